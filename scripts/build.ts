@@ -1,0 +1,59 @@
+import { rmSync } from 'node:fs';
+import path from 'node:path';
+import { build, type BuildOptions, type Plugin } from 'esbuild';
+import { writeNotices } from './build/notices.js';
+
+const ENTRIES = { countersign: 'src/cli/bin.ts', cli: 'src/cli/main.ts', hook: 'src/hook/main.ts' };
+
+/**
+ * Modules that most calls never need. Each becomes a bundle of its own, loaded where the source has
+ * `await import(...)` of it. A bundle has its own copy of shared modules, so these keep no module state.
+ */
+const ON_DEMAND: Record<string, string> = {
+  // One line each, so that additions merge cleanly.
+};
+
+const common: BuildOptions = {
+  bundle: true,
+  platform: 'node',
+  target: 'node20.20',
+  outdir: 'dist/lib',
+  // jsonc-parser's CommonJS build does not survive bundling.
+  mainFields: ['module', 'main'],
+  minify: true,
+  metafile: true,
+  logLevel: 'warning',
+};
+
+const onDemand: Plugin = {
+  name: 'on-demand',
+  setup(bundler) {
+    const names = new Map(Object.entries(ON_DEMAND).map(([name, file]) => [path.resolve(file), name]));
+    bundler.onResolve({ filter: /^\..*\.js$/ }, ({ kind, resolveDir, path: specifier }) => {
+      const name = names.get(path.resolve(resolveDir, specifier.replace(/\.js$/, '.ts')));
+      return kind === 'dynamic-import' && name ? { path: `./${name}.cjs`, external: true } : undefined;
+    });
+  },
+};
+
+rmSync('dist/lib', { recursive: true, force: true });
+const builds = await Promise.all([
+  // CommonJS, because Node starts it faster and its compiled code can be cached.
+  build({
+    ...common,
+    entryPoints: { ...ENTRIES, ...ON_DEMAND },
+    format: 'cjs',
+    outExtension: { '.js': '.cjs' },
+    supported: { 'dynamic-import': false },
+    define: { 'import.meta.dirname': '__dirname', 'import.meta.url': '__filename' },
+    plugins: [onDemand],
+  }),
+  build({
+    ...common,
+    entryPoints: { index: 'src/index.ts' },
+    format: 'esm',
+    splitting: true,
+    banner: { js: "import{createRequire as __require}from'node:module';const require=__require(import.meta.url);" },
+  }),
+]);
+writeNotices(builds.flatMap(({ metafile }) => Object.keys(metafile?.inputs ?? {})));

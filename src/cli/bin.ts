@@ -1,0 +1,7 @@
+#!/usr/bin/env node
+import { loadBundle } from '../platform/bundles.js';
+
+const args = process.argv.slice(2);
+// A hook call skips the argument parser, and everything else that only the commands need.
+const isHookCall = args[0] === 'hook' && args.length === 2 && !args[1]?.startsWith('-');
+void loadBundle<{ main(args: string[]): Promise<void> }>(isHookCall ? 'hook.cjs' : 'cli.cjs').main(args);

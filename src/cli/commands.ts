@@ -1,0 +1,12 @@
+import type { Command } from 'commander';
+
+/** Each command is loaded only when it is asked for. The order is that of `--help`. */
+export const COMMANDS: Record<string, () => Promise<{ define(command: Command): void }>> = {
+  // Setting up
+
+  // Before an action
+
+  // When the agent stops
+
+  // Afterwards
+};

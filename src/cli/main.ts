@@ -1,0 +1,26 @@
+import { Command, CommanderError } from 'commander';
+import { messageOf, systemCode } from '../core/errors.js';
+import { EXIT_CODES } from '../core/verdict.js';
+import { packageVersion } from '../platform/package.js';
+import { COMMANDS } from './commands.js';
+import { examples, tell } from './output.js';
+
+export async function main(args: string[]): Promise<void> {
+  // A reader such as `head` may close the pipe early, which is no failure.
+  process.stdout.on('error', (error) => process.exit(systemCode(error) === 'EPIPE' ? undefined : EXIT_CODES.usage));
+  const program = new Command('countersign')
+    .description('Stops an AI agent before it loses or leaks your work, checks its claims, and keeps the record.')
+    .version(packageVersion())
+    .addHelpText('after', examples('countersign demo', 'countersign init'))
+    .exitOverride();
+  try {
+    const wanted = Object.entries(COMMANDS).filter(([name]) => name === args[0]);
+    for (const [name, load] of wanted.length > 0 ? wanted : Object.entries(COMMANDS)) {
+      (await load()).define(program.command(name));
+    }
+    await program.parseAsync(args, { from: 'user' });
+  } catch (error) {
+    if (!(error instanceof CommanderError)) tell(`countersign: ${messageOf(error)}`);
+    process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : EXIT_CODES.usage;
+  }
+}

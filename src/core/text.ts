@@ -1,0 +1,37 @@
+// oxlint-disable-next-line no-control-regex -- these are the characters to defuse
+const UNPRINTABLE = /[\u0000-\u0008\u000b-\u001f\u007f-\u009f\u061c\u200b\u200e\u200f\u2028-\u202e\u2066-\u2069]/g;
+
+/** Makes an agent's text safe for a terminal: escapes and bidirectional marks are shown, not obeyed. */
+export function printable(text: string): string {
+  return text
+    .replaceAll('\r\n', '\n')
+    .replace(UNPRINTABLE, (mark) => `\\u${mark.charCodeAt(0).toString(16).padStart(4, '0')}`);
+}
+
+export function shorten(text: string, limit: number): string {
+  return text.length <= limit ? text : `${text.slice(0, limit - 1).replace(/[\ud800-\udbff]$/, '')}…`;
+}
+
+export function oneLine(text: string, limit: number): string {
+  return shorten(text.trim().replace(/\s+/g, ' '), limit);
+}
+
+export function indent(text: string, prefix: string = '  '): string {
+  return text.replace(/^(?=.)/gm, prefix);
+}
+
+/** "1 file", "2 files". */
+export function counted(count: number, noun: string, plural: string = `${noun}s`): string {
+  return `${count.toLocaleString('en-US')} ${count === 1 ? noun : plural}`;
+}
+
+/** "a, b, c and 4 more". */
+export function listed(items: readonly string[], limit: number = 3): string {
+  const shown = items.slice(0, limit).join(', ');
+  return items.length > limit ? `${shown} and ${items.length - limit} more` : shown;
+}
+
+/** One word of a POSIX shell command. */
+export function shellQuote(word: string): string {
+  return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", String.raw`'\''`)}'`;
+}

@@ -1,0 +1,53 @@
+import { randomUUID } from 'node:crypto';
+import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+import { systemCode } from '../core/errors.js';
+
+/** UTF-8 to text, without a byte-order mark. */
+export function decode(bytes: Uint8Array): string {
+  return new TextDecoder().decode(bytes);
+}
+
+export function readText(file: string): string {
+  return decode(readFileSync(file));
+}
+
+/** The result of `read`, or undefined where its path does not exist. */
+export function ifPresent<T>(read: () => T): T | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (systemCode(error) === 'ENOENT' || systemCode(error) === 'ENOTDIR') return undefined;
+    throw error;
+  }
+}
+
+export function readTextIfPresent(file: string): string | undefined {
+  return ifPresent(() => readText(file));
+}
+
+export function listFolder(folder: string): string[] {
+  return ifPresent(() => readdirSync(folder)) ?? [];
+}
+
+export function makePrivateFolder(folder: string): string {
+  mkdirSync(folder, { recursive: true, mode: 0o700 });
+  return folder;
+}
+
+/** Readers see the old content or the new, never a part. The file is private unless `mode` says otherwise. */
+export function writeAtomically(file: string, content: string | Uint8Array, mode: number = 0o600): void {
+  makePrivateFolder(path.dirname(file));
+  const draft = `${file}.${randomUUID()}.tmp`;
+  try {
+    writeFileSync(draft, content, { mode });
+    renameSync(draft, file);
+  } finally {
+    rmSync(draft, { force: true });
+  }
+}
+
+/** Whether `file` is `folder` or lies under it. Both are absolute and normalised. */
+export function isWithin(folder: string, file: string): boolean {
+  return file === folder || file.startsWith(folder.endsWith(path.sep) ? folder : folder + path.sep);
+}

@@ -1,0 +1,32 @@
+import { existsSync, realpathSync } from 'node:fs';
+import path from 'node:path';
+import { sha256 } from '../core/digest.js';
+import { ifPresent } from './files.js';
+import { stateFolder } from './state.js';
+
+export interface Project {
+  /** The top of the work tree, or the folder itself outside git. Symbolic links are resolved. */
+  root: string;
+  inGit: boolean;
+  /** This project's part of the state folder. It may not exist yet. */
+  state: string;
+}
+
+/** The top of the work tree that holds `folder`. It starts no process, because every hook call needs it. */
+export function workTreeOf(folder: string): string | undefined {
+  for (let current = folder; ; current = path.dirname(current)) {
+    if (existsSync(path.join(current, '.git'))) return current;
+    if (current === path.dirname(current)) return undefined;
+  }
+}
+
+export function findProject(folder: string): Project {
+  const real = ifPresent(() => realpathSync.native(folder)) ?? path.resolve(folder);
+  const workTree = workTreeOf(real);
+  const root = workTree ?? real;
+  const name = `${path
+    .basename(root)
+    .replace(/[^\w.-]/g, '_')
+    .slice(0, 40)}-${sha256(root).slice(0, 12)}`;
+  return { root, inGit: workTree !== undefined, state: path.join(stateFolder(), 'projects', name) };
+}

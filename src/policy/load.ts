@@ -1,0 +1,108 @@
+import path from 'node:path';
+import * as v from 'valibot';
+import { digest, sha256 } from '../core/digest.js';
+import { CountersignError, messageOf } from '../core/errors.js';
+import { readTextIfPresent } from '../platform/files.js';
+import type { Project } from '../platform/project.js';
+import { stateFolder, userPolicyFile } from '../platform/state.js';
+import { readStored, writeStored } from '../platform/stored.js';
+import { parsePolicy, type PolicyLayer } from './parse.js';
+import { PolicySchema, type Policy } from './schema.js';
+import { tightenSensitive } from './sensitive-schema.js';
+import { trustedLayer, trustOf, type Trust } from './trust.js';
+
+export const POLICY_FILE = 'countersign.toml';
+
+export interface LoadedPolicy {
+  policy: Policy;
+  trust: Trust;
+  /** Faults in a policy file, for the person. */
+  problems: string[];
+}
+
+const LAST_GOOD_VERSION = 1;
+
+/** Dropping an entry from one of these loosens the policy, which takes a person's trust. */
+const TIGHTENING_LISTS = new Set(['rules', 'shared_branches', 'forbidden_files']);
+
+/**
+ * The policy that hooks enforce. It never fails on a broken file, but keeps that file's last good version.
+ * Until a person has accepted the project's file, that file can only tighten.
+ */
+export function enforcedPolicy(project: Project): LoadedPolicy {
+  const problems: string[] = [];
+  const user = lastGoodLayer(userPolicyFile(), problems);
+  const own = lastGoodLayer(path.join(project.root, POLICY_FILE), problems);
+  const accepted = trustedLayer(project);
+  const trust = trustOf(own, accepted);
+  const policy =
+    trust === 'trusted' ? layered(user, own) : tightened(layered(user, stillWritten(accepted, own)), layered(own));
+  return { policy, trust, problems };
+}
+
+/** The policy as written, for commands that a person or CI runs in a project on purpose. Throws on a broken file. */
+export function writtenPolicy(project: Project): Policy {
+  return layered(readLayer(userPolicyFile()), readLayer(path.join(project.root, POLICY_FILE)));
+}
+
+export function readLayer(file: string): PolicyLayer {
+  const parsed = parsePolicy(readTextIfPresent(file) ?? '');
+  if ('layer' in parsed) return parsed.layer;
+  const faults = parsed.faults.map(({ message, line }) => (line ? `line ${line}: ${message}` : message));
+  throw new CountersignError('bad-input', `${file}: ${faults.join('; ')}.`);
+}
+
+function lastGoodLayer(file: string, problems: string[]): PolicyLayer {
+  const copy = path.join(stateFolder(), 'policies', `${sha256(file).slice(0, 24)}.json`);
+  const lastGood = readStored<{ layer: PolicyLayer }>(copy, LAST_GOOD_VERSION)?.layer;
+  let layer: PolicyLayer;
+  try {
+    layer = readLayer(file);
+  } catch (error) {
+    problems.push(
+      `${messageOf(error)} Until that is fixed, ${lastGood ? 'its last good version applies' : 'the defaults apply'}.`,
+    );
+    return lastGood ?? {};
+  }
+  if (JSON.stringify(layer) !== JSON.stringify(lastGood ?? {})) writeStored(copy, LAST_GOOD_VERSION, { layer });
+  return layer;
+}
+
+/** Later layers win. Tables merge, and lists add up. */
+function layered(...layers: PolicyLayer[]): Policy {
+  return v.parse(PolicySchema, layers.reduce<unknown>(merge, {}));
+}
+
+function merge(under: unknown, over: unknown): unknown {
+  if (Array.isArray(under) && Array.isArray(over)) return [...under, ...over];
+  if (!isTable(under) || !isTable(over)) return over;
+  return {
+    ...under,
+    ...Object.fromEntries(Object.entries(over).map(([key, value]) => [key, merge(under[key], value)])),
+  };
+}
+
+function isTable(value: unknown): value is Record<string, unknown> {
+  return typeof value === 'object' && value !== null;
+}
+
+function tightened(base: Policy, project: Policy): Policy {
+  const known = new Set(base.rules.map((rule) => JSON.stringify(rule)));
+  return {
+    ...base,
+    guard: { ...base.guard, shared_branches: [...base.guard.shared_branches, ...project.guard.shared_branches] },
+    rules: [...base.rules, ...project.rules.filter((rule) => !known.has(JSON.stringify(rule)))],
+    sensitive: tightenSensitive(base.sensitive, project.sensitive),
+  };
+}
+
+/** What a person accepted earlier, less the list entries that the file has since dropped, such as an exception. */
+function stillWritten(accepted: unknown, written: unknown): PolicyLayer {
+  const kept = Object.entries(isTable(accepted) ? accepted : {}).map(([key, value]) => {
+    const now = isTable(written) ? written[key] : undefined;
+    if (!Array.isArray(value)) return [key, isTable(value) ? stillWritten(value, now) : value];
+    const present = new Set((Array.isArray(now) ? now : []).map(digest));
+    return [key, value.filter((entry) => TIGHTENING_LISTS.has(key) || present.has(digest(entry)))];
+  });
+  return Object.fromEntries(kept) as PolicyLayer;
+}

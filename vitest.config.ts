@@ -1,0 +1,16 @@
+import { defineConfig } from 'vitest/config';
+
+const shared = { setupFiles: ['test/support/setup.ts'], testTimeout: 60_000, hookTimeout: 60_000 };
+const needInstalls = ['test/live/**', 'test/toolchains/**'];
+
+export default defineConfig({
+  test: {
+    projects: [
+      { test: { ...shared, name: 'unit', include: ['test/**/*.test.ts'], exclude: [...needInstalls, 'test/data/**'] } },
+      { test: { ...shared, name: 'toolchains', include: ['test/toolchains/*.test.ts'], testTimeout: 300_000 } },
+      {
+        test: { ...shared, name: 'live', include: ['test/live/*.test.ts'], testTimeout: 300_000, hookTimeout: 600_000 },
+      },
+    ],
+  },
+});
