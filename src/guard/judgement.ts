@@ -1,0 +1,47 @@
+import type { Decision } from '../core/decision.js';
+import type { Finding } from '../core/finding.js';
+import type { Loss } from '../core/loss.js';
+import type { Project } from '../platform/project.js';
+import type { Policy } from '../policy/schema.js';
+
+export interface GuardContext {
+  project: Project;
+  policy: Policy;
+  /** Epoch milliseconds. A judgement that is not finished by then is `ask`. */
+  deadline?: number;
+  session?: { id: string; startedAt: string; wroteByAgent(file: string): boolean };
+  /** For a past transcript: neither the disk nor git is consulted. */
+  stateUnknown?: boolean;
+}
+
+export interface GuardFinding extends Finding {
+  decision: Decision;
+  /** Keys of the harm that do not depend on the route to it, such as `loss:/abs/file` or `force-push:origin/main`. */
+  subjects: string[];
+}
+
+/** One consequence of the action, in words. */
+export interface TraceStep {
+  kind: string;
+  /** The program or tool that causes it. */
+  by: string;
+  text: string;
+}
+
+export interface Judgement {
+  decision: Decision;
+  findings: GuardFinding[];
+  consequences: TraceStep[];
+  /** What to save for undo. */
+  losses: Loss[];
+  /** False when more would be lost than `losses` lists, so that undo cannot be promised. */
+  lossesComplete: boolean;
+  /** The local scripts and manifests that the action runs. */
+  scripts: { path: string; sha256: string }[];
+  /** Local files that it would create or edit with new content. Copies, moves and links are not among them. */
+  writes: string[];
+  /** Every program in it is known to write nothing beyond `writes` and `losses`. */
+  readOnly: boolean;
+  /** Names only. */
+  programs: string[];
+}

@@ -1,0 +1,9 @@
+import type { Decision } from '../core/decision.js';
+import type { Rule } from '../core/finding.js';
+
+export interface GuardRule extends Rule {
+  pack: string;
+  decision: Decision;
+  /** Commands that the rule must and must not stop, in the world of test/data/make-fixture.sh. */
+  examples: { stops: string[]; passes: string[] };
+}
