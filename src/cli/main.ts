@@ -1,7 +1,8 @@
 import { Command, CommanderError } from 'commander';
-import { messageOf, systemCode } from '../core/errors.js';
+import { systemCode } from '../core/errors.js';
 import { EXIT_CODES } from '../core/verdict.js';
 import { packageVersion } from '../platform/package.js';
+import { explainFailure } from '../platform/state.js';
 import { COMMANDS } from './commands.js';
 import { examples, tell } from './output.js';
 
@@ -20,7 +21,7 @@ export async function main(args: string[]): Promise<void> {
     }
     await program.parseAsync(args, { from: 'user' });
   } catch (error) {
-    if (!(error instanceof CommanderError)) tell(`countersign: ${messageOf(error)}`);
+    if (!(error instanceof CommanderError)) tell(`countersign: ${explainFailure(error)}`);
     process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : EXIT_CODES.usage;
   }
 }

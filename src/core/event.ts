@@ -1,0 +1,85 @@
+import type { Decision } from './decision.js';
+import type { Finding } from './finding.js';
+import type { Verdict } from './verdict.js';
+
+/** Who answered a question, as far as that is known. */
+export interface Answerer {
+  /** The account name, or the host's name where the host asked. */
+  by: string;
+  channel: string;
+  /** False where nothing shows that a person, and not a program, answered. */
+  person: boolean;
+}
+
+/** The guard's decision on a tool call. Only a stopped call leaves text. */
+export interface CallEvent {
+  type: 'call';
+  call: string;
+  digest: string;
+  tool: string;
+  programs: string[];
+  decision: Decision;
+  subagent?: string;
+  text?: string;
+  findings?: Finding[];
+  /** The question that this call raised. */
+  request?: string;
+  /** The saved work that `undo` can restore. */
+  undo?: string;
+  /** The yes that let this call run. It may have been given in another session. */
+  grant?: Answerer & { request: string; digest: string; grantedAt: string; expiresAt: string };
+}
+
+export interface ResultEvent {
+  type: 'result';
+  call: string;
+  digest: string;
+  tool: string;
+  failed: boolean;
+  /** What ran, when that is not what was judged and shown. */
+  changed?: string;
+}
+
+/** One claim's outcome. Only a claim that did not pass leaves text. */
+export interface ClaimRecord {
+  kind: string;
+  verdict: Verdict;
+  text?: string;
+  reason?: string;
+  receipts?: ReceiptRecord[];
+}
+
+export interface ReceiptRecord {
+  command: string;
+  outcome: string;
+  exitCode: number | null;
+  durationMs: number;
+  counts?: { passed: number; failed: number; skipped: number };
+  treeDigest?: string;
+  excerpt?: string;
+}
+
+export interface VerifyEvent {
+  type: 'verify';
+  verdict: Verdict;
+  claims: ClaimRecord[];
+  findings: Finding[];
+  /** What the stop hook did about it. */
+  outcome?: 'sent-back' | 'deferred' | 'told-person';
+  attempt?: number;
+}
+
+/** Everything that the ledger records. All text in an event has had its secrets masked. */
+export type Event =
+  | { type: 'start'; host: string; session: string; resumed: boolean; policy: string; baseline?: string }
+  | { type: 'prompt' }
+  | CallEvent
+  | ({ type: 'answer'; request: string; call: string; answer: 'yes' | 'no' } & Answerer)
+  /** A question that was put to nobody, or withdrawn, so that its call did not run. */
+  | { type: 'unanswered'; request: string; call: string }
+  | ResultEvent
+  | VerifyEvent
+  | { type: 'undo'; snapshot: string; by: string }
+  | { type: 'interrupt' }
+  | { type: 'stop' }
+  | { type: 'end' };
