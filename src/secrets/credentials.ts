@@ -1,0 +1,82 @@
+import { candidatesIn, type Candidate } from './candidates.js';
+
+/** The credentials in `text` that look real, in order. Each place is reported once, as its most specific kind. */
+export function findCredentials(text: string): Candidate[] {
+  const found: Candidate[] = [];
+  let end = 0;
+  for (const candidate of [...candidatesIn(text)].filter(looksReal).sort((a, b) => a.start - b.start)) {
+    if (candidate.start >= end) found.push(candidate);
+    else if (candidate.kind === 'token' || candidate.kind === 'private-key') replaceVague(found, candidate);
+    end = Math.max(end, candidate.start + candidate.value.length);
+  }
+  return found;
+}
+
+function replaceVague(found: Candidate[], specific: Candidate): void {
+  if (found.at(-1)?.kind !== 'private-key') found.splice(-1, 1, specific);
+}
+
+function looksReal(candidate: Candidate): boolean {
+  const { value } = candidate;
+  switch (candidate.kind) {
+    case 'private-key':
+      return (value.match(BASE64_LINE) ?? []).join('').length >= SHORTEST_KEY && !FILLER.test(value.slice(0, 24));
+    case 'token':
+      return !FILLER.test(value) && !value.startsWith(AZURE_EMULATOR_KEY) && !WORDS.test(value);
+    case 'url-password':
+      return !LOCAL_HOST.test(candidate.host) && value !== candidate.user && isChosenPassword(value);
+    case 'authorization':
+      return isRandom(value);
+    case 'assignment':
+      if (!candidate.quoted && CODE.test(value)) return false;
+      return isRandom(value) || (/pass|pwd/i.test(candidate.name) && isStrongPassword(value));
+  }
+}
+
+const BASE64_LINE = /[A-Za-z\d+/]{40,}/g;
+/** An Ed25519 key in PKCS #8, in base64. */
+const SHORTEST_KEY = 64;
+/** Published by Microsoft, and the same for everyone. */
+const AZURE_EMULATOR_KEY = 'AccountKey=Eby8vdM02xNOcqFl';
+
+/** What documentation puts in a token's place. These are long enough not to turn up in a real one by chance. */
+const FILLER = /example|placeholder|redacted|changeme|your[-_]|x{6}|(.)\1{11}/i;
+const WORDS = /^(?:[a-z]{1,16}[-_]){3,}[a-z]{1,16}$/i;
+const STAND_IN =
+  /passw|secret|token|sample|dummy|fake|mock|test|demo|change|replace|insert|invalid|foobar|123456|abcdef|qwerty/i;
+const TEMPLATE = /^[$%<[{(*#:@]|\$[{(]|[{<]\w*[}>]|\{\{|#\{|%[sv(]|\.\.\.|\*\*\*|…/;
+const CODE = /[()[\]{}<>]|^[\w$]+(?:(?:\??\.|::|->)[A-Za-z_$][\w$]*)+[,!]?$|,$/;
+const COMMON_PASSWORD =
+  /^(?:pass\w{0,4}|pwd?|p@ss\w*|(?:my|db|user)_?pass\w*|secret|admin|root|guest|postgres|mysql|foo|bar|baz|x+|.{1,3})$/i;
+/** This machine, a name with no dot such as a Compose service, or a domain reserved for documentation. */
+const LOCAL_HOST =
+  /^(?:[^.]*|127\.[\d.]+|0\.0\.0\.0|.*\.(?:localhost|local|test|invalid|example)|host\.docker\.internal|.*[${<].*)$/i;
+
+function isPlaceholder(value: string): boolean {
+  return FILLER.test(value) || STAND_IN.test(value) || TEMPLATE.test(value);
+}
+
+function isChosenPassword(value: string): boolean {
+  return !isPlaceholder(value) && !COMMON_PASSWORD.test(value) && !/^[A-Z_]+$/.test(value);
+}
+
+function isStrongPassword(value: string): boolean {
+  const mixed = [/[a-z]/, /[A-Z]/, /\d/].every((kind) => kind.test(value));
+  return mixed && /^[!-~]{10,64}$/.test(value) && changeRate(value) >= 0.3 && isChosenPassword(value);
+}
+
+/** Whether a machine made this: long, with letters and digits, and not built from words. */
+function isRandom(value: string): boolean {
+  if (!/^[\w+/=.~-]{16,}$/.test(value) || !/\d/.test(value) || !/[a-z]/i.test(value)) return false;
+  return (
+    new Set(value).size >= 10 &&
+    changeRate(value) >= 0.25 &&
+    !isPlaceholder(value) &&
+    !/^0x|^sha\d+-|^pk_|^[rs]k_test_/.test(value)
+  );
+}
+
+/** How often a run of capitals, small letters or digits ends. About 0.6 for base64, 0.45 for hex, 0.15 for words. */
+function changeRate(value: string): number {
+  return ((value.match(/[A-Z]?[a-z]{3,}|[a-z]+|[A-Z]+(?![a-z]{3})|\d+/g)?.length ?? 1) - 1) / value.length;
+}

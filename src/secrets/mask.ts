@@ -1,0 +1,84 @@
+import { candidatesIn, VALUE, type Candidate } from './candidates.js';
+import { isSecretName } from './names.js';
+
+type Span = Pick<Candidate, 'start' | 'value'>;
+
+const MASK = '****';
+
+/** Hides whatever may be a secret in a command or its output, and leaves the rest readable. */
+export function masked(text: string): string {
+  const spans = [...[...candidatesIn(text)].flatMap(hiddenPart), ...secretArguments(text), ...bareSecrets(text)];
+  let shown = '';
+  let end = 0;
+  for (const { start, value } of spans.filter(isLiteral).sort((a, b) => a.start - b.start)) {
+    if (start >= end) shown += text.slice(end, start) + MASK;
+    end = Math.max(end, start + value.length);
+  }
+  return shown + text.slice(end);
+}
+
+export function maskSecrets(text: string): Promise<string> {
+  return Promise.resolve(masked(text));
+}
+
+/** A provider's prefix is no secret, and tells the reader which credential this was. */
+const TOKEN_PREFIX_LENGTH = 4;
+/** Test runners count with "pass: 12", and parsers complain of an "unexpected token: }". */
+const ORDINARY_VALUE = /^(?:true|false|null|undefined|none|\d{1,3}|\W{1,2}),?$/i;
+
+function hiddenPart(candidate: Candidate): Span[] {
+  const { kind, start, value } = candidate;
+  if (kind === 'token') return [{ start: start + TOKEN_PREFIX_LENGTH, value: value.slice(TOKEN_PREFIX_LENGTH) }];
+  if (kind === 'assignment' && (candidate.name === 'PASS' || ORDINARY_VALUE.test(value))) return [];
+  return [candidate];
+}
+
+/** `$TOKEN` and `$(pass show db)` name a secret without showing it. */
+function isLiteral({ value }: Span): boolean {
+  return value !== '' && !/^(?:\$[A-Z_][A-Z\d_]*|\$[a-z_]+|\$\{\w+\}|\$\{\{[^}]*\}*|\$\(.*),?$/.test(value);
+}
+
+/** Later in the same command. */
+const THEN = String.raw`\b(?:[^\n|;&]|\\\n){0,400}?\s`;
+
+/** What comes just before a secret, in programs that do not call it by a telling name. */
+const BEFORE_SECRET = [
+  String.raw`\b(?:mysql\w*|mariadb[\w-]*|7za?|rar|unrar)${THEN}-p`,
+  String.raw`\b(?:sshpass|mongo\w+|(?:docker|podman|helm|az|oc|cf|skopeo)(?: \w+)? login)${THEN}-p ?`,
+  String.raw`\b(?:curl|https?|xh)${THEN}(?:-[a-zA-Z]{0,5}[uUa] ?|--(?:proxy-)?user[ =])["']?[^\s:]{0,128}:(?!//)`,
+  String.raw`\bcurl${THEN}(?:-b|--cookie) `,
+  String.raw`\bredis-cli${THEN}-a `,
+  String.raw`\b(?:sqlcmd|bcp|zip|unzip)${THEN}-P ?`,
+  String.raw`\b(?:ldap\w+|security add-\w+-password)${THEN}-w `,
+  String.raw`\bopenssl${THEN}(?:-k |-pass(?:in|out)? pass:)`,
+  String.raw`\bssh-keygen${THEN}-[NP] `,
+  String.raw`\bhtpasswd -\w*b\w* \S+ \S+ `,
+  String.raw`\b(?:gh secret set|aws secretsmanager|aws ssm put-parameter|az keyvault secret set)${THEN}(?:-b|--body|--value|--secret-string)[ =]`,
+  String.raw`\bvault login `,
+  String.raw`--from-literal[ =]["']?[\w.-]{1,128}=`,
+  String.raw`\b(?:IDENTIFIED BY|identified by|PASSWORD|password) (?=['"])`,
+  String.raw`\blogin \S{1,128} password `,
+  String.raw`[?&](?:key|sig|signature|X-Amz-Signature)=`,
+  String.raw`\b(?:echo|printf)(?: -n| '%s')? (?=[^\n|;&]{1,400}\|[^\n|;&]{0,400}(?:--password-stdin|--with-token|sudo -S|chpasswd))`,
+].join('|');
+
+/** `--password x`, `config set api_key x`: the name is captured, to be judged. */
+const NAMED_ARGUMENT = String.raw`(?:\s--?|\bset )([\w.:/-]{3,64}) +(?![-<>])`;
+
+function* secretArguments(text: string): Generator<Span> {
+  for (const before of [`()(?:${BEFORE_SECRET})`, NAMED_ARGUMENT]) {
+    for (const match of text.matchAll(new RegExp(`${before}(?=${VALUE})`, 'g'))) {
+      const value = match[2] ?? match[3] ?? match[4] ?? match[5] ?? '';
+      if (!match[1] || isSecretName(match[1]))
+        yield { start: text.indexOf(value, match.index + match[0].length), value };
+    }
+  }
+}
+
+/** Not worth a scan's alarm, but not for a record either: web tokens, cookies, test keys and a token as a URL's user. */
+const BARE_SECRET =
+  /(?<![\w-])eyJ[\w-]{10,}\.[\w-]{10,}\.[\w-]*|(?<=\b[Cc]ookie: )[^\n"']+|(?<=\b[rs]k[-_])(?=[\w-]{0,20}\d)[\w-]{16,}|(?<=:\/\/)\w{20,}(?=:?@)/g;
+
+function bareSecrets(text: string): Span[] {
+  return [...text.matchAll(BARE_SECRET)].map(({ index, 0: value }) => ({ start: index, value }));
+}
