@@ -11,6 +11,8 @@ const ENTRIES = { countersign: 'src/cli/bin.ts', cli: 'src/cli/main.ts', hook: '
  */
 const ON_DEMAND: Record<string, string> = {
   // One line each, so that additions merge cleanly.
+  secrets: 'src/secrets/scan.ts',
+  secretlint: 'src/secrets/secretlint.ts',
 };
 
 const common: BuildOptions = {

@@ -5,6 +5,7 @@ export const COMMANDS: Record<string, () => Promise<{ define(command: Command): 
   // Setting up
 
   // Before an action
+  secrets: () => import('./commands/secrets.js'),
 
   // When the agent stops
 

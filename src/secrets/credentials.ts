@@ -1,19 +1,23 @@
 import { candidatesIn, type Candidate } from './candidates.js';
 
-/** The credentials in `text` that look real, in order. Each place is reported once, as its most specific kind. */
+/** The credentials in `text` that look real, in order. It loads nothing, so a token's exact format goes unchecked. */
 export function findCredentials(text: string): Candidate[] {
-  const found: Candidate[] = [];
-  let end = 0;
-  for (const candidate of [...candidatesIn(text)].filter(looksReal).sort((a, b) => a.start - b.start)) {
-    if (candidate.start >= end) found.push(candidate);
-    else if (candidate.kind === 'token' || candidate.kind === 'private-key') replaceVague(found, candidate);
-    end = Math.max(end, candidate.start + candidate.value.length);
-  }
-  return found;
+  return withoutOverlaps(realCandidates(text));
 }
 
-function replaceVague(found: Candidate[], specific: Candidate): void {
-  if (found.at(-1)?.kind !== 'private-key') found.splice(-1, 1, specific);
+export function realCandidates(text: string): Candidate[] {
+  return [...candidatesIn(text)].filter(looksReal);
+}
+
+/** Keeps the most specific candidate at each place, which is the one that comes first, and sorts them by place. */
+export function withoutOverlaps(candidates: readonly Candidate[]): Candidate[] {
+  const kept: [rank: number, candidate: Candidate][] = [];
+  for (const [rank, candidate] of [...candidates.entries()].sort(([, a], [, b]) => a.start - b.start)) {
+    const last = kept.at(-1);
+    if (!last || candidate.start >= last[1].start + last[1].value.length) kept.push([rank, candidate]);
+    else if (rank < last[0]) kept.splice(-1, 1, [rank, candidate]);
+  }
+  return kept.map(([, candidate]) => candidate);
 }
 
 function looksReal(candidate: Candidate): boolean {

@@ -100,7 +100,7 @@ function isPublic(content: string): boolean {
 }
 
 /** No secret's name is given a value, other than a reference to a variable, and no URL has a password. */
-function setsNoSecret(content: string): boolean {
+export function setsNoSecret(content: string): boolean {
   const settings = content.matchAll(/(?<![\w-])([\w-]+)["']?[ \t]*[:=][ \t]*["']?(?=[^\s"'${<])/g);
   return ![...settings].some(([, name = '']) => isSecretName(name)) && !/:\/\/[^\s:/]*:[^\s$@/]+@/.test(content);
 }
