@@ -1,0 +1,27 @@
+import { oneLine } from '../../core/text.js';
+import type { ProgramCall, ProgramMatch } from './call.js';
+import type { Harm } from './program.js';
+import { ruleById } from './rules/index.js';
+
+const MAX_SHOWN = 160;
+const MAX_SUBJECTS = 20;
+
+export function toMatch({ rule: id, what, targets, localFile }: Harm): ProgramMatch {
+  const rule = ruleById(id);
+  const subjects = targets.slice(0, MAX_SUBJECTS).map((target) => `${id}:${oneLine(withoutLogin(target), MAX_SHOWN)}`);
+  return {
+    rule,
+    message: `${rule.title}: ${oneLine(withoutLogin(what), MAX_SHOWN)}`,
+    subjects: subjects.length > 0 ? subjects : [id],
+    ...(localFile !== undefined && { localFile }),
+    ...(id === 'secrets.print-stored' && { onlyIfShown: true }),
+  };
+}
+
+export function commandLine({ program, args }: Pick<ProgramCall, 'program' | 'args'>): string {
+  return [program, ...args].join(' ');
+}
+
+function withoutLogin(text: string): string {
+  return text.replace(/:\/\/[^\s/@]+@/g, '://');
+}

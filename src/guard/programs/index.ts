@@ -1,0 +1,48 @@
+import { parseArguments, type Arguments } from './arguments.js';
+import type { ProgramCall, ProgramMatch } from './call.js';
+import { namesProduction } from './environment.js';
+import { commandLine, toMatch } from './harm.js';
+import { matches, matchPattern, patternTokens } from './pattern.js';
+import type { Harm, Program, Stops } from './program.js';
+import type { RuleId } from './rules/index.js';
+import { sqlHarms } from './sql/statements.js';
+import { findProgram, withoutInterpreter } from './tables/index.js';
+
+export type { ProgramCall, ProgramMatch } from './call.js';
+export { programRules } from './rules/index.js';
+
+/** The built-in rules that one call of a program meets. A program that no table knows costs one look-up. */
+export function recognise(given: ProgramCall): ProgramMatch[] {
+  const call = withoutInterpreter(given);
+  const program = findProgram(call.program);
+  if (!program) return [];
+  const args = parseArguments(call.args, program);
+  if (changesNothing(program, args, call)) return [];
+  const harms = [
+    ...matching(program.stops, args, call),
+    ...(namesProduction(call) ? matching(program.stopsInProduction, args, call) : []),
+    ...(program.inspect?.(args, call) ?? []),
+  ];
+  return harms.length > 0 && program.isDisposable?.(args, call) ? [] : harms.map(toMatch);
+}
+
+/** The built-in rules that some SQL meets, whichever program would run it. */
+export function recogniseSql(text: string): ProgramMatch[] {
+  return sqlHarms(text).map(toMatch);
+}
+
+const HELP_OR_REHEARSAL = ['--help|-help|--dry-run|--dryrun|--dry_run|--dryRun|-dry-run', 'help'];
+
+function changesNothing(program: Program, args: Arguments, call: ProgramCall): boolean {
+  const asksForHelp = call.args.includes('-h') && !program.valued?.split(' ').includes('-h');
+  const asksForVersion = call.args.length === 1 && /^(?:--?version|version|-V)$/.test(call.args[0] ?? '');
+  const harmless = [...HELP_OR_REHEARSAL, ...(program.passes ?? [])];
+  return asksForHelp || asksForVersion || harmless.some((pattern) => matches(pattern, args));
+}
+
+function matching(stops: Stops | undefined, args: Arguments, call: ProgramCall): Harm[] {
+  return Object.entries(stops ?? {}).flatMap(([rule, patterns]) => {
+    const targets = patterns.map((pattern) => matchPattern(patternTokens(pattern), args)).find(Boolean);
+    return targets ? [{ rule: rule as RuleId, what: commandLine(call), targets }] : [];
+  });
+}

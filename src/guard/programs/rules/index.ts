@@ -1,0 +1,18 @@
+import type { GuardRule } from '../../rule.js';
+import { DATA_RULES } from './data.js';
+import { INFRASTRUCTURE_RULES } from './infrastructure.js';
+import { RELEASE_RULES } from './release.js';
+import { SYSTEM_RULES } from './system.js';
+
+const RULES = { ...RELEASE_RULES, ...DATA_RULES, ...INFRASTRUCTURE_RULES, ...SYSTEM_RULES };
+
+/** The part before the dot is the rule's pack. */
+export type RuleId = keyof typeof RULES;
+
+export function ruleById(id: RuleId): GuardRule {
+  return { id, pack: id.slice(0, id.indexOf('.')), decision: 'ask', ...RULES[id] };
+}
+
+export function programRules(): GuardRule[] {
+  return (Object.keys(RULES) as RuleId[]).map(ruleById);
+}
