@@ -8,6 +8,7 @@ export const COMMANDS: Record<string, () => Promise<{ define(command: Command): 
   secrets: () => import('./commands/secrets.js'),
 
   // When the agent stops
+  claims: () => import('./commands/claims.js'),
 
   // Afterwards
 };

@@ -1,9 +1,48 @@
+import { readChange, readTestsAdded } from './changes.js';
+import { CheckReader } from './checks.js';
 import type { Message } from './claim.js';
+import { settingsOf } from './deeds.js';
+import { readDone } from './done.js';
+import { readFix } from './fixes.js';
+import { readCommit, readPush } from './git.js';
+import { readHttp } from './http.js';
+import { type Line, readLines } from './markdown.js';
+import { reconcile } from './reconcile.js';
+import { readSentences, type Sentence } from './sentences.js';
+import type { Statement } from './statement.js';
 
 export type * from './claim.js';
 
-/** Reads an agent's final message. So far it knows only the plainest claim about tests. */
+const CLAUSE_READERS = [readDone, readFix, readChange, readTestsAdded, readCommit, readPush, readHttp];
+const REPRO_LINE = /^[*_]{0,2}Repro(?:duction)?[*_]{0,2}:[*_]{0,2} *(?:(`{1,2})(.+?)\1|([^`]+)$)/i;
+
+/** Reads what an agent's final message claims and what it admits. It runs nothing and looks at no file. */
 export function readMessage(message: string): Message {
-  const text = /^(?:all )?(?:the )?tests pass\b.*/im.exec(message)?.[0];
-  return { claims: text ? [{ kind: 'tests', text, scope: 'all', names: [] }] : [], admissions: [] };
+  const lines = readLines(message);
+  const repro = lines.map(reproOf).findLast(Boolean);
+  return { ...reconcile([...statementsOf(lines)]), ...(repro && { repro }) };
+}
+
+function* statementsOf(lines: Line[]): Generator<Statement> {
+  const checks = new CheckReader();
+  for (const line of lines) {
+    if (line.place !== 'output') checks.startLine();
+    if (reproOf(line)) continue;
+    for (const sentence of readSentences(line.text)) {
+      if (line.unreal && !isFirstPerson(sentence)) continue;
+      yield* checks.read(sentence);
+      if (line.place === 'output') continue;
+      for (const setting of settingsOf(sentence, line.place)) yield* CLAUSE_READERS.flatMap((read) => read(setting));
+    }
+  }
+}
+
+/** "I pushed the branch" is a report even under "Next steps". */
+function isFirstPerson({ clauses }: Sentence): boolean {
+  return clauses[0]?.words[0]?.text === 'i';
+}
+
+function reproOf({ text }: Line): string | undefined {
+  const [, , quoted, bare] = REPRO_LINE.exec(text.trim()) ?? [];
+  return (quoted ?? bare)?.trim();
 }

@@ -1,0 +1,102 @@
+import type { Line } from './markdown.js';
+import type { Sentence } from './sentences.js';
+import {
+  AUXILIARIES,
+  type Clause,
+  isAdverb,
+  isVerbPrefix,
+  lexicon,
+  type Lexicon,
+  mentions,
+  phraseOf,
+  NEGATIONS,
+  type Word,
+} from './words.js';
+
+/** A clause, with what the rules about the agent's own acts need to know of its surroundings. */
+export interface Setting {
+  text: string;
+  place: Line['place'];
+  clause: Clause;
+  earlier: Clause[];
+  later: Clause[];
+}
+
+/** A verb of the wanted kind, and who or what it is said of. */
+export interface Deed {
+  verb: Word;
+  /** `active` is the agent's own act: "I fixed it", or just "Fixed it". `passive` covers "it is fixed" and "bug fixed". */
+  voice: 'active' | 'passive';
+  /** The subject of a passive, without auxiliaries. */
+  subject: Word[];
+  /** The words after the verb. */
+  rest: Word[];
+}
+
+const AGENT_WORDS = lexicon(
+  NEGATIONS,
+  'i we have had did do can could able managed to get got went ahead ok okay yes since after',
+);
+const OTHER_PEOPLE = lexicon(
+  'you he she they someone somebody teammate colleague maintainer maintainers author reviewer user bot dependabot pr',
+);
+const OTHER_TIMES =
+  /\b(?:upstream|in (?:version|release|v\d|20\d\d)|last (?:week|month|year)|by (?:you|someone|a teammate|a colleague|the \w+(?:er|or))\b)/;
+const SEQUENCE = lexicon(', and then or');
+
+export function settingsOf({ text, clauses }: Sentence, place: Line['place']): Setting[] {
+  return clauses.map((clause, index) => ({
+    text,
+    place,
+    clause,
+    earlier: clauses.slice(0, index),
+    later: clauses.slice(index + 1),
+  }));
+}
+
+/** The first of `verbs` in the clause that is stated or denied, unless it is someone else's doing. */
+export function findDeed({ clause, earlier }: Setting, verbs: Lexicon): Deed | undefined {
+  const { words } = clause;
+  const index = words.findIndex(({ text, mood }) => mood !== 'unreal' && verbs.has(text));
+  const verb = words[index];
+  if (!verb || OTHER_TIMES.test(phraseOf(words))) return undefined;
+  const [before, rest] = [words.slice(0, index), words.slice(index + 1)];
+  if (!before.every(({ text }) => AGENT_WORDS.has(text) || isAdverb(text)) || before[0]?.text === 'nothing') {
+    const subject = before.filter((word) => !isVerbPrefix(word) && word.text !== 'not');
+    // With an object, as in "a teammate fixed the bug", the verb is active and not the agent's.
+    const isActive =
+      mentions(subject.slice(-1), OTHER_PEOPLE) || /^(?:the|a|an|it|them|<code>)$/.test(rest[0]?.text ?? '');
+    return isActive ? undefined : { verb, voice: 'passive', subject, rest };
+  }
+  const sharesSubject = before[0]?.text !== 'i' && clause.joints.every((joint) => SEQUENCE.has(joint));
+  if (clause.joints.includes('which') && before[0]?.text !== 'i' && verb.text !== 'fixed') return undefined;
+  return sharesSubject && hasOtherSubject(earlier) ? undefined : { verb, voice: 'active', subject: [], rest };
+}
+
+/** Whether the verbs of this sentence belong to another person, or describe how a program behaves. */
+function hasOtherSubject(earlier: Clause[]): boolean {
+  const start = earlier.findLastIndex(
+    ({ joints, words }) => words[0]?.text === 'i' || !joints.every((joint) => SEQUENCE.has(joint)),
+  );
+  const opening = earlier[Math.max(0, start)]?.words ?? [];
+  const subject = opening.filter(({ text }) => !/^(?:the|a|your|previous)$/.test(text))[0]?.text ?? '';
+  if (OTHER_PEOPLE.has(subject) && subject !== 'pr' && !/^(?:are|were)$/.test(opening[1]?.text ?? '')) return true;
+  const previous = earlier.at(-1)?.words ?? [];
+  return (
+    previous.some(({ text }) => /^(?:is|are|gets)$/.test(text)) && /^(?:each|every|a|an)$/.test(previous[0]?.text ?? '')
+  );
+}
+
+/** Whether a passive tells how things work in general: "rows are committed when the batch is full". */
+export function isHabitual({ voice, rest }: Deed, { later }: Setting): boolean {
+  const conditional =
+    later[0]?.joints.length === 1 && later[0].words[0]?.mood === 'unreal' && later[0].joints[0] !== 'and';
+  return (
+    voice === 'passive' &&
+    (conditional || rest.some(({ text }) => /^(?:only|automatically|whenever|each|every)$/.test(text)))
+  );
+}
+
+export function hasVerb(words: Word[]): boolean {
+  return mentions(words, AUXILIARIES) || /(?:ed|^wrote|^ran|^i)$/.test(words[0]?.text ?? '');
+}

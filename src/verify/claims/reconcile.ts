@@ -1,0 +1,35 @@
+import type { Claim, ClaimKind, Message } from './claim.js';
+import type { Admission, Statement } from './statement.js';
+
+/** Settles what a message says on the whole: its last word on a subject stands. */
+export function reconcile(statements: Statement[]): Message {
+  const admitted = new Map<ClaimKind, Admission['effect']>();
+  const standing = new Map<string, Claim>();
+  const settled = new Set<ClaimKind>();
+  // Read backwards, so that each claim meets the admissions that come after it.
+  for (const statement of statements.toReversed()) {
+    if ('admits' in statement) {
+      const { admits, effect } = statement;
+      const isHistory = effect === 'contradicts' && settled.has(admits);
+      if (!isHistory && admitted.get(admits) !== 'contradicts') admitted.set(admits, effect);
+      continue;
+    }
+    const { claim } = statement;
+    if (admitted.get(claim.kind) === 'contradicts' && !isAboutChosenTests(claim)) continue;
+    if (claim.kind !== 'tests' || claim.scope === 'all') settled.add(claim.kind);
+    standing.set(JSON.stringify(claim), claim);
+  }
+  const claims = [...standing.values()].reverse().map((claim) => (admitted.has('tests') ? narrowed(claim) : claim));
+  // Undoing an edit or stopping a server withdraws a claim, but owns up to nothing.
+  return { claims, admissions: [...admitted.keys()].filter((kind) => kind !== 'change' && kind !== 'http').reverse() };
+}
+
+/** "My new tests pass" stays true beside "three others fail". */
+function isAboutChosenTests(claim: Claim): boolean {
+  return claim.kind === 'tests' && (claim.scope === 'named' || claim.scope === 'new');
+}
+
+/** Beside an admission about tests, "the tests pass" cannot mean all of them. */
+function narrowed(claim: Claim): Claim {
+  return claim.kind === 'tests' && claim.scope === 'all' ? { ...claim, scope: 'partial' } : claim;
+}

@@ -1,0 +1,10 @@
+import type { Claim, ClaimKind } from './claim.js';
+
+/** One thing that a message says, in the order in which it says it. */
+export type Statement = { claim: Claim } | Admission;
+
+export interface Admission {
+  admits: ClaimKind;
+  /** `contradicts` takes back an earlier claim of the kind, `narrows` limits it, and `stands-apart` leaves it be. */
+  effect: 'contradicts' | 'narrows' | 'stands-apart';
+}

@@ -1,0 +1,176 @@
+import type { TestScope } from './claim.js';
+import { namesTest, namesTestFile, pathOf } from './names.js';
+import {
+  CODE,
+  DETERMINERS,
+  isAdverb,
+  isNumber,
+  lexicon,
+  type Lexicon,
+  mentions,
+  PREPOSITIONS,
+  type Word,
+} from './words.js';
+
+export type CheckKind = 'tests' | 'build' | 'typecheck' | 'lint';
+
+/** A check that a clause speaks of. */
+export interface Subject {
+  kind: CheckKind;
+  /** The position of its word in the clause. */
+  index: number;
+  scope: TestScope;
+  names: string[];
+  command?: string;
+}
+
+const TOOLS: [CheckKind, Lexicon][] = [
+  [
+    'typecheck',
+    lexicon(
+      'tsc vue-tsc tsgo mypy pyright basedpyright pyre sorbet srb svelte-check dialyzer typecheck type-check check-types types',
+    ),
+  ],
+  [
+    'lint',
+    lexicon(`
+    lint eslint oxlint biome stylelint ruff flake8 pylint clippy rubocop standardrb golangci-lint staticcheck vet shellcheck
+    checkstyle ktlint detekt swiftlint credo phpcs phpstan hadolint markdownlint clang-tidy`),
+  ],
+  [
+    'tests',
+    lexicon(
+      'test tests pytest unittest tox jest vitest mocha rspec minitest phpunit junit ctest nextest playwright cypress bats exunit',
+    ),
+  ],
+  ['build', lexicon('build compile assemble package webpack xcodebuild msbuild ninja javac gcc')],
+];
+export const TEST_NOUNS = lexicon('test tests spec specs suite suites testing e2e doctests');
+const NOUNS: [CheckKind, Lexicon][] = [
+  ['tests', TEST_NOUNS],
+  ['typecheck', lexicon('typechecks typescript')],
+  ['lint', lexicon('linter linters linting lints')],
+  ['build', lexicon('builds compilation compiler')],
+];
+/** Names of a check on a command line only; in prose they are ordinary words. */
+const COMMAND_ONLY = lexicon('package assemble');
+const LAUNCHERS = lexicon(`
+  npm pnpm yarn bun npx bunx deno node make just task mise go cargo mvn mvnw gradle gradlew python python3 uv poetry bundle
+  rake rails dotnet mix swift flutter dart composer php turbo nx bazel cmake sbt zig vite next ng docker stack cabal`);
+const NEUTRAL_ARGUMENTS = lexicon(LAUNCHERS, 'run exec clean verify ./... . manage.py');
+const FILTER_FLAG = /^(?:-[kmtpgw]|-run|-pl|--(?:grep|filter|tests|package|project|lib|testNamePattern)|-Dtest)(?:=|$)/;
+
+const WHOLE = lexicon(
+  DETERMINERS,
+  'full entire whole complete existing test project repo is of final automated total 100%',
+);
+const NEW = lexicon('new added newly');
+const SOME = lexicon('both these those that this its their some');
+/** Words before a noun phrase, rather than in it. */
+const PHRASE_STARTS = lexicon(
+  PREPOSITIONS,
+  'i ran reran re-ran run running confirmed confirming confirm verified got passes pass passed no 0',
+);
+const EVERYWHERE = lexicon(
+  'project repo repository workspace suite codebase branch machine end total board packages change changes fix tree code',
+);
+
+/** Whether a word names a program that runs checks, whose say-so is evidence. */
+export function isTool(text: string): boolean {
+  return LAUNCHERS.has(text) || text === 'maven' || TOOLS.some(([, names]) => names.has(text));
+}
+
+export function findSubjects(words: Word[]): Subject[] {
+  return words.flatMap((word, index) => {
+    if (word.text === CODE && !namesTest(word) && !namesTestFile(word)) return commandSubjects(word.raw, index);
+    const kind = kindOf(words, index);
+    // In "the Jest tests" and "`a.test.ts` tests" only the last word is the subject.
+    if (!kind || kindOf(words, index + 1) === kind) return [];
+    return [{ kind, index, ...(kind === 'tests' ? scopeOfPhrase(words, index) : { scope: 'all', names: [] }) }];
+  });
+}
+
+function kindOf(words: Word[], index: number): CheckKind | undefined {
+  const word = words[index];
+  if (!word || COMMAND_ONLY.has(word.text)) return undefined;
+  if (namesTest(word) || namesTestFile(word)) return 'tests';
+  if (word.text === 'type') return /^(?:errors?|issues)$/.test(words[index + 1]?.text ?? '') ? 'typecheck' : undefined;
+  return [...NOUNS, ...TOOLS].find(([, names]) => names.has(word.text))?.[0];
+}
+
+function commandSubjects(line: string, index: number): Subject[] {
+  return line.split('&&').flatMap((part) => {
+    const args = part
+      .trim()
+      .split(/\s+/)
+      .filter((arg) => !/^[A-Z_]+=/.test(arg));
+    const kind = commandKind(args.map((arg) => arg.replace(/^(?:\.\/|(?:[\w.]+\/)*bin\/)/, '')));
+    if (!kind) return [];
+    return [{ kind, index, command: line, ...(kind === 'tests' ? scopeOfCommand(args) : { scope: 'all', names: [] }) }];
+  });
+}
+
+function commandKind(args: string[]): CheckKind | undefined {
+  const [program = ''] = args;
+  const line = args.join(' ');
+  if (/^(?:make(?: all| -j\d*)?|cargo check.*|tsc (?:-b|--build).*)$/.test(line)) return 'build';
+  if (/^(?:\.\/)?mvnw? (?:.* )?verify/.test(line)) return 'tests';
+  for (const arg of LAUNCHERS.has(program) ? args.slice(1) : [program]) {
+    const tool = TOOLS.find(
+      ([, names]) => names.has(arg) || names.has(arg.replace(/^--(?=test$|build$)|[:-]\w.*/g, '')),
+    );
+    if (tool && (args.length > 1 || !COMMAND_ONLY.has(arg))) return tool[0];
+  }
+  return undefined;
+}
+
+function scopeOfCommand(args: string[]): Pick<Subject, 'scope' | 'names'> {
+  const rest = args.slice(1).filter((arg) => !NEUTRAL_ARGUMENTS.has(arg) && !TOOLS.some(([, names]) => names.has(arg)));
+  const filters = rest.some((arg) => FILTER_FLAG.test(arg) && !(arg === '-m' && args[0]?.startsWith('python')));
+  const operands = rest.filter((arg) => !arg.startsWith('-'));
+  const names = operands.filter((arg) => /\/|\.[a-z]+(?:$|::)/.test(arg));
+  if (names.length > 0 && !filters) return { scope: 'named', names };
+  return { scope: filters || operands.length > 0 ? 'partial' : 'all', names: [] };
+}
+
+/** Which tests a noun phrase means. Any qualifier that is not understood makes it `partial`. */
+function scopeOfPhrase(words: Word[], index: number): Pick<Subject, 'scope' | 'names'> {
+  const start = words.slice(0, index).findLastIndex(({ text }) => PHRASE_STARTS.has(text) && text !== 'of') + 1;
+  const modifiers = words.slice(start, index);
+  const head = words.slice(index, index + 1);
+  const complement = restrictiveComplement(words.slice(index + 1));
+  const names = [...modifiers, ...head, ...complement].flatMap((word) => {
+    const name =
+      pathOf(word) ?? (namesTest(word) || (word.text === CODE && /^\S*\/\S*$/.test(word.raw)) ? word.raw : undefined);
+    return name ? [name] : [];
+  });
+  if (names.length > 0) return { scope: 'named', names };
+  if (mentions([...modifiers, ...complement], NEW)) return { scope: 'new', names };
+  const isWhole = ({ text }: Word, at: number): boolean =>
+    WHOLE.has(text) ||
+    isNumber(text) ||
+    isAdverb(text) ||
+    /^\d+\/\d+$/.test(text) ||
+    LAUNCHERS.has(text) ||
+    (kindOf(modifiers, at) === 'tests' && text !== 'e2e');
+  const isSingle =
+    /^(?:test|spec|e2e)$/.test(head[0]?.text ?? '') &&
+    /^(?:the|a|my|one|your|e2e)$/.test(modifiers.at(-1)?.text ?? head[0]?.text ?? '') &&
+    words[index + 1]?.text !== 'run';
+  const narrowed =
+    isSingle ||
+    mentions(modifiers, SOME) ||
+    !modifiers.every(isWhole) ||
+    (complement.length > 0 && !mentions(complement, EVERYWHERE));
+  return { scope: narrowed ? 'partial' : 'all', names };
+}
+
+/** "for the parser" in "the tests for the parser pass" and in "the tests pass for the parser". */
+function restrictiveComplement(following: Word[]): Word[] {
+  const start = following.findIndex(
+    ({ text }, at) =>
+      /^(?:in|for|under|covering|related|touching|around)$/.test(text) || (at === 0 && /^(?:i|that)$/.test(text)),
+  );
+  const isDuration = /^\d/.test(following[start + 1]?.text ?? '');
+  return start < 0 || isDuration ? [] : following.slice(start);
+}
