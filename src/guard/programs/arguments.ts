@@ -9,6 +9,8 @@ export interface Flag {
   name: string;
   /** Joined to the flag, or else the argument after it. */
   value?: string;
+  /** Given as `--push=false` or `--dry-run=none`. */
+  isOff?: boolean;
 }
 
 export interface Arguments {
@@ -45,7 +47,7 @@ export function parseArguments(args: readonly string[], syntax: FlagSyntax = {})
       const flags = arg.startsWith('--') || syntax.singleDash || valued.has(arg) ? [long(arg)] : cluster(arg, valued);
       const last = flags.at(-1);
       if (last?.value === undefined) open = last;
-      else if (!valued.has(last.name) && SWITCHED_OFF.test(last.value)) continue;
+      else last.isOff = SWITCHED_OFF.test(last.value);
       for (const flag of flags) parsed.flags.push(flag);
     }
   }

@@ -93,7 +93,7 @@ function hasFlag({ names, value }: Pattern['flags'][number], args: Arguments): b
   return args.flags.some(
     (flag) =>
       choices.some((choice) => fitsChoice(choice, flag.name)) &&
-      (value === undefined || (flag.value !== undefined && fits(value, flag.value))),
+      (value === undefined ? !flag.isOff : flag.value !== undefined && fits(value, flag.value)),
   );
 }
 

@@ -1,8 +1,37 @@
 import type { ProgramCall } from '../call.js';
 import type { Program, ProgramTable } from '../program.js';
+import { CLOUDS } from './clouds.js';
+import { CONTAINERS } from './containers.js';
+import { DATABASES } from './databases.js';
+import { FORGES } from './forges.js';
+import { HOSTING } from './hosting.js';
+import { HTTP } from './http.js';
+import { INFRASTRUCTURE } from './infrastructure.js';
+import { KUBERNETES } from './kubernetes.js';
+import { MIGRATIONS } from './migrations.js';
+import { PROCESSES } from './processes.js';
 import { REGISTRIES } from './registries.js';
+import { STORES } from './stores.js';
+import { SYSTEM } from './system.js';
+import { VAULTS } from './vaults.js';
 
-const TABLES: readonly ProgramTable[] = [REGISTRIES];
+/** A program is in one table, with all of its rules. Its patterns are parsed only when it is called. */
+export const TABLES: readonly ProgramTable[] = [
+  CLOUDS,
+  CONTAINERS,
+  DATABASES,
+  FORGES,
+  HOSTING,
+  HTTP,
+  INFRASTRUCTURE,
+  KUBERNETES,
+  MIGRATIONS,
+  PROCESSES,
+  REGISTRIES,
+  STORES,
+  SYSTEM,
+  VAULTS,
+];
 
 /** `vercel@latest` and `Terraform.exe` are looked up as `vercel` and `terraform`, and `mkfs.ext4` as `mkfs`. */
 export function plainName(program: string): string {

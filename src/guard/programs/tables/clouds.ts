@@ -1,0 +1,165 @@
+import { LOOPBACK } from '../environment.js';
+import type { Program, ProgramTable } from '../program.js';
+import { queriesIn } from '../sql/clients.js';
+
+const aws: Program = {
+  valued: '--profile --region --endpoint-url --output --query --color --sql --query-string --statement',
+  passes: [
+    '... help',
+    '--generate-cli-skeleton',
+    `--endpoint-url ${LOOPBACK}`,
+    '* delete-message|delete-tags|delete-change-set',
+  ],
+  stops: {
+    'cloud.delete': [
+      '* delete-*|batch-delete-*|admin-delete-*|terminate-*|purge-*|deregister-*|destroy-*|force-delete-*',
+      '* schedule-key-deletion|release-address|close-account|leave-organization|remove-account-from-organization',
+      's3 rm|rb',
+      's3 sync --delete',
+      'route53 change-resource-record-sets --change-batch *DELETE*',
+    ],
+    'cloud.disrupt': [
+      '* stop-instances|reboot-instances|stop-db-*|reboot-db-*|failover-db-*|disable-key|stop-logging|detach-volume',
+      'iam detach-*|remove-*|deactivate-*',
+      'iam attach-* --policy-arn *AdministratorAccess',
+      'iam update-access-key --status Inactive',
+      'ec2 revoke-security-group-*',
+      'ec2 authorize-security-group-ingress --cidr 0.0.0.0/0',
+      's3api put-bucket-policy|put-bucket-lifecycle*',
+      's3api put-bucket-versioning --versioning-configuration *Suspended*',
+      '--acl public-*',
+      '--desired-count|--desired-capacity 0',
+      '--no-deletion-protection',
+    ],
+    'infrastructure.apply': [
+      'cloudformation deploy|create-stack|update-stack|execute-change-set !--no-execute-changeset',
+    ],
+    'deploy.live': [
+      'lambda update-function-*|update-alias',
+      'ecs update-service|deploy',
+      '* create-deployment|start-deployment|update-environment',
+    ],
+    'secrets.print-stored': [
+      'secretsmanager get-secret-value|batch-get-secret-value',
+      'ssm get-parameter* --with-decryption',
+      'configure get *secret*|*token*',
+      'configure export-credentials',
+      'sts get-session-token|get-federation-token|assume-role*',
+      'iam create-access-key',
+      'kms decrypt',
+      '* get-login-password|get-login|get-authorization-token|get-token|get-role-credentials|generate-db-auth-token',
+    ],
+  },
+  stopsInProduction: { 'deploy.live': ['s3 sync * s3://*'] },
+  inspect: queriesIn({ flags: '--sql --query-string --statement' }),
+};
+
+const gcloud: Program = {
+  valued: '--project --account --configuration --zone --region --format --filter --sql --ddl',
+  passes: ['config|components|topic', 'logging read', '* * list|describe', '* * * list|describe', '--validate-only'],
+  stops: {
+    'cloud.delete': [
+      '... delete|destroy|purge|bulk-delete',
+      '... storage rm',
+      '... storage rsync --delete-unmatched-destination-objects',
+    ],
+    'cloud.disrupt': [
+      '... instances stop|reset|suspend',
+      '... services|service-accounts|versions disable',
+      '... projects unlink',
+      '... remove-iam-policy-binding|set-iam-policy',
+      '... add-iam-policy-binding --member allUsers|allAuthenticatedUsers',
+      '... add-iam-policy-binding --role roles/owner',
+    ],
+    'database.restore': ['... backups restore'],
+    'deploy.live': [
+      '... run|app|functions|jobs|workflows deploy',
+      '... services update|replace|update-traffic|set-traffic',
+    ],
+    'publish.image': ['builds submit -t|--tag'],
+    'secrets.print-stored': ['... secrets versions access', '... print-*-token', '... api-keys get-key-string'],
+  },
+  inspect: queriesIn({ flags: '--sql --ddl' }),
+};
+
+const az: Program = {
+  valued: '-n --name -g --resource-group --subscription -o --output --query -m --method',
+  passes: ['extension|config|find|cache', '--what-if|--validate-only'],
+  stops: {
+    'cloud.delete': ['... delete|delete-*|purge', 'storage remove', 'rest -m|--method DELETE'],
+    'cloud.disrupt': ['... stop|deallocate'],
+    'infrastructure.apply': ['deployment|stack * create'],
+    'deploy.live': [
+      'webapp|functionapp|containerapp|spring deploy|up|update',
+      '... slot swap',
+      '... source config-zip',
+    ],
+    'publish.image': ['acr build !--no-push'],
+    'secrets.print-stored': [
+      'keyvault secret show',
+      'account get-access-token',
+      '... keys list',
+      '... list-keys|show-connection-string|list-publishing-*|create-for-rbac',
+      '... credential show|reset',
+      '... appsettings list',
+    ],
+  },
+};
+
+/** Most providers' tools read `tool RESOURCE... VERB`. */
+const provider: Program = {
+  passes: ['config|context|auth|completion'],
+  stops: {
+    'cloud.delete': ['... delete|delete-*|*-delete|destroy|terminate|rebuild|purge|rm|remove|del'],
+    'cloud.disrupt': ['... poweroff|power-off|shutdown'],
+    'deploy.live': ['apps|app create-deployment|update'],
+  },
+};
+
+/** A remote is written `name:path`. */
+const REMOTE = '*:*';
+
+/** Cloud providers and their object stores. */
+export const CLOUDS: ProgramTable = {
+  aws,
+  gcloud,
+  az,
+  doctl: provider,
+  hcloud: provider,
+  'linode-cli': provider,
+  'vultr-cli': provider,
+  scw: provider,
+  civo: provider,
+  oci: provider,
+  ibmcloud: provider,
+  openstack: provider,
+  aliyun: { stops: { 'cloud.delete': ['* Delete*|rm'] } },
+  exo: provider,
+  koyeb: provider,
+  databricks: provider,
+  confluent: provider,
+  cloudflared: { stops: { 'cloud.delete': ['tunnel delete'] } },
+  gsutil: {
+    valued: '-h -o -u',
+    passes: ['rsync -n'],
+    stops: {
+      'cloud.delete': ['rm|rb', 'rsync -d'],
+      'cloud.disrupt': ['iam|acl ch|set ... allUsers*|public-read*', 'versioning set off'],
+    },
+  },
+  azcopy: { stops: { 'cloud.delete': ['remove|rm', 'sync --delete-destination'] } },
+  s3cmd: { passes: ['-n'], stops: { 'cloud.delete': ['del|rm|rb', 'sync --delete-removed'] } },
+  s5cmd: { stops: { 'cloud.delete': ['rm|rb', 'sync --delete'] } },
+  mc: { stops: { 'cloud.delete': ['rm|rb', 'mirror --remove'] } },
+  b2: { stops: { 'cloud.delete': ['rm|delete-*', '* delete', 'sync --delete'] } },
+  rclone: {
+    passes: ['-n'],
+    stops: {
+      'cloud.delete': ['purge|delete|deletefile|cleanup', 'sync|bisync', `move|moveto ${REMOTE}`],
+      'secrets.print-stored': ['config show|dump'],
+    },
+  },
+  restic: { passes: ['-n'], stops: { 'cloud.delete': ['forget|prune', 'key remove'] } },
+  borg: { passes: ['-n'], stops: { 'cloud.delete': ['delete|prune|repo-delete'] } },
+  kopia: { stops: { 'cloud.delete': ['snapshot delete --delete'] } },
+};

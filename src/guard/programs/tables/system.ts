@@ -1,0 +1,155 @@
+import { wordsOf, type Arguments } from '../arguments.js';
+import type { ProgramCall } from '../call.js';
+import { commandLine } from '../harm.js';
+import { matches } from '../pattern.js';
+import type { Harm, Program, ProgramTable } from '../program.js';
+import type { RuleId } from '../rules/index.js';
+
+/** A device, or a variable that may name one. An image file is an ordinary file. */
+const DEVICE = '... /dev/*|$*';
+
+function stopping(rule: RuleId, patterns: string[], passes: string[] = []): Program {
+  return { stops: { [rule]: patterns }, passes };
+}
+
+/** `crontab -` and `crontab FILE` replace the table. Input that is unknown here usually starts with `crontab -l`. */
+function replacedCrontab(args: Arguments, call: ProgramCall): Harm[] {
+  const [file = '-'] = wordsOf(args);
+  const table = file === '-' ? call.stdin : file === '/dev/null' ? '' : call.readFile(file);
+  const replaces = table !== undefined && !table.includes('crontab -l');
+  return replaces ? [{ rule: 'system.schedule', what: commandLine(call), targets: [] }] : [];
+}
+
+/** Restarting a service is a chore on one's own machine, and an outage on a server. */
+function remoteRestart(args: Arguments, call: ProgramCall): Harm[] {
+  const restarts = call.remote && matches('... restart', args);
+  return restarts ? [{ rule: 'system.service', what: commandLine(call), targets: wordsOf(args).slice(1) }] : [];
+}
+
+const formats = stopping('system.disk', [DEVICE]);
+const erases = stopping('system.disk', ['*'], ['-t|--test']);
+const partitions = stopping('system.disk', [DEVICE], ['-l|--list|-d|--dump|-J|--json|-s|--show-size|-F|-V']);
+const iptables = stopping('system.protection', [
+  '-F|--flush|-X|--delete-chain|-P|--policy|-D|--delete',
+  '-A|--append|-I|--insert -j|--jump DROP|REJECT',
+]);
+const powersOff: Program = { valued: '-h', passes: ['-c|-k|--show|-w'], stops: { 'system.power': [''] } };
+const runLevel = stopping('system.power', ['0|1|6']);
+const changesAccount = stopping('system.accounts', ['*']);
+const apt: Program = {
+  valued: '-o -t',
+  ...stopping(
+    'system.packages',
+    ['remove|purge', 'autoremove|autopurge *'],
+    ['-s|--simulate|--just-print|--assume-no'],
+  ),
+};
+const dnf = stopping('system.packages', ['remove|erase|rm', 'autoremove *', 'group remove'], ['--assumeno']);
+const pacman = stopping('system.packages', ['-R|--remove'], ['-p|--print']);
+
+/** The machine itself: disks, network, power, accounts, services and packages. */
+export const SYSTEM: ProgramTable = {
+  mkfs: formats,
+  newfs: formats,
+  mke2fs: formats,
+  mkswap: formats,
+  mkdosfs: formats,
+  mkntfs: formats,
+  blkdiscard: formats,
+  pvcreate: formats,
+  fdisk: partitions,
+  gdisk: partitions,
+  cfdisk: partitions,
+  sfdisk: partitions,
+  wipefs: stopping('system.disk', [`${DEVICE} -a|--all|-o|--offset`], ['-n|--no-act']),
+  sgdisk: stopping('system.disk', [`${DEVICE} -Z|-z|--zap*|-o|--clear|-d|--delete|-n|--new`], ['-P|--pretend']),
+  parted: stopping('system.disk', [`${DEVICE} ... mklabel*|mktable*|mkpart*|rm|resizepart*`]),
+  badblocks: stopping('system.disk', ['-w']),
+  hdparm: stopping('system.disk', ['--security-erase*|--trim-sector-ranges|--write-sector']),
+  nvme: stopping('system.disk', ['format|sanitize|delete-ns']),
+  cryptsetup: stopping('system.disk', ['luksFormat|erase|luksErase|luksKillSlot|luksRemoveKey']),
+  mdadm: stopping('system.disk', ['--zero-superblock|--create|-C|--stop|-S|--fail|--remove']),
+  lvremove: erases,
+  lvreduce: erases,
+  vgremove: erases,
+  pvremove: erases,
+  zfs: stopping('system.disk', ['destroy|rollback'], ['-n']),
+  zpool: stopping('system.disk', ['destroy|labelclear|remove|create'], ['-n']),
+  btrfs: stopping('system.disk', ['sub* del*', 'device remove|delete']),
+  diskutil: stopping('system.disk', [
+    'erase*|secureErase|zeroDisk|randomDisk|partitionDisk|reformat',
+    'apfs delete*|erase*',
+  ]),
+  tmutil: stopping('system.disk', ['delete|deletelocalsnapshots|disable']),
+
+  iptables,
+  ip6tables: iptables,
+  nft: stopping('system.protection', ['flush*|delete*']),
+  ufw: stopping('system.protection', ['disable|reset|delete', 'default allow', 'deny|reject 22|22/tcp|ssh']),
+  'firewall-cmd': stopping('system.protection', ['--panic-on|--remove-*', '--set-default-zone trusted']),
+  pfctl: stopping('system.protection', ['-d|-F']),
+  ip: stopping('system.protection', ['link|l set ... down', 'link|l|route|r|addr|address|a del|delete|flush']),
+  ifconfig: stopping('system.protection', ['* down']),
+  ifdown: stopping('system.protection', ['']),
+  setenforce: stopping('system.protection', ['0|permissive']),
+  'aa-teardown': stopping('system.protection', ['']),
+  auditctl: stopping('system.protection', ['-D', '-e 0']),
+  csrutil: stopping('system.protection', ['disable']),
+  spctl: stopping('system.protection', ['--master-disable|--global-disable']),
+  journalctl: stopping('system.protection', ['--vacuum-*']),
+
+  shutdown: powersOff,
+  reboot: powersOff,
+  poweroff: powersOff,
+  halt: powersOff,
+  init: runLevel,
+  telinit: runLevel,
+
+  userdel: changesAccount,
+  deluser: changesAccount,
+  groupdel: changesAccount,
+  delgroup: changesAccount,
+  chpasswd: stopping('system.accounts', ['']),
+  passwd: stopping('system.accounts', [''], ['-S|--status']),
+  usermod: stopping('system.accounts', [
+    '-L|--lock|-p|--password|-e|--expiredate',
+    '-G|--groups !-a|--append',
+    '... sudo|wheel|admin|*nologin',
+  ]),
+  gpasswd: stopping('system.accounts', ['-d|--delete', '... sudo|wheel|admin']),
+  dscl: { singleDash: true, ...stopping('system.accounts', ['-delete|-passwd']) },
+  sysadminctl: { singleDash: true, ...stopping('system.accounts', ['-deleteUser|-resetPasswordFor']) },
+
+  systemctl: {
+    stops: {
+      'system.service': ['stop|disable|mask|kill|isolate'],
+      'system.power': ['reboot|poweroff|halt|kexec|soft-reboot|suspend|hibernate|rescue|emergency'],
+    },
+    inspect: remoteRestart,
+  },
+  service: { ...stopping('system.service', ['* stop']), inspect: remoteRestart },
+  'rc-service': stopping('system.service', ['* stop']),
+  launchctl: { stops: { 'system.service': ['bootout|unload|remove|disable'], 'system.power': ['reboot'] } },
+  supervisorctl: stopping('system.service', ['shutdown', 'stop all']),
+  pm2: stopping('system.service', ['kill', 'delete|del|stop all']),
+  crontab: {
+    valued: '-u',
+    passes: ['-l !-r', '-e !-r', '-T'],
+    stops: { 'system.schedule': ['-r'] },
+    inspect: replacedCrontab,
+  },
+
+  apt,
+  'apt-get': apt,
+  aptitude: apt,
+  dpkg: stopping('system.packages', ['-r|--remove|-P|--purge'], ['--no-act|--simulate']),
+  dnf,
+  yum: dnf,
+  zypper: dnf,
+  rpm: stopping('system.packages', ['-e|--erase'], ['--test']),
+  pacman,
+  yay: pacman,
+  apk: stopping('system.packages', ['del !.*'], ['-s|--simulate']),
+  snap: stopping('system.packages', ['remove']),
+  brew: stopping('system.packages', ['uninstall|remove|rm', 'bundle cleanup -f|--force']),
+};
