@@ -47,34 +47,52 @@ function* urlPasswords(text: string): Generator<Candidate> {
   }
 }
 
-const AUTHORIZATION =
-  /(authorization\\?["']?\s{0,3}[:=,]\s{0,3}\\?["'`]?(?:(?:bearer|basic|token|bot|apikey|digest) +)?|\bbearer +(?=[\w.~+/-]{16}))([^\s"'`\\,;]+)/gi;
+const BEFORE_AUTHORIZATION =
+  /authorization\\?["']?\s{0,3}[:=,]\s{0,3}\\?["'`]?(?:(?:bearer|basic|token|bot|apikey|digest) +)?|\bbearer +(?=[\w.~+/-]{16})/gi;
 
 function* authorizations(text: string): Generator<Candidate> {
-  for (const { index, 1: before = '', 2: value = '' } of text.matchAll(AUTHORIZATION)) {
-    yield { kind: 'authorization', start: index + before.length, value };
-  }
+  for (const { start, value } of valuesAfter(BEFORE_AUTHORIZATION, text)) yield { kind: 'authorization', start, value };
 }
 
-/** A value in quotes, which may be escaped once, or a bare word. Each alternative captures the value alone. */
-export const VALUE: string = String.raw`(?:\\"([^"\\\n]{0,4096})\\"|"((?:[^"\\\n]|\\.){0,4096})"|'([^'\n]{0,4096})'|["']?([^\s"'${'`'};&|]{1,4096}))`;
-
 /** The end of a name, then `=`, `:`, `:=` or `=>`, perhaps after a closing quote or a type. */
-const ASSIGNMENT = new RegExp(
-  String.raw`((?:${SECRET_WORD.source})[\w-]{0,24})(?:\\?["']\]?)?(?:: ?(?:string|str|&str))?(?:[ \t]{0,40}(?::=|=>|:(?!:))[ \t]{0,40}|[ \t]{1,40}=[ \t]{1,4}|=(?!=))(?=${VALUE})`,
+const BEFORE_ASSIGNED = new RegExp(
+  String.raw`((?:${SECRET_WORD.source})[\w-]{0,24})(?:\\?["']\]?)?(?:: ?(?:string|&?str))?` +
+    String.raw`(?:[ \t]{0,40}(?::=|=>|:(?!:))[ \t]{0,40}|[ \t]{1,40}=[ \t]{1,4}|=(?!=))`,
   'gi',
 );
-const NAME_START = /[\w.-]*$/;
 const MAX_NAME_LENGTH = 48;
 
 function* assignments(text: string): Generator<Candidate> {
-  for (const match of text.matchAll(ASSIGNMENT)) {
-    const { index, 0: assignment, 1: ending, 5: bare } = match;
-    const value = match[2] ?? match[3] ?? match[4] ?? bare;
-    const name = `${NAME_START.exec(text.slice(Math.max(0, index - MAX_NAME_LENGTH), index))?.[0]}${ending}`;
-    if (value && isSecretName(name)) {
-      const start = text.indexOf(value, index + assignment.length);
-      yield { kind: 'assignment', start, value, name, quoted: bare === undefined };
-    }
+  const nameOf = ({ index, 1: ending }: RegExpExecArray): string =>
+    `${text
+      .slice(Math.max(0, index - MAX_NAME_LENGTH), index)
+      .split(/[^\w.-]/)
+      .at(-1)}${ending}`;
+  for (const { before, ...value } of valuesAfter(BEFORE_ASSIGNED, text, (match) => isSecretName(nameOf(match)))) {
+    yield { kind: 'assignment', name: nameOf(before), ...value };
+  }
+}
+
+/** A value in escaped, double or single quotes, or a bare word. */
+const VALUE =
+  /\\"([^"\\\n]*)\\"|"((?:[^"\\\n]|\\.){0,16000})"|'([^'\n]*)'|["']?((?:[^\s"'`;&|\\]|\\(?!["n])){1,16000})/y;
+/** A short value is searched too, as in `auth: "token=x"`. Searching long ones again would be quadratic. */
+const LONGEST_SEARCHED_VALUE = 64;
+
+/** The value that follows each match of the global `pattern` that is `wanted`. */
+export function* valuesAfter(
+  pattern: RegExp,
+  text: string,
+  wanted: (before: RegExpExecArray) => boolean = () => true,
+): Generator<{ before: RegExpExecArray; start: number; value: string; quoted: boolean }> {
+  const search = new RegExp(pattern);
+  const reader = new RegExp(VALUE);
+  for (let before = search.exec(text); before; before = search.exec(text)) {
+    reader.lastIndex = search.lastIndex;
+    const match = wanted(before) ? reader.exec(text) : null;
+    const value = match?.[1] ?? match?.[2] ?? match?.[3] ?? match?.[4];
+    if (!match || !value) continue;
+    yield { before, start: text.indexOf(value, match.index), value, quoted: match[4] === undefined };
+    if (value.length > LONGEST_SEARCHED_VALUE) search.lastIndex = reader.lastIndex;
   }
 }

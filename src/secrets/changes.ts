@@ -1,7 +1,6 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import { CountersignError } from '../core/errors.js';
 import { Git } from '../platform/git.js';
 
 /** One version of one file, to be judged for what it adds. */
@@ -82,16 +81,12 @@ export function committedChanges(git: Git, commits: readonly string[]): Change[]
   return parseRaw(git.fields(['diff-tree', '--stdin', '-r', '--root', '-c', ...RAW], { input }));
 }
 
-export function mergeBase(git: Git, revision: string): string {
-  const commit = git.commitOf(revision);
-  const base = commit && git.ask(['merge-base', commit, 'HEAD']);
-  if (base) return base;
-  const fault = commit ? `${revision} shares no history with HEAD` : `${revision} is not a commit in this repository`;
-  const cure =
-    git.text(['rev-parse', '--is-shallow-repository']) === 'true'
-      ? 'This clone is shallow: run `git fetch --unshallow` and fetch that branch, or set `fetch-depth: 0` on actions/checkout.'
-      : 'Name the branch that this work started from, and fetch it first if it is remote.';
-  throw new CountersignError('bad-input', `${fault}. ${cure}`);
+/** Newest first. `revisions` are as for `git rev-list`. */
+export function commitsIn(git: Git, revisions: readonly string[]): string[] {
+  return git
+    .text(['rev-list', ...revisions, '--'])
+    .split('\n')
+    .filter(Boolean);
 }
 
 function newFile(file: string): Change {

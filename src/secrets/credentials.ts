@@ -28,7 +28,9 @@ function looksReal(candidate: Candidate): boolean {
     case 'token':
       return !FILLER.test(value) && !value.startsWith(AZURE_EMULATOR_KEY) && !WORDS.test(value);
     case 'url-password':
-      return !LOCAL_HOST.test(candidate.host) && value !== candidate.user && isChosenPassword(value);
+      if (LOCAL_HOST.test(candidate.host) || value === candidate.user) return false;
+      // A name with no dot is usually a container beside the application, with a password to match.
+      return candidate.host.includes('.') ? isChosenPassword(value) : isRandom(value) || isStrongPassword(value);
     case 'authorization':
       return isRandom(value);
     case 'assignment':
@@ -49,35 +51,44 @@ const WORDS = /^(?:[a-z]{1,16}[-_]){3,}[a-z]{1,16}$/i;
 const STAND_IN =
   /passw|secret|token|sample|dummy|fake|mock|test|demo|change|replace|insert|invalid|foobar|123456|abcdef|qwerty/i;
 const TEMPLATE = /^[$%<[{(*#:@]|\$[{(]|[{<]\w*[}>]|\{\{|#\{|%[sv(]|\.\.\.|\*\*\*|…/;
+/** An address on a blockchain, a checksum, or one of Stripe's public or test keys. */
+const NOT_SECRET = /^(?:0x[\da-fA-F]{40}$|sha\d+-|pk_|[rs]k_test_)/;
+/** An expression, where a bare value was expected. */
 const CODE = /[()[\]{}<>]|^[\w$]+(?:(?:\??\.|::|->)[A-Za-z_$][\w$]*)+[,!]?$|,$/;
 const COMMON_PASSWORD =
-  /^(?:pass\w{0,4}|pwd?|p@ss\w*|(?:my|db|user)_?pass\w*|secret|admin|root|guest|postgres|mysql|foo|bar|baz|x+|.{1,3})$/i;
-/** This machine, a name with no dot such as a Compose service, or a domain reserved for documentation. */
+  /^(?:p[a4@]ss(?:w[o0]rd)?\d{0,3}|pwd?|(?:my|db|user)_?pass\w*|secret|admin|root|guest|postgres|mysql|foo|bar|baz|x+|.{1,3})$/i;
+/** This machine, or a name that no public host can have. */
 const LOCAL_HOST =
-  /^(?:[^.]*|127\.[\d.]+|0\.0\.0\.0|.*\.(?:localhost|local|test|invalid|example)|host\.docker\.internal|.*[${<].*)$/i;
+  /^(?:localhost|\[|127\.[\d.]+|0\.0\.0\.0|.*\.(?:localhost|local|test|invalid|example)|host\.docker\.internal)$/i;
 
 function isPlaceholder(value: string): boolean {
   return FILLER.test(value) || STAND_IN.test(value) || TEMPLATE.test(value);
 }
 
+/** People do put "secret" in a real password, but then they add capitals and digits. */
 function isChosenPassword(value: string): boolean {
-  return !isPlaceholder(value) && !COMMON_PASSWORD.test(value) && !/^[A-Z_]+$/.test(value);
+  if (FILLER.test(value) || TEMPLATE.test(value) || COMMON_PASSWORD.test(value)) return false;
+  return isMixed(value) || !(STAND_IN.test(value) || /^[A-Z_]+$|^pass|\\/.test(value));
 }
 
 function isStrongPassword(value: string): boolean {
-  const mixed = [/[a-z]/, /[A-Z]/, /\d/].every((kind) => kind.test(value));
-  return mixed && /^[!-~]{10,64}$/.test(value) && changeRate(value) >= 0.3 && isChosenPassword(value);
+  return (
+    /^[!-~]{10,64}$/.test(value) &&
+    isMixed(value) &&
+    changeRate(value) >= 0.3 &&
+    !isPlaceholder(value) &&
+    !COMMON_PASSWORD.test(value)
+  );
+}
+
+function isMixed(value: string): boolean {
+  return [/[a-z]/, /[A-Z]/, /\d/].every((kind) => kind.test(value));
 }
 
 /** Whether a machine made this: long, with letters and digits, and not built from words. */
 function isRandom(value: string): boolean {
   if (!/^[\w+/=.~-]{16,}$/.test(value) || !/\d/.test(value) || !/[a-z]/i.test(value)) return false;
-  return (
-    new Set(value).size >= 10 &&
-    changeRate(value) >= 0.25 &&
-    !isPlaceholder(value) &&
-    !/^0x|^sha\d+-|^pk_|^[rs]k_test_/.test(value)
-  );
+  return new Set(value).size >= 10 && changeRate(value) >= 0.25 && !isPlaceholder(value) && !NOT_SECRET.test(value);
 }
 
 /** How often a run of capitals, small letters or digits ends. About 0.6 for base64, 0.45 for hex, 0.15 for words. */

@@ -1,4 +1,4 @@
-import { candidatesIn, VALUE, type Candidate } from './candidates.js';
+import { candidatesIn, valuesAfter, type Candidate } from './candidates.js';
 import { isSecretName } from './names.js';
 
 type Span = Pick<Candidate, 'start' | 'value'>;
@@ -63,16 +63,11 @@ const BEFORE_SECRET = [
 ].join('|');
 
 /** `--password x`, `config set api_key x`: the name is captured, to be judged. */
-const NAMED_ARGUMENT = String.raw`(?:\s--?|\bset )([\w.:/-]{3,64}) +(?![-<>])`;
+const NAMED_ARGUMENT = /(?:\s--?|\bset )([\w.:/-]{3,64}) +(?![-<>])/g;
 
 function* secretArguments(text: string): Generator<Span> {
-  for (const before of [`()(?:${BEFORE_SECRET})`, NAMED_ARGUMENT]) {
-    for (const match of text.matchAll(new RegExp(`${before}(?=${VALUE})`, 'g'))) {
-      const value = match[2] ?? match[3] ?? match[4] ?? match[5] ?? '';
-      if (!match[1] || isSecretName(match[1]))
-        yield { start: text.indexOf(value, match.index + match[0].length), value };
-    }
-  }
+  yield* valuesAfter(new RegExp(BEFORE_SECRET, 'g'), text);
+  yield* valuesAfter(NAMED_ARGUMENT, text, ([, name = '']) => isSecretName(name));
 }
 
 /** Not worth a scan's alarm, but not for a record either: web tokens, cookies, test keys and a token as a URL's user. */

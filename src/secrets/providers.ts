@@ -12,7 +12,7 @@ export interface Provider {
 }
 
 export const PROVIDERS: readonly Provider[] = [
-  { id: '1password', title: '1Password service account token', shape: /ops_ey[\w+/=]{30,}/, loose: true },
+  { id: '1password', title: '1Password service account token', shape: /ops_ey[\w+/=]{100,}/ },
   { id: 'age', title: 'age secret key', shape: /AGE-SECRET-KEY-1[A-Z\d]{58}/ },
   { id: 'anthropic', title: 'Anthropic key', shape: /sk-ant-[a-z]{3,6}\d\d-[\w-]{32,}/ },
   { id: 'atlassian', title: 'Atlassian API token', shape: /ATATT3[\w=-]{100,}/ },

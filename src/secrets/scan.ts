@@ -1,11 +1,12 @@
 import { CountersignError } from '../core/errors.js';
 import type { Verdict } from '../core/verdict.js';
 import type { Git } from '../platform/git.js';
+import { mergeBase } from '../platform/merge-base.js';
 import { workTreeOf } from '../platform/project.js';
 import type { Sensitive } from '../policy/sensitive-schema.js';
 import {
   committedChanges,
-  mergeBase,
+  commitsIn,
   pendingChanges,
   wholeFolder,
   wholeTree,
@@ -67,16 +68,14 @@ function select(git: Git, target: ScanTarget): { changes: Change[]; commits: str
       `${git.folder} is not in a git repository, so it has no changes. Scan the whole folder.`,
     );
   if (target.kind === 'commit') return { changes: pendingChanges(git, target.stagings ?? []), commits: [] };
-  const revisions = target.kind === 'push' ? target.revisions : [`${mergeBase(git, target.revision)}..HEAD`];
-  const commits = git
-    .text(['rev-list', ...revisions, '--'])
-    .split('\n')
-    .filter(Boolean);
-  const uncommitted =
-    target.kind === 'push'
-      ? []
-      : [...pendingChanges(git, [{ pathspecs: [], reach: 'untracked' }]), ...pendingChanges(git, [])];
-  return { changes: [...uncommitted, ...committedChanges(git, commits)], commits };
+  if (target.kind === 'push') {
+    const commits = commitsIn(git, target.revisions);
+    return { changes: committedChanges(git, commits), commits };
+  }
+  const base = mergeBase(git, target.revision);
+  const commits = base ? commitsIn(git, [`${base}..HEAD`]) : [];
+  const inWorkTree = pendingChanges(git, [{ pathspecs: [], reach: 'untracked' }]);
+  return { changes: [...inWorkTree, ...pendingChanges(git, []), ...committedChanges(git, commits)], commits };
 }
 
 function messagesOf(git: Git, commits: readonly string[]): [commit: string, message: string][] {

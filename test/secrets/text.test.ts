@@ -1,0 +1,163 @@
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { findCredentials } from '../../src/secrets/credentials.js';
+import { isSecretFolder, secretsHeldBy } from '../../src/secrets/files.js';
+import { credentialFindings } from '../../src/secrets/inspect.js';
+import { masked, maskSecrets } from '../../src/secrets/mask.js';
+import { isSecretName } from '../../src/secrets/names.js';
+import { PROVIDERS } from '../../src/secrets/providers.js';
+import { githubToken, noise, privateKey, TOKENS } from './fakes.js';
+
+const scan = (text: string) => credentialFindings({ file: 'a' }, text);
+
+describe('credentials', () => {
+  test.each(PROVIDERS)('finds and masks a token of $id', async ({ id, title }) => {
+    const token = TOKENS[id]!;
+    const found = await scan(`first\r\nuse("${token}") // secretlint-disable-line\r\n`);
+    expect(found).toMatchObject([{ rule: 'secrets.provider-token', line: 2, message: expect.stringContaining(title) }]);
+    expect(JSON.stringify(found) + masked(token)).not.toContain(token.slice(-12));
+  });
+
+  test.each([
+    ['private-key', privateKey()],
+    ['private-key', privateKey().replaceAll('\n', '\r\n')],
+    ['private-key', JSON.stringify({ private_key: privateKey() })],
+    ['connection-string', `postgres://app:${noise(12)}@db.shop.io/app`],
+    ['connection-string', `redis://:${noise(24)}@cache:6379`],
+    ['connection-string', `mongodb+srv://app:${'Super'}Secret99@cluster0.mongodb.net`],
+    ['authorization', `headers: { Authorization: 'Bearer ${noise(40)}' }`],
+    ['generic', `aws_secret_access_key = ${noise(20)}/${noise(19)}`],
+    ['generic', `const apiKey: string = "${noise(32, '0123456789abcdef')}";`],
+    ['generic', `{"clientSecret":"${noise(30)}"}`],
+    ['generic', `Server=db;Password=${noise(8)}!${noise(5)};`],
+    ['provider-token', `GITHUB_TOKEN=${githubToken()}`],
+  ])('finds one %s in case %#', async (rule, text) => {
+    expect((await scan(text)).map((found) => found.rule)).toEqual([`secrets.${rule}`]);
+  });
+
+  test.each([
+    `AKIA${'IOSFODNN7EXAMPLE'}`,
+    `ghp_${'x'.repeat(36)}`,
+    `ghp_${noise(20)}`,
+    'postgres://app:devpass99@localhost/app',
+    'postgres://postgres:postgres@db:5432',
+    'mysql://user:password@db.shop.io',
+    'https://bot:${TOKEN}@github.com',
+    'https://bot:<password>@github.com',
+    'API_KEY=your-api-key-here',
+    'const token = this.base64Url2Token(x1y2z3);',
+    'password = settings.db2.password1Hash',
+    `"js-tokens": "sha512-${noise(86)}=="`,
+    `publicKey: "${noise(40)}"`,
+    `token = "Keyword2ControlFlowStatement"`,
+    '-----BEGIN PRIVATE KEY-----\n...\n-----END PRIVATE KEY-----',
+    `-----BEGIN CERTIFICATE-----\n${noise(64)}\n${noise(64)}\n-----END CERTIFICATE-----`,
+  ])('is quiet on case %#', async (text) => {
+    expect(await scan(text)).toEqual([]);
+  });
+
+  test('the quick check needs no library', () => {
+    expect(findCredentials(`curl -d t=${githubToken()} x`)).toMatchObject([{ kind: 'token', value: githubToken() }]);
+  });
+});
+
+describe('masking', () => {
+  test.each([
+    'PGPASSWORD=@@ psql -h db',
+    'export STRIPE_KEY="@@"; run',
+    'mysql -u root -p@@ shop',
+    'sshpass -p @@ ssh host',
+    'docker login -u me -p @@ registry.io',
+    'redis-cli -h cache -a @@ ping',
+    'curl -su me:@@ https://x.io',
+    'curl --user "me:@@" https://x.io',
+    'curl -H "Authorization: Bearer @@" -H "X-Api-Key: @@" x',
+    'curl -H "Cookie: @@" x',
+    `curl -d '{"password":"@@","user":"me"}' x`,
+    String.raw`curl -d "{\"password\":\"@@\"}" x`,
+    'curl "https://x.io/?access_token=@@&page=2"',
+    'deploy --password @@ --api-key=@@ --force',
+    'git clone https://me:@@@github.com/a/b',
+    'echo @@ | docker login --password-stdin',
+    'aws configure set aws_secret_access_key @@',
+    'kubectl create secret generic a --from-literal=db=@@',
+    `psql -c "ALTER USER me PASSWORD '@@'"`,
+    "  password: '@@',",
+  ])('%s', async (template) => {
+    expect(await maskSecrets(template.replaceAll('@@', 'hunter2'))).toBe(template.replaceAll('@@', '****'));
+  });
+
+  test.each([
+    'mkdir -p a/b && ssh -p 2222 host && docker run -u 1000:1000 -p 80:80 web',
+    'mysql -u root -p shop',
+    'curl -H "Authorization: Bearer $API_TOKEN" https://x.io:8080/a@b',
+    'TOKEN=$(gh auth token) deploy --token "$TOKEN" --password-file a.txt',
+    '--- PASS: TestLogin (0.00s)\n# pass: 12\nSyntaxError: Unexpected token: }',
+    'git commit --author=me -m "Fix the password reset"',
+  ])('leaves %s', (text) => {
+    expect(masked(text)).toBe(text);
+  });
+
+  test('hides a private key, whole or cut short', () => {
+    const key = privateKey();
+    for (const text of [key, key.slice(0, 70)]) expect(masked(text)).not.toContain(key.slice(50, 68));
+  });
+
+  test('hides a token whatever surrounds it', () => {
+    const around = fc.string({
+      unit: fc.constantFrom('"', "'", '$(', '=', ' ', 'token=', '://', ':', '@', '\n', '\\'),
+    });
+    const property = fc.property(around, fc.constantFrom(...Object.values(TOKENS)), around, (before, token, after) => {
+      expect(masked(`${before} ${token} ${after}`)).not.toContain(token.slice(-12));
+    });
+    fc.assert(property, { seed: 1, numRuns: 500 });
+  });
+});
+
+describe('names', () => {
+  test.each(['DB_PASSWORD', 'clientSecret', 'api-key', 'STRIPE_KEY', 'MYSQL_PWD', '_authToken'])(
+    '%s is secret',
+    (name) => {
+      expect(isSecretName(name)).toBe(true);
+    },
+  );
+  test.each(['PWD', 'key', 'max_tokens', 'PUBLIC_KEY', 'CACHE_KEY', 'SSH_AUTH_SOCK', 'bypass'])('%s is not', (name) => {
+    expect(isSecretName(name)).toBe(false);
+  });
+});
+
+describe('files', () => {
+  test.each([
+    '.env',
+    'a/.env.local',
+    '.env.production',
+    'id_rsa',
+    '/h/.ssh/work',
+    'a.pem',
+    '/h/.aws/credentials',
+    '/etc/shadow',
+    '.npmrc',
+    String.raw`C:\h\.netrc`,
+  ])('%s holds secrets', (file) => expect(secretsHeldBy(file)).toBeDefined());
+  test.each([
+    '.env.example',
+    '.env.local.sample',
+    'id_rsa.pub',
+    '/h/.ssh/known_hosts',
+    'src/env.ts',
+    '.env.d.ts',
+    'credentials',
+    'debug.keystore',
+  ])('%s does not', (file) => expect(secretsHeldBy(file)).toBeUndefined());
+  test.each([
+    ['ca.pem', '-----BEGIN CERTIFICATE-----\n', privateKey()],
+    ['.npmrc', 'save-exact=true\n//r.io/:_authToken=${NPM_TOKEN}', '//r.io/:_authToken=abc'],
+    ['.env.test', 'PORT=1\nAPI_KEY=\n', 'API_KEY=abc'],
+  ])('%s depends on its content', (file, harmless, secret) => {
+    expect(secretsHeldBy(file, () => harmless)).toBeUndefined();
+    expect(secretsHeldBy(file, () => secret)).toBeDefined();
+  });
+  test('folders', () => {
+    expect(['/h/.ssh', '/h/.aws/', '/h/ssh', '/h'].map(isSecretFolder)).toEqual([true, true, false, false]);
+  });
+});
