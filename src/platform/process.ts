@@ -1,0 +1,179 @@
+import { spawnSync, type ChildProcess } from 'node:child_process';
+import spawn from 'cross-spawn';
+import { CountersignError, systemCode } from '../core/errors.js';
+
+export interface ProcessOptions {
+  cwd: string;
+  /** The whole environment. Ours, if left out. */
+  env?: NodeJS.ProcessEnv;
+  timeoutMs?: number;
+  signal?: AbortSignal;
+  /** Gets all of the output as it comes, including what `output` leaves out. */
+  onOutput?: (text: string) => void;
+}
+
+export interface ProcessResult {
+  /** Null when a signal ended it. 127, as from a shell, when there is no such program. */
+  exitCode: number | null;
+  signal: NodeJS.Signals | null;
+  timedOut: boolean;
+  aborted: boolean;
+  durationMs: number;
+  /** Standard output and standard error, merged. Past about 8 million characters, the middle is left out. */
+  output: string;
+}
+
+const KEPT_AT_EACH_END = 4 * 2 ** 20;
+/** How long to read on after the exit, when a process that left the group still holds the pipes. */
+const DRAIN_MS = 500;
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
+const INTERRUPTS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+const WINDOWS = process.platform === 'win32';
+
+/** Runs a shell line or an argument list with no input. Whatever it starts ends with it, and with us. */
+export async function runProcess(command: string | readonly string[], options: ProcessOptions): Promise<ProcessResult> {
+  const startedAt = performance.now();
+  const output = new BoundedText();
+  const stoppedBy = { timedOut: false, aborted: options.signal?.aborted ?? false };
+  const result = (exit: Exit): ProcessResult => {
+    return { ...exit, ...stoppedBy, durationMs: Math.round(performance.now() - startedAt), output: output.toString() };
+  };
+  if (stoppedBy.aborted) return result({ exitCode: null, signal: null });
+
+  const child = start(command, options);
+  for (const stream of [child.stdout, child.stderr]) {
+    stream?.setEncoding('utf8').on('data', (text: string) => {
+      output.add(text);
+      options.onOutput?.(text);
+    });
+  }
+  const stopFor = (reason: keyof typeof stoppedBy) => (): void => {
+    if (!isRunning(child)) return;
+    stoppedBy[reason] = true;
+    killTree(child);
+  };
+  const timer = setTimeout(stopFor('timedOut'), Math.min(options.timeoutMs ?? Infinity, LONGEST_TIMER_MS));
+  const abort = stopFor('aborted');
+  options.signal?.addEventListener('abort', abort);
+  const stopWatching = whenWeEnd(abort);
+  try {
+    return result(await exitOf(child));
+  } catch (error) {
+    const message = `Could not start ${child.spawnfile} in ${options.cwd}: ${systemCode(error) ?? String(error)}.`;
+    if (systemCode(error) !== 'ENOENT') throw new CountersignError('bad-input', message, { cause: error });
+    output.add(`${message}\n`);
+    return result({ exitCode: 127, signal: null });
+  } finally {
+    clearTimeout(timer);
+    options.signal?.removeEventListener('abort', abort);
+    stopWatching();
+    child.stdout?.destroy();
+    child.stderr?.destroy();
+  }
+}
+
+type Exit = Pick<ProcessResult, 'exitCode' | 'signal'>;
+
+function start(command: string | readonly string[], { cwd, env }: ProcessOptions): ChildProcess {
+  const shell = typeof command === 'string';
+  // One pipe for both streams keeps their lines in the order in which they were written.
+  const [program = '', ...args] = shell ? [WINDOWS ? command : `exec 2>&1; ${command}`] : command;
+  // Detached, it leads a process group that one signal ends. On Windows that would open a console instead.
+  return spawn(program, args, {
+    cwd,
+    env,
+    shell,
+    detached: !WINDOWS,
+    windowsHide: true,
+    stdio: ['ignore', 'pipe', 'pipe'],
+  });
+}
+
+function exitOf(child: ChildProcess): Promise<Exit> {
+  return new Promise((resolve, reject) => {
+    child.once('error', reject);
+    child.once('exit', (exitCode, signal) => {
+      killTree(child);
+      const finish = (): void => resolve({ exitCode, signal });
+      // The immediate lets output that is already in the pipe be read first, however busy the machine was.
+      const timer = setTimeout(() => setImmediate(finish), DRAIN_MS);
+      child.once('close', () => {
+        clearTimeout(timer);
+        finish();
+      });
+    });
+  });
+}
+
+function isRunning(child: ChildProcess): boolean {
+  return child.exitCode === null && child.signalCode === null;
+}
+
+/** Calls `cleanUp` if this process exits or is interrupted. Returns the way to cancel that. */
+function whenWeEnd(cleanUp: () => void): () => void {
+  const cancel = (): void => {
+    process.off('exit', cleanUp);
+    for (const signal of INTERRUPTS) process.off(signal, interrupted);
+  };
+  const interrupted = (signal: NodeJS.Signals): void => {
+    cleanUp();
+    cancel();
+    // Listening turned off the default, which is to die of the signal.
+    if (process.listenerCount(signal) === 0) process.kill(process.pid, signal);
+  };
+  process.on('exit', cleanUp);
+  for (const signal of INTERRUPTS) process.on(signal, interrupted);
+  return cancel;
+}
+
+function killTree(child: ChildProcess): void {
+  if (child.pid === undefined) return;
+  if (WINDOWS) {
+    if (isRunning(child)) spawnSync('taskkill', ['/pid', String(child.pid), '/t', '/f'], { windowsHide: true });
+    return;
+  }
+  for (const group of isRunning(child) ? groupsUnder(child.pid) : [child.pid]) {
+    try {
+      process.kill(-group, 'SIGKILL');
+    } catch {
+      // The group is already empty.
+    }
+  }
+}
+
+/** The leader's process group, and those that its descendants made, as test runners do for servers and browsers. */
+function groupsUnder(leader: number): Set<number> {
+  const listing = spawnSync('ps', ['-A', '-o', 'pid=', '-o', 'ppid=', '-o', 'pgid='], { encoding: 'utf8' });
+  const processes = (listing.stdout ?? '').split('\n').map((line) => line.trim().split(/\s+/).map(Number));
+  const family = new Set([leader]);
+  const groups = new Set([leader]);
+  // Iterating a set also visits what is added on the way.
+  for (const member of family) {
+    for (const [id, parent, group] of processes) {
+      if (!id || !group || (parent !== member && group !== member)) continue;
+      family.add(id);
+      groups.add(group);
+    }
+  }
+  return groups;
+}
+
+/** Keeps the start and the end of a text of any length. */
+class BoundedText {
+  #head = '';
+  #tail = '';
+  #length = 0;
+
+  add(text: string): void {
+    this.#length += text.length;
+    if (this.#head.length < KEPT_AT_EACH_END) this.#head += text;
+    else this.#tail += text;
+    if (this.#tail.length > 2 * KEPT_AT_EACH_END) this.#tail = this.#tail.slice(-KEPT_AT_EACH_END);
+  }
+
+  toString(): string {
+    const tail = this.#tail.slice(-KEPT_AT_EACH_END);
+    const omitted = this.#length - this.#head.length - tail.length;
+    return omitted === 0 ? this.#head + tail : `${this.#head}\n[${omitted} characters left out]\n${tail}`;
+  }
+}

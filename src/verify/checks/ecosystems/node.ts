@@ -1,0 +1,102 @@
+import type { Ecosystem, Runner } from '../ecosystem.js';
+import type { Folder } from '../folder.js';
+import { patternFlag, quote, withPaths } from '../words.js';
+import { mirrorInstalls } from './node-modules.js';
+import { findScript, managerOf, manifestOf } from './package-scripts.js';
+
+const SOURCE_FILE = /\.[cm]?[jt]sx?$/;
+const TEST_FILE = /([._-](test|spec)|(^|\/)test(-[^/]*)?)\.[cm]?[jt]sx?$/;
+
+const nodeTest: Runner = {
+  name: 'node:test',
+  invocation: /(node|tsx)(?= (.* )?--test( |$))/,
+  // Node ignores flags that come after a file.
+  select: (args, { paths, names }, folder) => {
+    const afterTest = args.indexOf('--test') + 1;
+    const files = paths.flatMap((each) => testFilesAt(each, folder));
+    if (paths.length > 0 && files.length === 0) return undefined;
+    return withPaths(args.toSpliced(afterTest, 0, ...patternFlag('--test-name-pattern', names)), files);
+  },
+};
+
+/** Jest, Vitest and Bun take paths as filters. `./` makes Bun take one as a path. */
+function filteringRunner(name: string, invocation: RegExp, nameFlag: string): Runner {
+  return {
+    name,
+    invocation,
+    select: (args, { paths, names }) => {
+      const relative = paths.map((each) => (name === 'bun' ? `./${each}` : each));
+      return [...withPaths(args, relative), ...patternFlag(nameFlag, names)];
+    },
+  };
+}
+
+const mocha: Runner = {
+  name: 'mocha',
+  invocation: /_?mocha/,
+  select: (args, { paths, names }, folder) => {
+    const files = paths.flatMap((each) => testFilesAt(each, folder));
+    return [...withPaths(args, files), ...patternFlag('--grep', names)];
+  },
+};
+
+const ava: Runner = {
+  name: 'ava',
+  invocation: /ava/,
+  select: (args, { paths, names }) => [...withPaths(args, paths), ...names.map((name) => quote(`--match=*${name}*`))],
+};
+
+export const node: Ecosystem = {
+  manifests: ['package.json'],
+  find: (folder, kind) => {
+    if (!folder.has('package.json')) return undefined;
+    const script = findScript(folder, kind);
+    if (script) return script;
+    const manager = managerOf(folder);
+    if (kind === 'typecheck' && folder.has('tsconfig.json')) {
+      // With references, plain `tsc` checks none of the projects that they name.
+      const flags = folder.text('tsconfig.json').includes('"references"') ? '--build --noEmit' : '--noEmit';
+      return { command: `${manager.exec} tsc ${flags}`, source: 'tsconfig.json' };
+    }
+    if (kind !== 'tests' || folder.upwards().length > 1) return undefined;
+    const test = folder.paths().find((file) => TEST_FILE.test(file));
+    if (test && folder.text(test).includes('node:test')) return { command: 'node --test', source: test };
+    return test && folder.text(test).includes('bun:test') ? { command: 'bun test', source: test } : undefined;
+  },
+  dependents,
+  runners: [
+    nodeTest,
+    filteringRunner('vitest', /vitest( run)?/, '--testNamePattern'),
+    filteringRunner('jest', /jest(\.js)?|react-scripts test/, '--testNamePattern'),
+    filteringRunner('bun', /bun test/, '--test-name-pattern'),
+    mocha,
+    ava,
+  ],
+  scratch: {
+    link: ['.yarn/cache', '.yarn/unplugged', '.yarn/releases'],
+    copy: ['.yarn/install-state.gz', '.pnp.loader.mjs'],
+    prepare: mirrorInstalls,
+  },
+};
+
+/** A file itself, or the test files in a folder, which runners and their versions each search in their own way. */
+function testFilesAt(place: string, folder: Folder): string[] {
+  if (folder.has(place)) return [place];
+  const sources = folder.paths().filter((file) => file.startsWith(`${place}/`) && SOURCE_FILE.test(file));
+  const marked = sources.filter((file) => TEST_FILE.test(file));
+  return marked.length > 0 ? marked : sources.filter((file) => /(^|\/)tests?\//.test(file));
+}
+
+function dependents(changed: readonly Folder[], root: Folder): Folder[] {
+  const paths = new Set(changed.map((folder) => folder.path).filter((path) => path !== '.'));
+  if (paths.size === 0) return [];
+  const packages = root.projects(['package.json']).map((folder) => {
+    const { name, dependencies, devDependencies, peerDependencies } = manifestOf(folder);
+    return { folder, name, uses: { ...dependencies, ...devDependencies, ...peerDependencies } };
+  });
+  const affected = new Set(packages.filter(({ folder }) => paths.has(folder.path)));
+  for (const { name } of affected) {
+    for (const other of packages) if (Object.hasOwn(other.uses, name)) affected.add(other);
+  }
+  return [...affected].map(({ folder }) => folder);
+}

@@ -1,0 +1,6 @@
+export type { Check, CheckKind, Counts, Outcome, Receipt } from './check.js';
+export { discoverChecks } from './discover.js';
+export { filesOnDisk, type ProjectFiles } from './files.js';
+export { narrowCheck } from './narrow.js';
+export { runCheck } from './run.js';
+export { prepareScratch } from './scratch.js';

@@ -1,0 +1,44 @@
+import { existsSync } from 'node:fs';
+import path from 'node:path';
+import type { ProcessResult } from '../../platform/process.js';
+import type { Check, Outcome, Receipt } from './check.js';
+import { ASSERTION, COMPILE_ERROR, LINT_ERROR, MISSING_TOOL, SETUP_ERROR, shows } from './signs.js';
+import type { Run, Summary } from './summaries/summary.js';
+import { hidesExitCode } from './words.js';
+
+/** Flags with which a runner may write its report in another form, or elsewhere. */
+const OTHER_REPORT = /--[\w-]*(reporter|format|json)|\s-(R|f|qq|json)\b/;
+
+/** A pass needs exit code 0. Output can only take a pass away, never give one. */
+export function outcomeOf(check: Check, result: ProcessResult, summary: Summary | undefined): Outcome {
+  const { exitCode, output } = result;
+  const { passed = 0, failed = 0 } = summary?.counts ?? {};
+  const line = check.script ?? check.command;
+  const unproven = passed === 0 && (exitCode !== 0 || hidesExitCode(line));
+
+  if (result.timedOut || result.aborted) return 'timed-out';
+  if (failed > 0 || summary?.broken) return 'failed';
+  if (unproven && shows(output, MISSING_TOOL) && !shows(output, ASSERTION)) return 'missing-tool';
+  if (unproven && [ASSERTION, COMPILE_ERROR, LINT_ERROR, SETUP_ERROR].some((sign) => shows(output, sign))) {
+    return 'failed';
+  }
+  if (exitCode !== 0) return summary?.empty && passed === 0 && exitCode !== null ? 'no-tests' : 'failed';
+  if (check.kind !== 'tests') return 'passed';
+  if (summary) return passed > 0 || summary.passedUncounted ? 'passed' : 'no-tests';
+  // A known runner that ends without its summary was cut short, as by a test that exits the process.
+  return check.runner === 'shell' || OTHER_REPORT.test(line) ? 'passed' : 'no-tests';
+}
+
+/** Why a check failed, where it was not for an assertion. */
+export function causeOf({ output, cwd }: Run): Receipt['cause'] {
+  if (shows(output, ASSERTION)) return undefined;
+  if (shows(output, SETUP_ERROR) || lacksPythonDependency(output, cwd)) return 'setup';
+  return shows(output, COMPILE_ERROR) ? 'compile' : undefined;
+}
+
+/** Python spells a missing dependency and a missing module of the project's own package alike. */
+function lacksPythonDependency(output: string, cwd: string): boolean {
+  return [...output.matchAll(/ModuleNotFoundError: No module named '(\w+)(\.)?/g)].some(([, top = '', nested]) => {
+    return !nested || !['.', 'src'].some((folder) => existsSync(path.join(cwd, folder, top)));
+  });
+}

@@ -1,0 +1,27 @@
+import type { Runner } from './ecosystem.js';
+import { ECOSYSTEMS } from './ecosystems/index.js';
+import { hidesExitCode, withoutQuoted, wordsOf } from './words.js';
+
+export interface Invocation {
+  runner: Runner;
+  /** The line up to the runner's arguments. */
+  start: string;
+  args: string[];
+}
+
+/** The test runner that a line ends with, if it is the only one and its exit code is the line's. */
+export function invocationIn(line: string): Invocation | undefined {
+  const bare = withoutQuoted(line);
+  if (hidesExitCode(line) || /[<>`()#]/.test(bare)) return undefined;
+  const runners = ECOSYSTEMS.flatMap((ecosystem) => ecosystem.runners ?? []);
+  const [only, ...others] = runners.flatMap((runner) => {
+    const standingAlone = new RegExp(String.raw`(?<=^|[\s/\\])(?:${runner.invocation.source})(?=\s|$)`, 'g');
+    return [...bare.matchAll(standingAlone)].map((match) => ({ runner, end: match.index + match[0].length }));
+  });
+  if (!only || others.length > 0 || bare.includes('&&', only.end) || RUNS_OTHER_SCRIPTS.test(bare)) return undefined;
+  return { runner: only.runner, start: line.slice(0, only.end), args: wordsOf(line.slice(only.end)) };
+}
+
+/** These may start runners of their own, or the same one many times. */
+const RUNS_OTHER_SCRIPTS =
+  /\b(npm|pnpm|yarn|bun)( run)? test:|\b(turbo|lerna|nx|docker|xargs)\b|\b(pnpm|yarn) (-r|workspaces)/;
