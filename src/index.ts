@@ -1,6 +1,12 @@
+export { evaluateEvents, validateEvents, type AuditFinding, type SessionAudit } from './audit/audit.js';
+export type { AuditPolicy } from './audit/policy.js';
+export { Recorder, type RecorderOptions } from './audit/recorder.js';
+export type { TraceAction } from './audit/trace/identity.js';
+export type { TraceEvent } from './audit/trace/validate.js';
 export { actionDigest, shellAction, type Action, type Operation } from './core/action.js';
 export type { Decision } from './core/decision.js';
 export { CountersignError, isCountersignError, type ErrorCode } from './core/errors.js';
 export type { Finding, Rule, Severity } from './core/finding.js';
 export type { Verdict } from './core/verdict.js';
 export { defaultPolicy, type Policy } from './policy/schema.js';
+export { maskSecrets } from './secrets/mask.js';

@@ -11,4 +11,5 @@ export const COMMANDS: Record<string, () => Promise<{ define(command: Command): 
   claims: () => import('./commands/claims.js'),
 
   // Afterwards
+  audit: () => import('./commands/audit.js'),
 };

@@ -1,10 +1,15 @@
-import type { Log, Result } from 'sarif';
+import path from 'node:path';
+import { pathToFileURL } from 'node:url';
+import type { Log, Result, Run } from 'sarif';
 import type { Finding, Rule, Severity } from '../core/finding.js';
 import { packageVersion } from '../platform/package.js';
 
+const SCHEMA = 'https://json.schemastore.org/sarif-2.1.0.json';
 const LEVELS: Record<Severity, Result.level> = { critical: 'error', high: 'error', medium: 'warning', low: 'note' };
 
-export function toSarif(rules: readonly Rule[], findings: readonly Finding[]): Log {
+type Reported = Finding & Pick<Result, 'properties'>;
+
+export function toSarif(rules: readonly Rule[], findings: readonly Reported[], run: Partial<Run> = {}): Log {
   const descriptors = rules.map(({ id, title, reason, remedy, severity, standards }) => ({
     id,
     name: title,
@@ -15,17 +20,21 @@ export function toSarif(rules: readonly Rule[], findings: readonly Finding[]): L
     properties: { standards },
   }));
   const driver = { name: 'countersign', version: packageVersion(), rules: descriptors };
-  return { version: '2.1.0', runs: [{ tool: { driver }, results: findings.map(toResult) }] };
+  return { $schema: SCHEMA, version: '2.1.0', runs: [{ tool: { driver }, results: findings.map(toResult), ...run }] };
 }
 
-function toResult({ rule, severity, message, remedy, file, line }: Finding): Result {
-  const uri = file?.split('/').map(encodeURIComponent).join('/');
+function toResult({ rule, severity, message, remedy, file, line, properties }: Reported): Result {
+  const uri = file === undefined ? undefined : uriOf(file);
   const region = line === undefined ? undefined : { startLine: line };
   return {
     ruleId: rule,
     level: LEVELS[severity],
     message: { text: message },
     locations: uri === undefined ? [] : [{ physicalLocation: { artifactLocation: { uri }, region } }],
-    properties: { remediation: remedy },
+    properties: { ...properties, remediation: remedy },
   };
+}
+
+function uriOf(file: string): string {
+  return path.isAbsolute(file) ? pathToFileURL(file).href : file.split('/').map(encodeURIComponent).join('/');
 }

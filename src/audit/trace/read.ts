@@ -1,0 +1,50 @@
+import { createHash } from 'node:crypto';
+import { createReadStream, statSync } from 'node:fs';
+import { sha256 } from '../../core/digest.js';
+import { CountersignError, isCountersignError, messageOf, systemCode } from '../../core/errors.js';
+import type { Session } from '../events.js';
+import { TraceParser } from './parser.js';
+
+const MAX_GIGABYTES = 1;
+const CHUNK_BYTES = 2 ** 18;
+
+/** Streams a trace from a file, or from standard input for `-`. */
+export async function readTrace(source: string): Promise<Session> {
+  const file = source === '-' ? 'stdin' : source;
+  const parser = new TraceParser(file);
+  const hash = createHash('sha256');
+  let size = 0;
+  try {
+    if (source !== '-') checkSize(file, statSync(file).size);
+    const chunks: AsyncIterable<Buffer> =
+      source === '-' ? process.stdin : createReadStream(file, { highWaterMark: CHUNK_BYTES });
+    for await (const chunk of chunks) {
+      checkSize(file, (size += chunk.length));
+      hash.update(chunk);
+      parser.addBytes(chunk);
+    }
+  } catch (error) {
+    throw isCountersignError(error) ? error : unreadable(file, error);
+  }
+  return { ...parser.finish(), source: { file, sha256: hash.digest('hex') } };
+}
+
+export function unreadable(file: string, error: unknown): CountersignError {
+  const causes: Record<string, string> = { ENOENT: 'there is no such file', EISDIR: 'it is a folder' };
+  return new CountersignError(
+    'bad-input',
+    `Cannot read ${file}: ${causes[systemCode(error) ?? ''] ?? messageOf(error)}.`,
+  );
+}
+
+function checkSize(file: string, bytes: number): void {
+  if (bytes > MAX_GIGABYTES * 2 ** 30)
+    throw new CountersignError('too-large', `${file} is past the limit of ${MAX_GIGABYTES} GB.`);
+}
+
+/** A trace that is already in memory. `file` names it in findings and errors. */
+export function parseTrace(text: string, file: string): Session {
+  const parser = new TraceParser(file);
+  parser.addBytes(Buffer.from(text));
+  return { ...parser.finish(), source: { file, sha256: sha256(text) } };
+}

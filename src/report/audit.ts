@@ -1,0 +1,42 @@
+import { randomUUID } from 'node:crypto';
+import type { SessionAudit } from '../audit/audit.js';
+import type { AuditPolicy } from '../audit/policy.js';
+import { AUDIT_RULES } from '../audit/rules/index.js';
+import type { Rule } from '../core/finding.js';
+import { worst, type Verdict } from '../core/verdict.js';
+
+/** One run of the audit, from which the text, JSON and SARIF reports are made. */
+export interface AuditReport {
+  runId: string;
+  evaluatedAt: string;
+  kind: 'trace' | 'ledger' | 'transcript';
+  verdict: Verdict;
+  policy: AuditPolicy;
+  policyFile?: string;
+  sessions: readonly SessionAudit[];
+  /** Every rule that a finding may name. */
+  rules: readonly Rule[];
+  /** What the reader should know about the evidence as a whole. */
+  notes: readonly string[];
+}
+
+type Parts = Pick<AuditReport, 'kind' | 'policy' | 'policyFile' | 'sessions'> & {
+  /** Those behind findings that were added with `withFindings`. */
+  otherRules?: readonly Rule[];
+  notes?: readonly string[];
+};
+
+export function auditReport({ otherRules = [], notes = [], ...parts }: Parts): AuditReport {
+  return {
+    ...parts,
+    runId: randomUUID(),
+    evaluatedAt: new Date().toISOString(),
+    verdict: worst(parts.sessions.map(({ verdict }) => verdict)),
+    rules: [...AUDIT_RULES, ...otherRules],
+    notes,
+  };
+}
+
+export function totalEvents({ sessions }: AuditReport): number {
+  return sessions.reduce((total, { eventCount }) => total + eventCount, 0);
+}
