@@ -31,6 +31,11 @@ function repairedHead(descriptor: number): Position | undefined {
     const end = tail.lastIndexOf(NEWLINE);
     const start = end > 0 ? tail.lastIndexOf(NEWLINE, end - 1) + 1 : 0;
     if (start === 0 && length < size) continue;
+    const unfinished = parseLine(tail.toString('utf8', end + 1));
+    if (unfinished) {
+      writeFileSync(descriptor, '\n');
+      return unfinished;
+    }
     if (end + 1 < length) ftruncateSync(descriptor, size - length + end + 1);
     if (end < 0) return undefined;
     const line = tail.toString('utf8', start, end);

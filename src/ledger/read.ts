@@ -1,10 +1,10 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, statSync } from 'node:fs';
 import { CountersignError } from '../core/errors.js';
 import type { Event } from '../core/event.js';
 import { ifPresent } from '../platform/files.js';
 import type { Project } from '../platform/project.js';
 import { LEDGER_VERSION, parseLine, type Link } from './chain.js';
-import { ledgerFile } from './layout.js';
+import { ledgerFile, ledgerSessions } from './layout.js';
 
 export type LedgerRecord = Link & Event;
 
@@ -16,12 +16,16 @@ export interface ChainLine<Fields> {
   link: (Link & Fields) | undefined;
 }
 
-/** The whole lines of a chain. A last line with no end is being written, or was never acknowledged. */
+/** The lines of a chain, less a half-written last one: that is being written, or was never acknowledged. */
 export function* chainLines<Fields>(file: string): Generator<ChainLine<Fields>> {
   const bytes = ifPresent(() => readFileSync(file)) ?? Buffer.alloc(0);
-  for (let start = 0, number = 1, end; (end = bytes.indexOf(0x0a, start)) >= 0; start = end + 1, number++) {
+  for (let start = 0, number = 1; start < bytes.length; number++) {
+    const newline = bytes.indexOf(0x0a, start);
+    const end = newline < 0 ? bytes.length : newline;
     const text = bytes.toString('utf8', start, end);
-    yield { number, text, link: parseLine<Fields>(text) };
+    const link = parseLine<Fields>(text);
+    if (link || newline >= 0) yield { number, text, link };
+    start = end + 1;
   }
 }
 
@@ -35,4 +39,24 @@ export function readRecords(project: Project, session: string): LedgerRecord[] {
     if (link) records.push(link);
   }
   return records;
+}
+
+export interface SessionRecords {
+  session: string;
+  records: LedgerRecord[];
+}
+
+/** A project's sessions, in the order that they were last written. `name` picks those whose key or id starts with it. */
+export function listSessions(project: Project, name?: string): string[] {
+  const named = ledgerSessions(project).filter(
+    (key) => name === undefined || key.startsWith(name) || key.includes(`-${name}`),
+  );
+  if (name !== undefined && named.length === 0) {
+    throw new CountersignError(
+      'usage',
+      `This project has no session "${name}". \`countersign log\` lists its sessions.`,
+    );
+  }
+  const written = new Map(named.map((key) => [key, statSync(ledgerFile(project, key)).mtimeMs]));
+  return named.sort((a, b) => (written.get(a) ?? 0) - (written.get(b) ?? 0));
 }

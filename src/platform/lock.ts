@@ -1,6 +1,7 @@
 import { mkdtempSync, readFileSync, readlinkSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { CountersignError, systemCode } from '../core/errors.js';
+import { pause } from './clock.js';
 import { ifPresent, listFolder, makePrivateFolder } from './files.js';
 
 const FREE = 'free';
@@ -30,7 +31,7 @@ function acquire(folder: string): string {
     const [token] = listFolder(folder);
     if (token === undefined) create(folder);
     else if (token !== FREE && isAbandoned(token, self.space) && moved(path.join(folder, token), mine)) return mine;
-    else if (Date.now() < deadline) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1 + Math.random() * 4);
+    else if (Date.now() < deadline) pause(1 + Math.random() * 4);
     else
       throw new CountersignError(
         'state',

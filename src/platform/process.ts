@@ -1,4 +1,5 @@
 import { spawnSync, type ChildProcess } from 'node:child_process';
+import type { Readable, Writable } from 'node:stream';
 import spawn from 'cross-spawn';
 import { CountersignError, systemCode } from '../core/errors.js';
 
@@ -10,6 +11,8 @@ export interface ProcessOptions {
   signal?: AbortSignal;
   /** Gets all of the output as it comes, including what `output` leaves out. */
   onOutput?: (text: string) => void;
+  /** Gets the process's standard output and input, for a program that holds a conversation. */
+  talk?: (from: Readable, to: Writable) => void;
 }
 
 export interface ProcessResult {
@@ -30,7 +33,7 @@ const LONGEST_TIMER_MS = 2 ** 31 - 1;
 const INTERRUPTS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 const WINDOWS = process.platform === 'win32';
 
-/** Runs a shell line or an argument list with no input. Whatever it starts ends with it, and with us. */
+/** Runs a shell line or an argument list, with no input unless `talk` gives some. Whatever it starts ends with it, and with us. */
 export async function runProcess(command: string | readonly string[], options: ProcessOptions): Promise<ProcessResult> {
   const startedAt = performance.now();
   const output = new BoundedText();
@@ -47,6 +50,12 @@ export async function runProcess(command: string | readonly string[], options: P
       options.onOutput?.(text);
     });
   }
+  // A write to a process that has ended fails, and its exit status says why.
+  if (child.stdout && child.stdin)
+    options.talk?.(
+      child.stdout,
+      child.stdin.on('error', () => {}),
+    );
   const stopFor = (reason: keyof typeof stoppedBy) => (): void => {
     if (!isRunning(child)) return;
     stoppedBy[reason] = true;
@@ -74,7 +83,7 @@ export async function runProcess(command: string | readonly string[], options: P
 
 type Exit = Pick<ProcessResult, 'exitCode' | 'signal'>;
 
-function start(command: string | readonly string[], { cwd, env }: ProcessOptions): ChildProcess {
+function start(command: string | readonly string[], { cwd, env, talk }: ProcessOptions): ChildProcess {
   const shell = typeof command === 'string';
   // One pipe for both streams keeps their lines in the order in which they were written.
   const [program = '', ...args] = shell ? [WINDOWS ? command : `exec 2>&1; ${command}`] : command;
@@ -85,7 +94,7 @@ function start(command: string | readonly string[], { cwd, env }: ProcessOptions
     shell,
     detached: !WINDOWS,
     windowsHide: true,
-    stdio: ['ignore', 'pipe', 'pipe'],
+    stdio: [talk ? 'pipe' : 'ignore', 'pipe', 'pipe'],
   });
 }
 
