@@ -1,17 +1,17 @@
 import type { Action } from '../core/action.js';
 
 /** What became of a question that the host put to its own approver, as the host's record shows it. */
-export type HostAnswer = 'person-refused' | 'program-refused' | 'unanswered';
+export type HostAnswer = 'accepted' | 'person-refused' | 'program-refused' | 'unanswered';
 
-interface Origin {
+export interface Origin {
   host: string;
   sessionId: string;
   /** Any folder of the project that the session works on. */
   projectFolder: string;
   /** The shell words by which the agent, or the person, can run Countersign here. */
   command: string;
-  /** Looks a call up in the host's own record. Undefined while that holds no refusal of it. */
-  answerTo?(callId: string): HostAnswer | undefined;
+  /** Looks a call up in the host's own record. Undefined while that holds no outcome for it. */
+  answerTo?(callId: string, subagent: string | undefined): HostAnswer | undefined;
 }
 
 export interface ToolCall {

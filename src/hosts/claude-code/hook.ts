@@ -1,0 +1,123 @@
+import path from 'node:path';
+import * as v from 'valibot';
+import type { HookEvent, Origin, Reply, ToolCall } from '../../session/events.js';
+import type { HookAdapter, HookContext, HookOutput } from '../adapter.js';
+import { checked, Name } from '../payload.js';
+import { answerFromTranscript } from './outcome.js';
+import { toAction } from './tools.js';
+
+const Common = v.object({
+  hook_event_name: Name,
+  session_id: Name,
+  cwd: Name,
+  transcript_path: v.nullish(v.string()),
+});
+
+const Call = v.object({
+  tool_name: Name,
+  // Kept as it came: an object schema would drop keys such as `constructor`, and two actions would share a digest.
+  tool_input: v.custom<Record<string, unknown>>(
+    (input) => typeof input === 'object' && input !== null && !Array.isArray(input),
+  ),
+  tool_use_id: v.optional(v.string()),
+  agent_id: v.optional(v.string()),
+  duration_ms: v.optional(v.number()),
+});
+
+const Start = v.object({ source: v.optional(v.string()) });
+const Prompt = v.object({ prompt: v.optional(v.string(), '') });
+const Stop = v.object({
+  last_assistant_message: v.nullish(v.string(), ''),
+  background_tasks: v.nullish(v.array(v.unknown()), []),
+});
+
+/** The events whose failure must block. Exit 2 on any other would drop a prompt, or trap the agent. */
+export const BLOCKING_EVENTS: readonly string[] = ['PreToolUse', 'PreSkillShellCommand'];
+
+export const claudeCodeHook: HookAdapter = {
+  read(payload, context) {
+    const common = checked(Common, payload);
+    const event = toEvent(payload, common, context);
+    return event && { event, answer: (reply) => toOutput(common.hook_event_name, reply) };
+  },
+
+  fail(input, message) {
+    const name = /"hook_event_name"\s*:\s*"(\w+)"/.exec(input)?.[1];
+    if (name === undefined || BLOCKING_EVENTS.includes(name)) return { stderr: message, exitCode: 2 };
+    return toOutput(name, { toPerson: message });
+  },
+};
+
+function toEvent(
+  payload: unknown,
+  common: v.InferOutput<typeof Common>,
+  { env, command, deadline }: HookContext,
+): HookEvent | undefined {
+  const { hook_event_name: name, transcript_path: transcript } = common;
+  const cwd = path.resolve(common.cwd);
+  const origin: Origin = {
+    host: 'claude-code',
+    sessionId: common.session_id,
+    projectFolder: env.CLAUDE_PROJECT_DIR || cwd,
+    command,
+    answerTo: (callId, subagent) => (transcript ? answerFromTranscript(transcript, callId, subagent) : undefined),
+  };
+  const readCall = (): ToolCall & { durationMs?: number } => {
+    const call = checked(Call, payload);
+    const action = toAction(call.tool_name, call.tool_input, cwd);
+    return { callId: call.tool_use_id, subagent: call.agent_id, action, durationMs: call.duration_ms };
+  };
+  switch (name) {
+    case 'SessionStart': {
+      const { source } = checked(Start, payload);
+      return {
+        ...origin,
+        type: 'start',
+        source: source === 'compact' ? 'continued' : source === 'resume' ? 'resumed' : 'new',
+      };
+    }
+    case 'UserPromptSubmit':
+      // Nothing but its text marks a turn that the host started.
+      return {
+        ...origin,
+        type: 'prompt',
+        typed: !checked(Prompt, payload).prompt.trimStart().startsWith('<task-notification>'),
+      };
+    case 'PreToolUse':
+    case 'PreSkillShellCommand':
+      return { ...origin, ...readCall(), type: 'before-tool', hostAsks: name === 'PreToolUse', deadline };
+    case 'PostToolUse':
+    case 'PostToolUseFailure':
+      return { ...origin, ...readCall(), type: 'after-tool', failed: name === 'PostToolUseFailure' };
+    case 'Stop': {
+      const stop = checked(Stop, payload);
+      return {
+        ...origin,
+        type: 'stop',
+        message: stop.last_assistant_message,
+        backgroundWork: stop.background_tasks.length > 0,
+      };
+    }
+    case 'Interrupt':
+      return { ...origin, type: 'interrupt' };
+    case 'SessionEnd':
+      return { ...origin, type: 'end' };
+    default:
+      return undefined;
+  }
+}
+
+function toOutput(hookEventName: string, { hold, toAgent, toPerson }: Reply): HookOutput {
+  // A skill's inline command heeds nothing but the exit code.
+  if (hookEventName === 'PreSkillShellCommand') return hold ? { stderr: hold.reason, exitCode: 2 } : { exitCode: 0 };
+  // No objection is silence: an `allow` would skip the host's own permission prompt.
+  if (!hold && !toAgent && !toPerson) return { exitCode: 0 };
+  const specific = { hookEventName, additionalContext: toAgent };
+  const body =
+    hold?.kind === 'send-back'
+      ? { decision: 'block', reason: hold.reason }
+      : hold
+        ? { hookSpecificOutput: { ...specific, permissionDecision: hold.kind, permissionDecisionReason: hold.reason } }
+        : { hookSpecificOutput: toAgent ? specific : undefined };
+  return { stdout: JSON.stringify({ ...body, systemMessage: toPerson }), exitCode: 0 };
+}

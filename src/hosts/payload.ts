@@ -1,0 +1,23 @@
+import * as v from 'valibot';
+import { CountersignError } from '../core/errors.js';
+
+/** Checks part of a hook's payload, and names the field at fault. Digest the raw value, never this result. */
+export function checked<Schema extends v.GenericSchema>(
+  schema: Schema,
+  value: unknown,
+  name: string = '',
+): v.InferOutput<Schema> {
+  const result = v.safeParse(schema, value, { abortEarly: true });
+  if (result.success) return result.output;
+  const [issue] = result.issues;
+  const field = [name, v.getDotPath(issue)].filter(Boolean).join('.');
+  const fault =
+    issue.input === undefined
+      ? 'is missing'
+      : issue.kind === 'schema'
+        ? `is not of type ${issue.expected}`
+        : 'is empty';
+  throw new CountersignError('bad-input', `The hook's payload is not valid: ${field || 'it'} ${fault}.`);
+}
+
+export const Name: v.GenericSchema<string> = v.pipe(v.string(), v.nonEmpty());

@@ -1,0 +1,144 @@
+import { createHash } from 'node:crypto';
+import { appendFileSync, lstatSync, readFileSync } from 'node:fs';
+import path from 'node:path';
+import type { Judgement } from '../guard/judgement.js';
+import { ifPresent, readTextIfPresent } from '../platform/files.js';
+import { Git } from '../platform/git.js';
+import { workTreeOf } from '../platform/project.js';
+import { snapshotGit } from '../platform/snapshot.js';
+import type { Session } from './session.js';
+
+/** A file's content, as git would name it, and its times. */
+interface Stamp {
+  blob: string;
+  born: number;
+  changed: number;
+}
+
+/** What a call may write, noted before it runs. A file that does not exist yet has a null stamp. */
+export interface Authoring {
+  before: Record<string, Stamp | null>;
+  /** It runs a program that may create files that the guard cannot name. */
+  mayCreate: boolean;
+}
+
+type Write = { file: string; before: Stamp | null; after: string };
+type Period = { from: number; to: number };
+
+const MAX_STAMPED_BYTES = 5 * 2 ** 20;
+const MAX_STAMPED_FILES = 200;
+/** Hooks take a moment to start after the tool has ended. */
+const HOOK_DELAY_MS = 1000;
+
+/** The new files that these make may hold anybody's work. */
+const CARRIERS = new Set('cp mv ln install rsync scp tar unzip git patch cat dd'.split(' '));
+
+export function planAuthoring({ writes, readOnly, programs }: Judgement): Authoring {
+  const stamps = writes.slice(0, MAX_STAMPED_FILES).flatMap((file) => {
+    const stamp = stampOf(file);
+    return stamp === undefined ? [] : [[file, stamp] as const];
+  });
+  return { before: Object.fromEntries(stamps), mayCreate: !readOnly && !programs.some((name) => CARRIERS.has(name)) };
+}
+
+/** `durationMs` leaves out the time for which the call waited for a person, who may have been editing. */
+export function recordAuthoring(
+  session: Session,
+  plan: Authoring,
+  startedAt: number,
+  durationMs: number | undefined,
+): void {
+  const entries: (Write | Period)[] = Object.entries(plan.before).flatMap(([file, before]) => {
+    const after = stampOf(file)?.blob;
+    return after === undefined || after === before?.blob ? [] : { file, before, after };
+  });
+  const to = Date.now();
+  if (plan.mayCreate) entries.push({ from: Math.max(startedAt, to - (durationMs ?? Infinity) - HOOK_DELAY_MS), to });
+  // Each entry starts its own line, so that one cut short by a kill cannot spoil the next.
+  const lines = entries.map((entry) => `\n${JSON.stringify(entry)}`).join('');
+  if (lines) appendFileSync(journalFile(session), lines, { mode: 0o600 });
+}
+
+/**
+ * Tells whether all that is uncommitted in a file is the agent's own work from this session. That takes an unbroken
+ * line of its writes, from a committed or absent file to the present content. Any doubt makes the file the person's.
+ */
+export function authorshipOf(session: Session): (file: string) => boolean {
+  let journal: Journal | undefined;
+  return (file) => {
+    journal ??= readJournal(session);
+    if (!journal.writes.has(file) && journal.periods.length === 0) return false;
+    let stamp = stampOf(file);
+    for (const write of journal.writes.get(file)?.toReversed() ?? []) {
+      if (write.after !== stamp?.blob) break;
+      if (write.before === null || journal.isCommitted(file, write.before.blob)) return true;
+      stamp = write.before;
+    }
+    if (!stamp) return false;
+    const { born, changed } = stamp;
+    return (
+      journal.periods.some(({ from, to }) => from <= born && changed <= to && born <= changed) &&
+      !journal.existedAtStart(file)
+    );
+  };
+}
+
+interface Journal {
+  writes: Map<string, Write[]>;
+  periods: Period[];
+  isCommitted(file: string, blob: string): boolean;
+  existedAtStart(file: string): boolean;
+}
+
+function readJournal(session: Session): Journal {
+  const writes = new Map<string, Write[]>();
+  const periods: Period[] = [];
+  for (const line of readTextIfPresent(journalFile(session))?.split('\n') ?? []) {
+    const entry = parseEntry(line);
+    if (entry && 'file' in entry) writes.set(entry.file, [...(writes.get(entry.file) ?? []), entry]);
+    else if (entry) periods.push(entry);
+  }
+  let atStart: Set<string> | undefined;
+  return { writes, periods, isCommitted, existedAtStart: (file) => (atStart ??= filesAtStart(session)).has(file) };
+}
+
+function parseEntry(line: string): Write | Period | undefined {
+  try {
+    return JSON.parse(line) as Write | Period;
+  } catch {
+    return undefined;
+  }
+}
+
+function isCommitted(file: string, blob: string): boolean {
+  const root = workTreeOf(path.dirname(file));
+  return (
+    root !== undefined &&
+    new Git(root).ask(['rev-parse', '--quiet', '--verify', `HEAD:${path.relative(root, file)}`]) === blob
+  );
+}
+
+/** A program that rewrites a file by replacing it makes that file look new. */
+function filesAtStart({ project, baseline }: Session): Set<string> {
+  if (!project.inGit) return new Set();
+  const listing = snapshotGit(project).ask(['ls-tree', '-r', '-z', '--name-only', baseline?.tree ?? 'HEAD']) ?? '';
+  return new Set([...listing.split('\0'), ...(baseline?.skipped ?? [])].map((file) => path.join(project.root, file)));
+}
+
+function journalFile(session: Session): string {
+  return path.join(session.folder, 'authored.jsonl');
+}
+
+/** Null for a file that does not exist, and undefined for one that cannot be stamped. */
+function stampOf(file: string): Stamp | null | undefined {
+  try {
+    const stats = ifPresent(() => lstatSync(file));
+    if (!stats) return null;
+    if (!stats.isFile() || stats.size > MAX_STAMPED_BYTES) return undefined;
+    const content = readFileSync(file);
+    const blob = createHash('sha1').update(`blob ${content.length}\0`).update(content).digest('hex');
+    return { blob, born: stats.birthtimeMs, changed: stats.mtimeMs };
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,43 @@
+import { actionDigest } from '../core/action.js';
+import { judge } from '../guard/judge.js';
+import { authorshipOf, planAuthoring } from './authorship.js';
+import type { BeforeToolEvent, Reply } from './events.js';
+import { policyNotices, tellPerson } from './lifecycle.js';
+import { callName, savePending } from './pending.js';
+import type { Ruling } from './ruling.js';
+import type { Session } from './session.js';
+
+export async function beforeTool(session: Session, event: BeforeToolEvent): Promise<Reply> {
+  const { action, subagent, deadline } = event;
+  const { project, policy, id, startedAt } = session;
+  const digest = actionDigest(action);
+  const judgement = await judge(action, {
+    project,
+    policy,
+    deadline,
+    session: { id, startedAt, wroteByAgent: authorshipOf(session) },
+  });
+  const { reply, record }: Ruling =
+    judgement.decision === 'allow'
+      ? { reply: {}, record: {} }
+      : await (await import('./ruling.js')).rule(session, event, judgement);
+
+  const call = callName(event);
+  const { decision, programs } = judgement;
+  session.record({ type: 'call', call, digest, tool: action.tool, programs, decision, subagent, ...record });
+  if (reply.hold?.kind !== 'deny') {
+    const request = reply.hold && record.request;
+    const scripts =
+      decision === 'ask' ? judgement.scripts.filter(({ path }) => !judgement.writes.includes(path)) : undefined;
+    savePending(session, {
+      call,
+      subagent,
+      digest,
+      cwd: action.cwd,
+      request,
+      scripts,
+      authoring: planAuthoring(judgement),
+    });
+  }
+  return { ...tellPerson(policyNotices(session, event)), ...reply };
+}
