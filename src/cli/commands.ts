@@ -3,8 +3,16 @@ import type { Command } from 'commander';
 /** Each command is loaded only when it is asked for. The order is that of `--help`. */
 export const COMMANDS: Record<string, () => Promise<{ define(command: Command): void }>> = {
   // Setting up
+  demo: () => import('./commands/demo.js'),
+  init: () => import('./commands/init.js'),
+  trust: () => import('./commands/trust.js'),
+  uninstall: () => import('./commands/uninstall.js'),
+  doctor: () => import('./commands/doctor.js'),
+  hook: () => import('./commands/hook.js'),
 
   // Before an action
+  approve: () => import('./commands/approve.js'),
+  deny: () => import('./commands/deny.js'),
   secrets: () => import('./commands/secrets.js'),
 
   // When the agent stops
@@ -12,4 +20,5 @@ export const COMMANDS: Record<string, () => Promise<{ define(command: Command): 
 
   // Afterwards
   audit: () => import('./commands/audit.js'),
+  log: () => import('./commands/log.js'),
 };

@@ -13,6 +13,7 @@ export async function main(args: string[]): Promise<void> {
     .description('Stops an AI agent before it loses or leaks your work, checks its claims, and keeps the record.')
     .version(packageVersion())
     .addHelpText('after', examples('countersign demo', 'countersign init'))
+    .enablePositionalOptions()
     .exitOverride();
   try {
     const wanted = Object.entries(COMMANDS).filter(([name]) => name === args[0]);

@@ -1,0 +1,26 @@
+import type { Command } from 'commander';
+import { diagnose, type Diagnosis } from '../../conformance/doctor.js';
+import { printable } from '../../core/text.js';
+import { EXIT_CODES } from '../../core/verdict.js';
+import { findProject } from '../../platform/project.js';
+import { paint, paintOutcome } from '../../report/style.js';
+import { examples, print, printJson } from '../output.js';
+
+export function define(command: Command): void {
+  command
+    .description('Check whether Countersign protects you here, right now')
+    .option('--json', 'print the result as JSON')
+    .addHelpText('after', examples('countersign doctor'))
+    .action(({ json }: { json?: boolean }) => {
+      const checks = diagnose(findProject(process.cwd()));
+      const healthy = checks.every(({ status }) => status !== 'fault');
+      if (json) printJson({ healthy, checks });
+      else print(...checks.map(renderDiagnosis));
+      process.exitCode = EXIT_CODES[healthy ? 'pass' : 'fail'];
+    });
+}
+
+function renderDiagnosis({ topic, status, message }: Diagnosis): string {
+  const tone = ({ ok: 'pass', warning: 'incomplete', fault: 'fail' } as const)[status];
+  return `${paintOutcome(tone, status.padEnd(8))}${paint('bold', topic.padEnd(13))}${printable(message)}`;
+}

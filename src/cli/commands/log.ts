@@ -1,0 +1,44 @@
+import type { Command } from 'commander';
+import { counted, printable } from '../../core/text.js';
+import { listSessions, readRecords } from '../../ledger/read.js';
+import { findProject } from '../../platform/project.js';
+import { renderSession } from '../../report/log.js';
+import { paint } from '../../report/style.js';
+import { examples, print, printJson } from '../output.js';
+import { define as definePrune } from './log-prune.js';
+import { define as defineVerify } from './log-verify.js';
+
+interface Options {
+  session?: string;
+  all?: boolean;
+  json?: boolean;
+}
+
+const RECENT_SESSIONS = 10;
+
+export function define(command: Command): void {
+  command
+    .description('Show what was stopped, approved and checked in this project')
+    .option('--session <id>', 'only this session; the start of its id is enough')
+    .option('--all', 'every session, and the calls that were allowed')
+    .option('--json', 'print every record as JSON')
+    .addHelpText('after', examples('countersign log', 'countersign log verify'))
+    // Or the subcommands' --json would be taken for this one's.
+    .enablePositionalOptions()
+    .action(log);
+  defineVerify(command.command('verify'));
+  definePrune(command.command('prune'));
+}
+
+function log({ session: name, all = false, json }: Options): void {
+  const project = findProject(process.cwd());
+  const keys = listSessions(project, name);
+  const shown = all || json ? keys : keys.slice(-RECENT_SESSIONS);
+  const sessions = shown.map((session) => ({ session, records: readRecords(project, session) }));
+  if (json) return printJson({ project: project.root, sessions });
+  if (keys.length === 0)
+    return print(printable(`Nothing is recorded for ${project.root} yet. \`countersign doctor\` checks the install.`));
+  if (shown.length < keys.length)
+    print(paint('dim', `${counted(keys.length - shown.length, 'earlier session')} not shown; add --all.`), '');
+  print(sessions.map((session) => renderSession(session, all)).join('\n\n'));
+}

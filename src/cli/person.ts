@@ -1,0 +1,60 @@
+import { userInfo } from 'node:os';
+import { CountersignError } from '../core/errors.js';
+import type { Answerer } from '../core/event.js';
+import { tell } from './output.js';
+
+/** What the hosts add to the environment of an agent's commands. */
+const AGENT_MARKERS = [
+  'CLAUDECODE',
+  'CLAUDE_CODE_SESSION_ID',
+  'AI_AGENT',
+  'CODEX_THREAD_ID',
+  'GEMINI_CLI',
+  'COPILOT_CLI',
+  'OPENCODE',
+  'CURSOR_AGENT',
+];
+
+export function atTerminal(): boolean {
+  return process.stdin.isTTY && process.stderr.isTTY;
+}
+
+export function refuseAgents(command: string): void {
+  const marker = AGENT_MARKERS.find((name) => process.env[name]);
+  if (marker === undefined) return;
+  throw new CountersignError(
+    'refused',
+    `\`${command}\` is for a person, and this shell is an agent's (${marker} is set). Run it in your own terminal.`,
+  );
+}
+
+export function accountName(): string {
+  // A container may run under an id that has no account.
+  try {
+    return userInfo().username;
+  } catch {
+    return `uid ${process.getuid?.()}`;
+  }
+}
+
+export function whoAnswers(): Answerer {
+  return { by: accountName(), channel: atTerminal() ? 'terminal' : 'command-line', person: atTerminal() };
+}
+
+export async function confirm(question: string, suggested: boolean): Promise<boolean> {
+  const prompts = await import('@clack/prompts');
+  return (await prompts.confirm({ message: question, initialValue: suggested, output: process.stderr })) === true;
+}
+
+/** Whether to go ahead with a change that has just been shown. Without a terminal, only `--activate` says yes. */
+export async function agreed(question: string, activate: boolean | undefined): Promise<boolean> {
+  if (activate) return true;
+  const yes = atTerminal() && (await confirm(question, true));
+  if (!yes)
+    tell(
+      atTerminal()
+        ? 'Nothing was changed.'
+        : 'This was a preview, and nothing was changed. To apply it, add --activate.',
+    );
+  return yes;
+}

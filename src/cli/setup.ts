@@ -1,0 +1,69 @@
+import path from 'node:path';
+import type { Command } from 'commander';
+import { indent, printable } from '../core/text.js';
+import type { FileEdit } from '../hosts/file-edit.js';
+import type { Host, Scope } from '../hosts/host.js';
+import { hostById, HOSTS } from '../hosts/registry.js';
+import type { Project } from '../platform/project.js';
+import { POLICY_FILE, readLayer, writtenPolicy } from '../policy/load.js';
+import type { PolicyLayer } from '../policy/parse.js';
+import { renderEdit } from '../report/edits.js';
+import { stringify } from 'smol-toml';
+import { discoverChecks, filesOnDisk } from '../verify/checks/index.js';
+import { print } from './output.js';
+
+export interface SetupOptions {
+  host?: string[];
+  user?: boolean;
+  activate?: boolean;
+  verbose?: boolean;
+  json?: boolean;
+}
+
+/** The options that `init` and `uninstall` share. */
+export function withSetupOptions(command: Command): Command {
+  return command
+    .option('--host <id...>', `which agent hosts: ${HOSTS.map(({ id }) => id).join(', ')}`)
+    .option('--user', 'in your user settings, for every project')
+    .option('--activate', 'apply the change without asking')
+    .option('--verbose', 'show every changed line')
+    .option('--json', 'print the result as JSON');
+}
+
+export function chosenHosts({ host }: SetupOptions): readonly Host[] {
+  return host ? [...new Set(host)].map(hostById) : HOSTS;
+}
+
+export function scopeOf({ user }: SetupOptions): Scope {
+  return user ? 'user' : 'project';
+}
+
+/** With `--json`, what a person needs to see before answering goes to stderr. */
+export function show({ json }: SetupOptions, ...lines: string[]): void {
+  if (json) process.stderr.write(`${lines.join('\n')}\n`);
+  else print(...lines);
+}
+
+export function showEdits(edits: FileEdit[], options: SetupOptions): void {
+  for (const edit of edits) show(options, renderEdit(edit, options.verbose === true), '');
+}
+
+/** What trusting a project accepts: its policy, and the commands that hooks will run to check claims. */
+export function trustOffer(project: Project): { layer: PolicyLayer; checks: string[]; text: string } {
+  const layer = readLayer(path.join(project.root, POLICY_FILE));
+  const policy = writtenPolicy(project);
+  const files = filesOnDisk(project.root);
+  const found = (['tests', 'build', 'typecheck', 'lint'] as const).flatMap((kind) =>
+    discoverChecks(files, { kind, policy }),
+  );
+  const checks = found.map(
+    ({ kind, command, folder }) => `${kind}: ${command}${folder && folder !== '.' ? `  (in ${folder})` : ''}`,
+  );
+  const settings = stringify(layer).trim();
+  const text = [
+    `Trust ${project.root}, so that hooks may run its checks when an agent claims that they pass:`,
+    indent(checks.join('\n') || `(none found yet; name them under [commands] in ${POLICY_FILE})`),
+    ...(settings ? [`and so that its ${POLICY_FILE} applies in full:`, indent(settings)] : []),
+  ].join('\n');
+  return { layer, checks, text: printable(text) };
+}

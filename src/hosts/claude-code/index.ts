@@ -1,0 +1,11 @@
+import type { Host } from '../host.js';
+import { inspect, install, uninstall } from './settings.js';
+
+export const claudeCode: Host = {
+  id: 'claude-code',
+  name: 'Claude Code',
+  binary: 'claude',
+  install,
+  uninstall,
+  inspect,
+};

@@ -1,0 +1,72 @@
+import { lstatSync, mkdirSync, readFileSync, realpathSync, rmdirSync, rmSync, statSync } from 'node:fs';
+import path from 'node:path';
+import { CountersignError } from '../core/errors.js';
+import { ifPresent, listFolder, writeAtomically } from '../platform/files.js';
+import { Git } from '../platform/git.js';
+import type { Project } from '../platform/project.js';
+
+/** A planned change to one of the user's files. Undefined text means that the file does not exist. */
+export interface FileEdit {
+  file: string;
+  before: string | undefined;
+  after: string | undefined;
+}
+
+/** With its byte-order mark, so that an edit keeps that too. Text that is not UTF-8 could not be written back whole. */
+export function readForEdit(file: string): string | undefined {
+  const bytes = ifPresent(() => readFileSync(file));
+  try {
+    return bytes && new TextDecoder('utf-8', { fatal: true, ignoreBOM: true }).decode(bytes);
+  } catch {
+    throw new CountersignError(
+      'bad-input',
+      `${file} is not UTF-8 text, so it was left alone. Save it as UTF-8 and try again.`,
+    );
+  }
+}
+
+/** The edit that `change` makes to a file, if it makes one. */
+export function planEdit(file: string, change: (text: string | undefined) => string | undefined): FileEdit[] {
+  const before = readForEdit(file);
+  const after = change(before);
+  return after === before ? [] : [{ file, before, after }];
+}
+
+/** Keeps the file's mode, and writes through a symbolic link, as dotfile managers expect. */
+export function applyEdit({ file, before, after }: FileEdit): void {
+  if (readForEdit(file) !== before)
+    throw new CountersignError('refused', `${file} changed meanwhile, so it was left alone. Try again.`);
+  if (after === undefined) {
+    rmSync(file);
+    if (listFolder(path.dirname(file)).length === 0) rmdirSync(path.dirname(file));
+    return;
+  }
+  mkdirSync(path.dirname(file), { recursive: true });
+  const target = ifPresent(() => realpathSync(file)) ?? file;
+  writeAtomically(target, after, (ifPresent(() => statSync(target).mode) ?? 0o644) & 0o777);
+}
+
+export function isLink(file: string): boolean {
+  return ifPresent(() => lstatSync(file))?.isSymbolicLink() ?? false;
+}
+
+/** For a file that will hold this machine's paths: has git ignore it in this clone, and refuses one that git tracks. */
+export function keepOutOfGit(project: Project, file: string): FileEdit[] {
+  if (!project.inGit) return [];
+  const git = new Git(project.root);
+  // Git sees the file where a link leads, not where the link is.
+  const folder = ifPresent(() => realpathSync(path.dirname(file))) ?? path.dirname(file);
+  const real = ifPresent(() => realpathSync(file)) ?? path.join(folder, path.basename(file));
+  const name = path.relative(project.root, real).replaceAll(path.sep, '/');
+  if (name.startsWith('../')) return [];
+  if (git.text(['ls-files', '--', `:(literal)${name}`]) !== '') {
+    throw new CountersignError(
+      'refused',
+      `Git tracks ${name}, and the hook names a path on this machine that would block your teammates. ` +
+        `Untrack it (git rm --cached ${name}), or install for all your projects with --user.`,
+    );
+  }
+  if (git.ask(['check-ignore', '--', name]) !== undefined) return [];
+  const exclude = git.text(['rev-parse', '--path-format=absolute', '--git-path', 'info/exclude']);
+  return planEdit(exclude, (text = '') => `${text}${text === '' || text.endsWith('\n') ? '' : '\n'}/${name}\n`);
+}

@@ -1,0 +1,14 @@
+import { CountersignError } from '../core/errors.js';
+import { claudeCode } from './claude-code/index.js';
+import type { Host } from './host.js';
+
+export const HOSTS: readonly Host[] = [claudeCode];
+
+export function hostById(id: string): Host {
+  const host = HOSTS.find((candidate) => candidate.id === id);
+  if (host) return host;
+  throw new CountersignError(
+    'usage',
+    `There is no host "${id}". Use one of: ${HOSTS.map((known) => known.id).join(', ')}.`,
+  );
+}

@@ -1,0 +1,119 @@
+import { createHash } from 'node:crypto';
+import { cpSync, existsSync, mkdtempSync, readdirSync, readFileSync, renameSync, rmSync, statSync } from 'node:fs';
+import path from 'node:path';
+import { shellQuote } from '../core/text.js';
+import { ifPresent, listFolder, makePrivateFolder, readTextIfPresent, writeAtomically } from '../platform/files.js';
+import { ENTRY_IN_PACKAGE, launcherCommand, launcherFile, REMOVE_BY_HAND } from '../platform/launcher.js';
+import { PACKAGE_ROOT } from '../platform/package.js';
+import { stateFolder } from '../platform/state.js';
+
+/** Marks a hook entry whose failure must not block, because it would drop a prompt or trap the agent. */
+const ADVISORY = '--advisory';
+
+/** The words of a hook entry in a host's settings. They never change, so that a host's trust in the entry lasts. */
+export function hookCommand(host: string, blocksOnFailure: boolean): [program: string, ...args: string[]] {
+  return [...launcherCommand(), ...(blocksOnFailure ? [] : [ADVISORY]), 'hook', host];
+}
+
+/**
+ * Copies this build into the state folder, and points the launcher at it. The place that it came from may not last:
+ * a package runner's cache is emptied, and global packages vanish with the Node version that holds them.
+ */
+export function installRuntime(): void {
+  const folder = runtimeFolder();
+  const previous = readTextIfPresent(launcherFile()) ?? '';
+  if (!isWhole(folder)) {
+    const draft = mkdtempSync(path.join(makePrivateFolder(path.dirname(folder)), 'draft-'));
+    for (const file of runtimeFiles(PACKAGE_ROOT)) cpSync(path.join(PACKAGE_ROOT, file), path.join(draft, file));
+    rmSync(folder, { recursive: true, force: true });
+    renameSync(draft, folder);
+  }
+  const entry = path.join(folder, ENTRY_IN_PACKAGE);
+  writeAtomically(launcherFile(), process.platform === 'win32' ? nodeLauncher(entry) : shellLauncher(entry), 0o700);
+  // The copy that was in use until now stays, since a running hook may still load parts of it.
+  for (const name of listFolder(path.dirname(folder))) {
+    const isOld = name !== path.basename(folder) && !name.startsWith('draft-') && !previous.includes(name);
+    if (isOld) rmSync(path.join(path.dirname(folder), name), { recursive: true, force: true });
+  }
+}
+
+export function runtimeStatus(): 'current' | 'other-build' | 'damaged' | 'missing' {
+  const launcher = readTextIfPresent(launcherFile());
+  if (launcher === undefined) return 'missing';
+  const name = listFolder(path.join(stateFolder(), 'runtime')).find((candidate) => launcher.includes(candidate));
+  if (name === undefined || !isWhole(path.join(stateFolder(), 'runtime', name))) return 'damaged';
+  return name === path.basename(runtimeFolder()) ? 'current' : 'other-build';
+}
+
+function runtimeFolder(): string {
+  return path.join(stateFolder(), 'runtime', fingerprint(PACKAGE_ROOT));
+}
+
+function isWhole(folder: string): boolean {
+  return existsSync(folder) && ifPresent(() => fingerprint(folder)) === path.basename(folder);
+}
+
+/** All that the command needs. The library's modules and types stay behind. */
+function runtimeFiles(root: string): string[] {
+  const built = readdirSync(path.join(root, 'dist'), { recursive: true, encoding: 'utf8' }).map((name) =>
+    path.join('dist', name),
+  );
+  return [
+    'package.json',
+    ...built.filter((file) => !/\.(js|d\.ts)$/.test(file) && statSync(path.join(root, file)).isFile()).sort(),
+  ];
+}
+
+function fingerprint(root: string): string {
+  const hash = createHash('sha256');
+  for (const file of runtimeFiles(root)) hash.update(file).update(readFileSync(path.join(root, file)));
+  return hash.digest('hex').slice(0, 16);
+}
+
+function shellLauncher(entry: string): string {
+  return `#!/bin/sh
+# Written by "countersign init". Agents' settings name this file, so it never moves.
+export COUNTERSIGN_HOME=${shellQuote(stateFolder())}
+entry=${shellQuote(entry)}
+node=${shellQuote(process.execPath)}
+
+failure=2
+[ "$1" = ${ADVISORY} ] && { failure=1; shift; }
+fail() {
+  printf '%s\\n' "Countersign could not run: $1" ${shellQuote(REMOVE_BY_HAND)} >&2
+  exit $failure
+}
+
+[ -f "$entry" ] || fail "$entry is missing."
+if [ ! -x "$node" ]; then
+  node=$(command -v node) && "$node" -e 'process.exit(typeof require("crypto").hash === "function" ? 0 : 1)' </dev/null ||
+    fail "it needs Node 20.20 or newer on the PATH."
+fi
+[ "$1" = hook ] || exec "$node" "$entry" "$@"
+
+# Loading extra certificates can triple Node's start. The hook needs none, and hands the setting on to checks.
+if [ -n "$NODE_EXTRA_CA_CERTS" ]; then
+  export COUNTERSIGN_EXTRA_CA_CERTS="$NODE_EXTRA_CA_CERTS"
+  unset NODE_EXTRA_CA_CERTS
+fi
+[ $failure = 1 ] && exec "$node" "$entry" "$@"
+
+# Hosts run the tool after any exit code but 2, so a crash has to become a 2.
+"$node" "$entry" "$@"
+status=$?
+[ $status = 0 ] || [ $status = 2 ] || fail "it ended with status $status."
+exit $status
+`;
+}
+
+function nodeLauncher(entry: string): string {
+  return `// Written by "countersign init". Agents' settings name this file, so it never moves.
+process.env.COUNTERSIGN_HOME = ${JSON.stringify(stateFolder())};
+const advisory = process.argv[2] === '${ADVISORY}' && process.argv.splice(2, 1);
+process.on('uncaughtException', (error) => {
+  console.error('Countersign could not run: ' + error.message + '\\n' + ${JSON.stringify(REMOVE_BY_HAND)});
+  process.exit(advisory ? 1 : 2);
+});
+require(${JSON.stringify(entry)});
+`;
+}

@@ -1,0 +1,129 @@
+import type { CallEvent, ClaimRecord, VerifyEvent } from '../core/event.js';
+import { counted, indent, oneLine, printable } from '../core/text.js';
+import type { LedgerRecord, SessionRecords } from '../ledger/read.js';
+import type { LedgerReport } from '../ledger/verify.js';
+import { renderFinding } from './findings.js';
+import { paint, paintOutcome } from './style.js';
+import { localTime } from './time.js';
+
+const LABEL_WIDTH = 10;
+const DETAIL_INDENT = ' '.repeat('  08:15:09  '.length + LABEL_WIDTH);
+const LINE_LIMIT = 200;
+const EXCERPT_LINES = 8;
+
+interface Entry {
+  label: string;
+  tone: Parameters<typeof paintOutcome>[0];
+  text: string;
+  details?: string[];
+}
+
+/** Without `everything`, only what a person would want to know: what was stopped, answered, checked and undone. */
+export function renderSession({ session, records }: SessionRecords, everything: boolean): string {
+  const calls = records.filter(({ type }) => type === 'call').length;
+  const heading = `${paint('bold', session)}  ${paint('dim', `${localTime(records[0]?.at ?? '')}, ${counted(calls, 'tool call')}`)}`;
+  const lines = records.flatMap((record) => {
+    const entry = notable(record) ?? (everything ? routine(record) : undefined);
+    if (!entry) return [];
+    const head = `  ${paint('dim', localTime(record.at).slice(-8))}  ${paintOutcome(entry.tone, entry.label.padEnd(LABEL_WIDTH))}`;
+    return [
+      head + printable(oneLine(entry.text, LINE_LIMIT)),
+      ...(entry.details ?? []).map((text) => paint('dim', indent(text, DETAIL_INDENT))),
+    ];
+  });
+  return [heading, ...lines].join('\n');
+}
+
+function notable(record: LedgerRecord): Entry | undefined {
+  switch (record.type) {
+    case 'call':
+      return callEntry(record);
+    case 'answer': {
+      const who = `${record.by} (${record.channel}${record.person ? '' : '; not shown to be a person'})`;
+      const yes = record.answer === 'yes';
+      return {
+        label: yes ? 'approved' : 'refused',
+        tone: yes ? 'allow' : 'deny',
+        text: `request ${record.request}, by ${who}`,
+      };
+    }
+    case 'unanswered':
+      return { label: 'not run', tone: 'note', text: `request ${record.request} got no answer in the host` };
+    case 'result':
+      return record.changed === undefined
+        ? undefined
+        : { label: 'changed', tone: 'fail', text: `Not what was checked. ${record.changed}` };
+    case 'verify':
+      return verifyEntry(record);
+    case 'undo':
+      return { label: 'undone', tone: 'note', text: `snapshot ${record.snapshot}, by ${record.by}` };
+    default:
+      return undefined;
+  }
+}
+
+function callEntry({
+  decision,
+  text,
+  tool,
+  programs,
+  findings = [],
+  request,
+  undo,
+  grant,
+}: CallEvent): Entry | undefined {
+  if (decision === 'allow' && !grant) return undefined;
+  const shown = text ?? `${tool} ${programs.join(', ')}`;
+  const references = [
+    request && `request ${request}`,
+    grant && `on the yes to request ${grant.request}`,
+    undo && `undo ${undo}`,
+  ];
+  const details = [
+    ...findings.map(({ message, rule }) => `${message} [${rule}]`),
+    references.filter(Boolean).join(', '),
+  ].filter(Boolean);
+  const label = { allow: 'allowed', note: 'noted', ask: 'stopped', deny: 'denied' }[decision];
+  return { label, tone: decision, text: shown, details };
+}
+
+function verifyEntry({ verdict, claims, findings, outcome, attempt }: VerifyEvent): Entry {
+  const label = { pass: 'proven', fail: 'false', suspect: 'suspect', incomplete: 'unproven' }[verdict];
+  const action =
+    outcome &&
+    {
+      'sent-back': 'the agent was sent back',
+      deferred: 'the check was deferred',
+      'told-person': 'the person was told',
+    }[outcome];
+  const said = [...new Set(claims.map(({ kind, text }) => (text ? `"${text}"` : kind)))].join(', ');
+  const text = [said, action && `${action}${attempt ? ` (attempt ${attempt})` : ''}`].filter(Boolean).join(': ');
+  const found = findings.map(({ file, message, rule }) => `${file ? `${file}: ` : ''}${message} [${rule}]`);
+  return { label, tone: verdict, text, details: [...claims.flatMap(claimDetails), ...found] };
+}
+
+function claimDetails({ reason, receipts = [] }: ClaimRecord): string[] {
+  const runs = receipts.flatMap(({ command, outcome, counts, durationMs, excerpt }) => [
+    `${command}: ${outcome}${counts ? ` (${counts.passed} passed, ${counts.failed} failed)` : ''} in ${(durationMs / 1000).toFixed(1)} s`,
+    ...(excerpt?.split('\n').filter((line) => line.trim()) ?? []).slice(0, EXCERPT_LINES).map((line) => `  ${line}`),
+  ]);
+  return reason ? [reason, ...runs] : runs;
+}
+
+function routine(record: LedgerRecord): Entry {
+  const text =
+    record.type === 'call'
+      ? `${record.tool} ${record.programs.join(', ')}`
+      : record.type === 'result'
+        ? record.tool
+        : '';
+  return { label: record.type === 'call' ? 'allowed' : record.type, tone: 'allow', text };
+}
+
+export function renderLedgerReport({ verdict, sessions, records, unsigned, findings }: LedgerReport): string {
+  const size = `${counted(records, 'record')} in ${counted(sessions, 'session')}`;
+  const summary =
+    verdict === 'pass' ? `The ledger is intact: ${size}.` : `${counted(findings.length, 'problem')} in ${size}.`;
+  const open = unsigned > 0 ? ` The last ${counted(unsigned, 'record')} will be signed when the agent next stops.` : '';
+  return [...findings.map(renderFinding), `${paintOutcome(verdict)}  ${summary}${open}`].join('\n');
+}
