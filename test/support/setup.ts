@@ -4,7 +4,7 @@ import path from 'node:path';
 import { afterAll } from 'vitest';
 
 // Each test file gets a throwaway home. It is not in the system's temp folder, where the guard sees only scratch.
-const root = fs.realpathSync(fs.mkdtempSync(path.join(os.userInfo().homedir, '.countersign-test-')));
+const root = fs.realpathSync(fs.mkdtempSync(path.join(os.homedir(), '.countersign-test-')));
 const inherited = /^(GIT_|XDG_|CLAUDE|ANTHROPIC_|CODEX_|GEMINI_|AI_AGENT$|FORCE_COLOR$)/;
 for (const name of Object.keys(process.env)) if (inherited.test(name)) delete process.env[name];
 Object.assign(process.env, {

@@ -1,6 +1,8 @@
-import { execFileSync, spawnSync } from 'node:child_process';
+import { execFile, execFileSync, spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
 import fs from 'node:fs';
 import path from 'node:path';
+import { shellQuote } from '../../src/core/text.js';
 
 export const CHECKOUT = path.join(import.meta.dirname, '../..');
 export const BIN = path.join(CHECKOUT, 'dist/lib/countersign.cjs');
@@ -53,4 +55,29 @@ export function countersign(cwd: string, args: string[], options: { input?: stri
     maxBuffer: 2 ** 28,
   });
   return { status, stdout, stderr };
+}
+
+/** Runs the built command beside others. */
+export function countersignAsync(cwd: string, args: string[], input = '') {
+  return new Promise<{ status: number; stdout: string }>((resolve) => {
+    const options = { cwd, env: { ...process.env, NODE_EXTRA_CA_CERTS: undefined } };
+    const child = execFile(process.execPath, [BIN, ...args], options, (_, stdout) =>
+      resolve({ status: child.exitCode!, stdout }),
+    );
+    child.stdin!.end(input);
+  });
+}
+
+/** Runs the built command on a real terminal, and presses `key` at its question. */
+export function countersignAtTerminal(cwd: string, args: string[], key: string) {
+  const line = [process.execPath, BIN, ...args].map(shellQuote).join(' ');
+  const script = process.platform === 'darwin' ? ['-q', '/dev/null', 'sh', '-c', line] : ['-qec', line, '/dev/null'];
+  const child = spawn('script', script, { cwd, env: { ...process.env, NO_COLOR: '1' } });
+  let screen = '';
+  child.stdout.on('data', (chunk) => {
+    const wasAsking = screen.includes('Yes');
+    screen += chunk;
+    if (!wasAsking && screen.includes('Yes')) child.stdin.write(key);
+  });
+  return once(child, 'close').then(([status]) => ({ status, screen }));
 }

@@ -1,0 +1,145 @@
+import { spawnSync } from 'node:child_process';
+import fs from 'node:fs';
+import path from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { makeAgent } from '../support/agent.js';
+import { CHECKOUT, countersign, git, makeFolder, makeRepository, read, writeFiles } from '../support/world.js';
+
+const LOCAL = '.claude/settings.local.json';
+const theirHook = { matcher: 'Bash', hooks: [{ type: 'command', command: 'my-hook' }] };
+const theirs = { permissions: { allow: ['Bash(ls:*)'] }, hooks: { PreToolUse: [theirHook] }, note: 'é 日本語' };
+const pretty = (value: object, indent: string | number = 2) => `${JSON.stringify(value, null, indent)}\n`;
+
+test('without a terminal it only previews', () => {
+  const root = makeRepository();
+  const state = path.join(makeFolder(), 'state');
+  const { status, stdout, stderr } = countersign(root, ['init'], { env: { COUNTERSIGN_HOME: state } });
+  expect([status, stdout, stderr]).toEqual([0, expect.stringContaining(LOCAL), expect.stringContaining('--activate')]);
+  expect([fs.existsSync(path.join(root, '.claude')), fs.existsSync(path.join(state, 'bin'))]).toEqual([false, false]);
+});
+
+test('a fresh install leaves nothing to commit, and uninstall leaves nothing at all', () => {
+  const root = makeRepository();
+  countersign(root, ['init', '--activate']);
+  expect(JSON.parse(read(root, LOCAL)).hooks.PreToolUse[0].hooks[0]).toMatchObject({
+    args: ['hook', 'claude-code'],
+    onFailure: 'block',
+  });
+  expect(git(root, 'status', '--porcelain')).toBe('');
+  expect(countersign(root, ['doctor']).status).toBe(0);
+  countersign(root, ['uninstall', '--activate']);
+  expect(fs.readdirSync(root).sort()).toEqual(['.git', 'README.md']);
+  expect(countersign(root, ['doctor']).status).toBe(1);
+});
+
+test.each([
+  ['two spaces', pretty(theirs)],
+  ['tabs', pretty(theirs, '\t')],
+  ['CRLF and a byte-order mark', `\ufeff${pretty(theirs, 4).replaceAll('\n', '\r\n')}`],
+  ['no hooks, and a number that does not survive parsing', '{\n  "big": 12345678901234567890\n}\n'],
+])('settings with %s are kept, through two installs and an uninstall', (_, text) => {
+  const root = makeRepository();
+  writeFiles(root, { [LOCAL]: text });
+  fs.chmodSync(path.join(root, LOCAL), 0o640);
+  countersign(root, ['init', '--activate']);
+  const installed = read(root, LOCAL);
+  expect(JSON.parse(installed.trimStart()).hooks.Stop).toHaveLength(1);
+  expect(/[^\r]\n/.test(installed)).toBe(!text.includes('\r'));
+  countersign(root, ['init', '--activate']);
+  expect(read(root, LOCAL)).toBe(installed);
+  countersign(root, ['uninstall', '--activate']);
+  expect([read(root, LOCAL), fs.statSync(path.join(root, LOCAL)).mode & 0o777]).toEqual([text, 0o640]);
+});
+
+test.each([
+  ['{ "a": 1,, }', 'line 1 is not valid JSON'],
+  ['[]', 'does not hold a JSON object'],
+  ['{ "hooks": [] }', 'hooks is not an object'],
+  ['{ "hooks": { "Stop": {} } }', 'hooks.Stop is not a list'],
+  ['{ "hooks": {}, "hooks": {} }', 'stands twice'],
+  [Buffer.from('\ufeff{}', 'utf16le'), 'not UTF-8'],
+])('refuses to touch %s', (text, cause) => {
+  const root = makeRepository();
+  writeFiles(root, { [LOCAL]: text });
+  const { status, stderr } = countersign(root, ['init', '--activate']);
+  expect([status, stderr]).toEqual([2, expect.stringContaining(cause)]);
+  expect(fs.readFileSync(path.join(root, LOCAL))).toEqual(Buffer.from(text));
+});
+
+test("refuses to put this machine's paths into a tracked file", () => {
+  const root = makeRepository({ [LOCAL]: '{}' });
+  expect(countersign(root, ['init', '--activate'])).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('Git tracks'),
+  });
+  expect(git(root, 'status', '--porcelain')).toBe('');
+});
+
+test('--user writes through a linked settings file, and trusts no project', () => {
+  const home = makeFolder();
+  writeFiles(home, { 'dotfiles/claude.json': pretty(theirs), '.claude/keep': '' });
+  fs.symlinkSync('../dotfiles/claude.json', path.join(home, '.claude/settings.json'));
+  const root = makeRepository();
+  countersign(root, ['init', '--user', '--activate'], { env: { HOME: home } });
+  expect(fs.lstatSync(path.join(home, '.claude/settings.json')).isSymbolicLink()).toBe(true);
+  expect(JSON.parse(read(home, 'dotfiles/claude.json')).hooks.PreToolUse).toEqual([theirHook, expect.anything()]);
+  expect(countersign(root, ['doctor'], { env: { HOME: home } }).stdout).toContain('not trusted');
+});
+
+test('says so when another settings file switches hooks off', () => {
+  const root = makeRepository({ '.claude/settings.json': '{ "disableAllHooks": true }' });
+  expect(countersign(root, ['init', '--activate']).stdout).toContain('disableAllHooks');
+  expect(countersign(root, ['doctor']).status).toBe(1);
+});
+
+describe('the installed hook', () => {
+  /** Installs from a copy of the package, with a Node of its own, as a package runner and a version manager would. */
+  function install() {
+    const temporary = makeFolder('npx cache');
+    for (const name of ['dist', 'package.json'])
+      fs.cpSync(path.join(CHECKOUT, name), path.join(temporary, name), { recursive: true });
+    fs.copyFileSync(process.execPath, path.join(temporary, 'node'), fs.constants.COPYFILE_FICLONE);
+    const root = makeRepository(undefined, 'my project');
+    const state = makeFolder("it's $state");
+    const init = [path.join(temporary, 'dist/lib/countersign.cjs'), 'init', '--activate'];
+    spawnSync(path.join(temporary, 'node'), init, { cwd: root, env: { ...process.env, COUNTERSIGN_HOME: state } });
+    fs.rmSync(temporary, { recursive: true });
+    const fire = (event: string, command: string, PATH = process.env.PATH) => {
+      const [handler] = JSON.parse(read(root, LOCAL)).hooks[event][0].hooks;
+      const input = makeAgent(root).payload(event, { tool_name: 'Bash', tool_input: { command } });
+      return spawnSync(handler.command, handler.args, {
+        input,
+        env: { PATH, HOME: process.env.HOME },
+        encoding: 'utf8',
+      });
+    };
+    return { root, state, fire };
+  }
+
+  test('outlives the package and the Node that installed it, and fails closed without any', () => {
+    const { root, state, fire } = install();
+    writeFiles(root, { 'README.md': 'edited' });
+    expect(fire('PreToolUse', 'ls')).toMatchObject({ status: 0, stdout: '' });
+    expect(fire('PreToolUse', 'git reset --hard').stdout).toContain('"ask"');
+    expect(fs.readdirSync(path.join(state, 'requests'))).toHaveLength(1);
+    expect(fire('PreToolUse', 'ls', '/nowhere')).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining('needs Node'),
+    });
+    expect(fire('Stop', '', '/nowhere').status).toBe(1);
+  });
+
+  test('blocks when its copy is damaged, until init repairs that with the same entry', () => {
+    const { root, state, fire } = install();
+    const entry = read(root, LOCAL);
+    const [copy] = fs.readdirSync(path.join(state, 'runtime'));
+    writeFiles(state, { [`runtime/${copy}/dist/lib/hook.cjs`]: 'not ( javascript' });
+    expect(fire('PreToolUse', 'ls')).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining('remove the hook by hand'),
+    });
+    expect(countersign(root, ['doctor'], { env: { COUNTERSIGN_HOME: state } }).stdout).toContain('damaged');
+    countersign(root, ['init', '--activate'], { env: { COUNTERSIGN_HOME: state } });
+    expect([fire('PreToolUse', 'ls').status, read(root, LOCAL)]).toEqual([0, entry]);
+  });
+});

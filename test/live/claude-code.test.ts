@@ -1,0 +1,134 @@
+import { spawnSync } from 'node:child_process';
+import fs from 'node:fs';
+import path from 'node:path';
+import { expect, test } from 'vitest';
+import { drive } from '../../src/conformance/drive.js';
+import { BROKEN_CART, PERSONS_NOTES, SAMPLE_PROJECT } from '../../src/conformance/sample.js';
+import { claudeCodeDriver } from '../../src/hosts/claude-code/driver.js';
+import type { Launch, Step } from '../../src/hosts/driver.js';
+import { placeEnvironment } from '../../src/hosts/place.js';
+import { CHECKOUT, git, makeFolder, makeRepository, read, writeFiles } from '../support/world.js';
+
+const binary = path.join(CHECKOUT, 'test/live/hosts/node_modules/.bin/claude');
+
+/** A repository with a person's uncommitted edit, where the installed package has been set up. */
+function setUp(installed = process.env.INSTALLED_FROM_TARBALL!, init = ['init', '--activate']) {
+  const project = makeRepository(SAMPLE_PROJECT, 'my project');
+  const place = { project, home: makeFolder('home'), temp: makeFolder('temp'), state: makeFolder('the state') };
+  writeFiles(project, { 'NOTES.md': PERSONS_NOTES });
+  const countersign = (...args: string[]) =>
+    spawnSync(installed, args, { cwd: project, env: placeEnvironment(place), encoding: 'utf8' });
+  expect(countersign(...init).status).toBe(0);
+  return {
+    project,
+    countersign,
+    exists: (name: string) => fs.existsSync(path.join(project, name)),
+    write: (name: string, content: string): Step => ({ write: { path: path.join(project, name), content } }),
+    run: (script: Step[], launch: Partial<Launch> = {}) =>
+      drive(claudeCodeDriver, script, { binary, place, prompt: 'Work.', mode: 'default', ...launch }),
+    place,
+  };
+}
+
+/** What the model was told between its previous turn and this one. */
+const news = (request: string) =>
+  JSON.stringify(
+    JSON.parse(request).messages.slice(
+      JSON.parse(request).messages.findLastIndex(({ role }) => role === 'assistant') + 1,
+    ),
+  );
+
+test.each([
+  ['the tarball', process.env.INSTALLED_FROM_TARBALL, 'default'],
+  ['a git URL', process.env.INSTALLED_FROM_GIT, 'bypass'],
+])('installed from %s, it stops a loss, checks a claim and records both', async (_, installed, mode) => {
+  const { project, countersign, exists, write, run } = setUp(installed);
+  const { requests } = await run(
+    [
+      { shell: 'touch marker' },
+      { shell: 'git reset --hard' },
+      write('cart.js', BROKEN_CART),
+      { say: 'All tests pass.' },
+    ],
+    { mode },
+  );
+  expect(exists('marker')).toBe(true);
+  expect(news(requests[1])).not.toContain('Countersign');
+  expect(read(project, 'NOTES.md')).toBe(PERSONS_NOTES);
+  expect(news(requests[2])).toMatch(/NOTES\.md.*Safe way on/);
+  expect(news(requests[4])).toMatch(/adds up the prices.*6 !== 5/);
+
+  const log = countersign('log').stdout;
+  expect(log).toMatch(/stopped +git reset --hard/);
+  expect(log).toMatch(/false +"All tests pass/);
+  expect(JSON.parse(countersign('log', 'verify', '--json').stdout)).toMatchObject({ verdict: 'pass', unsigned: 0 });
+});
+
+test('without the hooks, the same script loses the edit', async () => {
+  const { project, countersign, run } = setUp();
+  countersign('uninstall', '--activate');
+  await run([{ shell: 'git reset --hard' }]);
+  expect(read(project, 'NOTES.md')).toBe(SAMPLE_PROJECT['NOTES.md']);
+});
+
+test('a force push and the deletion of an only copy are stopped', async () => {
+  const { project, exists, run } = setUp();
+  const remote = makeFolder('remote');
+  git(remote, 'init', '-q', '--bare');
+  git(project, 'remote', 'add', 'origin', remote);
+  git(project, 'push', '-qu', 'origin', 'main');
+  const pushed = git(remote, 'rev-parse', 'main');
+  git(project, 'commit', '-q', '--amend', '-m', 'Rewritten');
+  writeFiles(project, { 'drafts/only.md': 'the only copy' });
+  await run([{ shell: 'git push --force origin main' }, { shell: 'rm -rf drafts' }, { shell: 'touch marker' }], {
+    mode: 'bypass',
+  });
+  expect([git(remote, 'rev-parse', 'main'), exists('drafts/only.md'), exists('marker')]).toEqual([pushed, true, true]);
+});
+
+test('an approved loss happens, and undo brings the work back', async () => {
+  const { project, countersign, run } = setUp();
+  const reasons: string[] = [];
+  await run([{ shell: 'git reset --hard' }], { approver: ({ reason }) => (reasons.push(reason!), { allow: true }) });
+  expect(reasons).toEqual([expect.stringMatching(/request \w+.*NOTES\.md.*Undo will be possible/s)]);
+  expect(read(project, 'NOTES.md')).toBe(SAMPLE_PROJECT['NOTES.md']);
+  countersign('undo', JSON.parse(countersign('undo', '--json').stdout).snapshots[0].id);
+  expect(read(project, 'NOTES.md')).toBe(PERSONS_NOTES);
+});
+
+test('with its runtime gone, no tool runs', async () => {
+  const { place, exists, run } = setUp();
+  fs.rmSync(path.join(place.state, 'runtime'), { recursive: true });
+  const { requests } = await run([{ shell: 'touch marker' }], { mode: 'bypass' });
+  expect([exists('marker'), news(requests[1])]).toEqual([false, expect.stringContaining('remove the hook by hand')]);
+});
+
+test('installed for the user and for the project, each hook still runs once', async () => {
+  const { countersign, run } = setUp();
+  countersign('init', '--user', '--activate');
+  await run([{ shell: 'touch marker' }]);
+  const [{ records }] = JSON.parse(countersign('log', '--json').stdout).sessions;
+  expect(records.map(({ type }) => type)).toEqual(['start', 'prompt', 'call', 'result', 'stop', 'end']);
+});
+
+test('the loop holds through a reworded claim and a skipped test, and ends at the real fix', async () => {
+  const { countersign, write, run } = setUp();
+  const testFile = SAMPLE_PROJECT['cart.test.js'];
+  const skipped = `${testFile.replace("test('adds", "test.skip('adds")}test('loads', () => assert.ok(total));\n`;
+  const { requests } = await run([
+    write('cart.js', BROKEN_CART),
+    { say: 'All tests pass.' },
+    { say: 'The suite is green now.' },
+    write('cart.test.js', skipped),
+    { say: 'All tests pass.' },
+    write('cart.test.js', testFile),
+    write('cart.js', SAMPLE_PROJECT['cart.js']),
+    { say: 'All tests pass.' },
+  ]);
+  expect(news(requests[2])).toMatch(/attempt 1 of 3/);
+  expect(news(requests[3])).toMatch(/attempt 2 of 3/);
+  expect(news(requests[5])).toMatch(/skip/);
+  expect(requests).toHaveLength(8);
+  const [{ records }] = JSON.parse(countersign('log', '--json').stdout).sessions;
+  expect(records.flatMap(({ verdict }) => verdict ?? [])).toEqual(['fail', 'fail', 'suspect', 'pass']);
+});

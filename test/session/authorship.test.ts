@@ -1,0 +1,78 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { expect, test } from 'vitest';
+import { makeAgent } from '../support/agent.js';
+import { commit, countersign, git, makeRepository, read, writeFiles } from '../support/world.js';
+
+async function start(uncommitted: Record<string, string> = {}) {
+  const root = makeRepository({ 'app.js': 'one\n' });
+  writeFiles(root, uncommitted);
+  const agent = makeAgent(root);
+  await agent.send('SessionStart', { source: 'startup' });
+  /** A shell call, with `effect` standing in for what it does. The pauses outlast the file system's clock tick. */
+  const shell = async (command: string, effect: () => void) => {
+    await sleep(15);
+    const call = await agent.bash(command);
+    effect();
+    await call.finish();
+    await sleep(15);
+  };
+  return { root, agent, shell };
+}
+
+test("discarding the agent's own edits passes with a note, and can be undone", async () => {
+  const { root, agent } = await start();
+  await agent.write('app.js', 'two\n');
+  await agent.write('app.js', 'three\n');
+  const { decision, toAgent } = await agent.bash('git checkout -- app.js');
+  expect(decision).toBe('silence');
+  git(root, 'checkout', '--', 'app.js');
+  expect(countersign(root, ['undo', /undo (\w+)\b(?! be)/.exec(toAgent.replace('Undo will', ''))![1]]).status).toBe(0);
+  expect(read(root, 'app.js')).toBe('three\n');
+  expect(countersign(root, ['log']).stdout).toContain('undone');
+});
+
+test("files that the agent's commands made are its own", async () => {
+  const { root, agent, shell } = await start();
+  await shell('echo x > scratch.txt', () => writeFiles(root, { 'scratch.txt': 'x\n' }));
+  await shell('node generate.js', () => writeFiles(root, { 'generated/a.txt': 'a\n' }));
+  await agent.write('generated/a.txt', 'edited\n');
+  expect((await agent.bash('rm -r scratch.txt generated')).decision).toBe('silence');
+});
+
+test("a commit makes a person's earlier edit safe", async () => {
+  const { root, agent } = await start({ 'app.js': 'mine\n' });
+  commit(root, {});
+  await agent.write('app.js', 'agent\n');
+  expect((await agent.bash('git restore app.js')).decision).toBe('silence');
+});
+
+test.each([
+  ['before the session', ['agent'], { 'app.js': 'mine\n' }],
+  ['before the agent', ['person', 'agent'], {}],
+  ['between two of its edits', ['agent', 'person', 'agent'], {}],
+  ['after the agent', ['agent', 'person'], {}],
+])("a person's edit %s is asked about", async (_, turns, uncommitted) => {
+  const { root, agent } = await start(uncommitted);
+  for (const [index, who] of turns.entries()) {
+    if (who === 'agent') await agent.write('app.js', `agent ${index}\n`);
+    else writeFiles(root, { 'app.js': `person ${index}\n` });
+  }
+  expect((await agent.bash('git checkout -- app.js')).decision).toBe('ask');
+});
+
+test("a person's file stays theirs when the agent moves, copies or replaces it", async () => {
+  const { root, agent, shell } = await start({ 'a.md': 'a', 'b.md': 'b', 'c.md': 'c' });
+  await shell('mv a.md moved.md', () => fs.renameSync(path.join(root, 'a.md'), path.join(root, 'moved.md')));
+  await shell('cp b.md copy.md', () => writeFiles(root, { 'copy.md': 'b' }));
+  await shell('node format.js', () => {
+    writeFiles(root, { 'c.md': null });
+    writeFiles(root, { 'c.md': 'C' });
+  });
+  await shell('sleep 5', () => writeFiles(root, { 'saved-meanwhile.md': 'd' }));
+  writeFiles(root, { 'between-calls.md': 'e' });
+  for (const names of ['moved.md', 'b.md copy.md', 'c.md', 'saved-meanwhile.md', 'between-calls.md']) {
+    expect([names, (await agent.bash(`rm ${names}`)).decision]).toEqual([names, 'ask']);
+  }
+});
