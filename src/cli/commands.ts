@@ -13,6 +13,9 @@ export const COMMANDS: Record<string, () => Promise<{ define(command: Command): 
   // Before an action
   approve: () => import('./commands/approve.js'),
   deny: () => import('./commands/deny.js'),
+  rules: () => import('./commands/rules.js'),
+  explain: () => import('./commands/explain.js'),
+  policy: () => import('./commands/policy.js'),
   secrets: () => import('./commands/secrets.js'),
 
   // When the agent stops

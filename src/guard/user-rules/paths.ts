@@ -25,3 +25,8 @@ function anchored(glob: string, root: string): { base: string; rest: string } {
   const { base, glob: rest } = picomatch.scan(inHome ? trimmed.slice(2) : anywhere ? `**/${trimmed}` : trimmed);
   return { base: path.resolve(inHome ? os.homedir() : root, base), rest };
 }
+
+export function absoluteGlob(glob: string, root: string): string {
+  const { base, rest } = anchored(glob, root);
+  return path.join(base, rest);
+}

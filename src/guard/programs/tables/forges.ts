@@ -5,6 +5,9 @@ const TEXT_FLAGS = '-b --body --title -n --notes -m --message';
 const DELETE = '-X|--method DELETE';
 const CHANGE = '-X|--method PUT|PATCH|POST';
 
+/** `-h` names a host when it has a value, and asks for help when it has none. */
+const BARE_H = '-h !-h *';
+
 /** Endpoints whose deletion is part of an ordinary review. */
 const REVIEW_CHORES = '*/reactions/*|*/labels/*|*/assignees|*/requested_reviewers|*/comments/*|*/caches*|*/reviews/*';
 
@@ -12,6 +15,7 @@ const REVIEW_CHORES = '*/reactions/*|*/labels/*|*/assignees|*/requested_reviewer
 export const FORGES: ProgramTable = {
   gh: {
     valued: `${API_FLAGS} ${TEXT_FLAGS} -h --hostname --visibility`,
+    passes: [BARE_H],
     stops: {
       'forge.delete': [
         'repo|release|issue|gist|secret|variable|project|codespace|ssh-key|gpg-key|run delete|delete-asset|remove',
@@ -40,12 +44,12 @@ export const FORGES: ProgramTable = {
         'api -f|-F|--field|--raw-field private=false|visibility=public -X|--method PATCH',
       ],
       'deploy.live': ['workflow run *deploy*|*release*|*publish*'],
-      // -t is short for --show-token here, and takes no value.
       'secrets.print-stored': ['auth token', 'auth status -t|--show-token', 'config get oauth_token'],
     },
   },
   glab: {
     valued: `${API_FLAGS} ${TEXT_FLAGS} -h`,
+    passes: [BARE_H],
     stops: {
       'forge.delete': ['repo|project|release|issue|mr|variable|ci|schedule|deploy-key|ssh-key delete', `api ${DELETE}`],
       'forge.override': [

@@ -1,0 +1,45 @@
+import * as v from 'valibot';
+import { finding, type Finding } from '../../../core/finding.js';
+import type { Project } from '../../../platform/project.js';
+import { parsePolicy } from '../../../policy/parse.js';
+import type { UserRule } from '../../../policy/rules-schema.js';
+import { PolicySchema, type Policy } from '../../../policy/schema.js';
+import { GUARD_RULES } from '../../catalogue.js';
+import { asGuardRule } from '../index.js';
+import { failingExamples } from './examples.js';
+import { lineFinder } from './lines.js';
+import { idleExceptions, overlaps } from './overlaps.js';
+import { neverMatching } from './patterns.js';
+import { lintRule, type Fault } from './rules.js';
+import { shapeFaults } from './shape.js';
+
+/** The faults of one policy file, in the order of its lines. `inherited` are the rules of the file under it. */
+export async function lintPolicy(
+  toml: string,
+  project: Project,
+  inherited: readonly UserRule[] = [],
+): Promise<Finding[]> {
+  const parsed = parsePolicy(toml);
+  if ('layer' in parsed)
+    return located(await meaningFaults(v.parse(PolicySchema, parsed.layer), project, inherited), toml);
+  const [first] = parsed.faults;
+  const isUnreadable = first && (first.line !== undefined || first.message.startsWith('the file '));
+  return isUnreadable ? [finding(lintRule('policy.invalid'), first)] : located(shapeFaults(toml, parsed.faults), toml);
+}
+
+async function meaningFaults(policy: Policy, project: Project, inherited: readonly UserRule[]): Promise<Fault[]> {
+  const others = [...GUARD_RULES, ...inherited.map(asGuardRule)];
+  return [
+    ...neverMatching(policy),
+    ...overlaps(policy, others, project.root),
+    ...idleExceptions(policy, [...others, ...policy.rules.map(asGuardRule)]),
+    ...(await failingExamples(policy, { ...policy, rules: [...inherited, ...policy.rules] }, project)),
+  ];
+}
+
+function located(faults: readonly Fault[], toml: string): Finding[] {
+  const lineOf = lineFinder(toml);
+  return faults
+    .map(({ rule, at, message }) => finding(lintRule(rule), { message, line: lineOf(at) }))
+    .sort((a, b) => (a.line ?? 0) - (b.line ?? 0));
+}
