@@ -17,9 +17,10 @@ type Fields = Record<string, unknown>;
 export function reduceMcp({ server, tool, input }: McpCall): { operations: Operation[]; matches: ProgramMatch[] } {
   const fields = typeof input === 'object' && input !== null ? (input as Fields) : {};
   const words = wordsIn(tool);
-  const operations = gitOperations(words, fields) ?? shellOperations(words, fields) ?? fileOperations(words, fields);
-  if (operations) return { operations, matches: [] };
-  return { operations: [], matches: [...sqlMatches(server, words, fields), ...verbMatches(server, tool, fields)] };
+  const operations =
+    gitOperations(words, fields) ?? shellOperations(words, fields) ?? fileOperations(server, words, fields);
+  const byName = operations ? [] : verbMatches(server, tool, fields);
+  return { operations: operations ?? [], matches: [...sqlMatches(server, words, fields), ...byName] };
 }
 
 /** `deleteBranch`, `delete-branch` and `delete_branch` are the same two words. */
@@ -73,8 +74,11 @@ function shellOperations(words: readonly string[], fields: Fields): Operation[] 
   return shell(command, textsIn(fields, 'cwd workdir directory working_directory')[0]);
 }
 
-function fileOperations(words: readonly string[], fields: Fields): Operation[] | undefined {
-  const isHosted = textsIn(fields, 'owner repo repository project_id bucket').length > 0;
+const HOSTED_FILES = 'github gitlab drive gdrive onedrive dropbox box s3 gcs ftp sftp storage sharepoint';
+
+function fileOperations(server: string, words: readonly string[], fields: Fields): Operation[] | undefined {
+  const isHosted =
+    hasAny(wordsIn(server), HOSTED_FILES) || textsIn(fields, 'owner repo repository project_id bucket').length > 0;
   if (isHosted || !hasAny(words, 'file files directory folder path block')) return undefined;
   const [source, destination] = textsIn(fields, 'source destination');
   if (source && destination && hasAny(words, 'move rename copy')) {
@@ -94,11 +98,12 @@ function fileOperations(words: readonly string[], fields: Fields): Operation[] |
 }
 
 const SPEAKS_SQL = 'sql query execute exec migration transaction statement';
+const STUDIES_SQL = 'search docs explain validate lint format analyze';
 const ONLY_READS =
-  'get list search find read describe show view fetch count check status preview plan validate explain lookup docs';
+  'get list search find read describe show view fetch count check status preview plan validate explain lookup docs logs';
 
 function sqlMatches(server: string, words: readonly string[], fields: Fields): ProgramMatch[] {
-  if (hasAny(words, ONLY_READS) || !hasAny([...words, ...wordsIn(server)], SPEAKS_SQL)) return [];
+  if (hasAny(words, STUDIES_SQL) || !hasAny([...words, ...wordsIn(server)], SPEAKS_SQL)) return [];
   // A `query` may also be a search in plain words, such as "delete old branches" or "truncate a string".
   const looksLikeSql = /\b(?:delete\s+from|drop|alter\s+table|update\s+\S+\s+set|truncate)\b/i;
   const queries = textsIn(fields, 'query').filter(
@@ -133,7 +138,9 @@ function verbMatches(server: string, tool: string, fields: Fields): ProgramMatch
   // Some servers have one tool for each kind of thing, and take the verb as a field.
   const words = [tool, ...textsIn(fields, 'action operation method')].flatMap(wordsIn);
   const isRehearsal = [fields.dryRun, fields.dry_run, fields.draft].includes(true);
-  if (isRehearsal || hasAny(words, ONLY_READS) || hasAny(words, TRIFLES)) return [];
+  // In `delete_list` the list is a thing, and in `deploy_status` nothing is deployed.
+  const onlyReads = hasAny(words, ONLY_READS) && !hasAny(words.slice(0, 1), 'delete drop purge');
+  if (isRehearsal || onlyReads || hasAny(words, TRIFLES)) return [];
   const found = VERBS.find(({ verbs, objects }) => hasAny(words, verbs) && (!objects || hasAny(words, objects)));
   if (!found) return [];
   const targets = textsIn(fields, 'name id path table collection database repo project project_id bucket key');

@@ -31,12 +31,14 @@ export function recogniseSql(text: string): ProgramMatch[] {
   return sqlHarms(text).map(toMatch);
 }
 
-const HELP_OR_REHEARSAL = ['--help|-help|--dry-run|--dryrun|--dry_run|--dryRun|-dry-run', 'help'];
+const HELP = ['--help|-help', 'help'];
+const DRY_RUN = '--dry-run|--dryrun|--dry_run|--dryRun|-dry-run';
 
 function changesNothing(program: Program, args: Arguments, call: ProgramCall): boolean {
   const asksForHelp = call.args.includes('-h') && !program.valued?.split(' ').includes('-h');
   const asksForVersion = call.args.length === 1 && /^(?:--?version|version|-V)$/.test(call.args[0] ?? '');
-  const harmless = [...HELP_OR_REHEARSAL, ...(program.passes ?? [])];
+  const ignoresDryRun = program.ignoresDryRun !== undefined && matches(program.ignoresDryRun, args);
+  const harmless = [...HELP, ...(ignoresDryRun ? [] : [DRY_RUN]), ...(program.passes ?? [])];
   return asksForHelp || asksForVersion || harmless.some((pattern) => matches(pattern, args));
 }
 

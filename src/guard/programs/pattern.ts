@@ -21,13 +21,15 @@ export function patternTokens(pattern: string): string[] {
   return [...pattern.matchAll(/"([^"]*)"|'([^']*)'|\S+/g)].map(([whole, double, single]) => double ?? single ?? whole);
 }
 
-/** Undefined for no match. Otherwise the words left over after the pattern's own, which are its targets. */
+/** Undefined for no match. Otherwise the targets: the words after the pattern's own, and what a closing `*` took. */
 export function matchPattern(tokens: readonly string[], args: Arguments): string[] | undefined {
   const { words, absentWords, flags } = compile(tokens);
   if (absentWords.some((glob) => args.words.some(({ text }) => fits(glob, text)))) return undefined;
   if (flags.some((flag) => hasFlag(flag, args) === flag.absent)) return undefined;
   const [end] = endsOfMatch(words, args.words, fits);
-  return end === undefined ? undefined : args.words.slice(end).map(({ text }) => text);
+  if (end === undefined) return undefined;
+  const endsInWildcard = words.at(-1)?.endsWith('*') === true;
+  return args.words.slice(endsInWildcard ? end - 1 : end).map(({ text }) => text);
 }
 
 export function matches(pattern: string, args: Arguments): boolean {

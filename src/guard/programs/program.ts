@@ -12,6 +12,8 @@ export interface Program extends FlagSyntax {
   stopsInProduction?: Stops;
   /** Patterns that make any call harmless, beside `--help` and `--dry-run`. */
   passes?: readonly string[];
+  /** A pattern for the calls that accept `--dry-run` and then do the real thing. */
+  ignoresDryRun?: string;
   /** The call is aimed at something made to be thrown away, such as a test database. */
   isDisposable?: (args: Arguments, call: ProgramCall) => boolean;
   /** For what a pattern cannot say, such as the meaning of a query. */

@@ -17,7 +17,12 @@ const npm: Program = {
   valued: '--prefix -w --workspace --filter -F -C --dir --cwd --registry --tag --otp --access',
   passes: [`--registry ${LOOPBACK}`],
   stops: {
-    'publish.package': ['publish|pub', 'recursive|multi|npm publish', 'workspace * publish', 'workspaces ... publish'],
+    'publish.package': [
+      'publish|pub',
+      'recursive|multi|npm publish',
+      'workspace * ... publish !add !remove',
+      'workspaces ... publish',
+    ],
     'publish.withdraw': [...NPM_WITHDRAWALS, 'tag add|rm|remove', 'npm tag add|remove'],
     'deploy.live': [`run|run-script ${DEPLOY_TASK}`],
     'system.accounts': ['token revoke'],
@@ -72,7 +77,7 @@ export const REGISTRIES: ProgramTable = {
   // JavaScript
   npm,
   pnpm: npm,
-  yarn: npm,
+  yarn: { ...npm, ignoresDryRun: 'publish' },
   bun: npm,
   deno: publish,
   jsr: publish,
