@@ -1,6 +1,7 @@
-import { existsSync } from 'node:fs';
+import { constants, existsSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { CountersignError, messageOf } from '../../core/errors.js';
+import { ifPresent } from '../../platform/files.js';
 import type { ProjectFiles } from './files.js';
 
 /** One folder of a project, as an ecosystem sees it. Names are relative to the folder. */
@@ -46,6 +47,11 @@ export class Folder {
   /** For what git ignores, and so no snapshot holds. */
   hasOnDisk(name: string): boolean {
     return existsSync(path.join(this.#files.root, this.path, name));
+  }
+
+  isExecutable(name: string): boolean {
+    const mode = ifPresent(() => statSync(path.join(this.#files.root, this.path, name)))?.mode ?? 0;
+    return (mode & constants.S_IXUSR) !== 0;
   }
 
   /** Empty when there is no such file. */

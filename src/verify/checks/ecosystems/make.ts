@@ -1,0 +1,48 @@
+import type { CheckKind } from '../check.js';
+import type { Ecosystem } from '../ecosystem.js';
+import { isStub, isUnfit } from './unfit.js';
+
+const MAKEFILES = ['GNUmakefile', 'makefile', 'Makefile'];
+
+const TARGETS: Record<CheckKind, readonly string[]> = {
+  tests: ['test', 'tests', 'check'],
+  build: ['build', 'all'],
+  typecheck: ['typecheck', 'type-check'],
+  lint: ['lint'],
+};
+
+/** Targets, a colon that is not part of an assignment, prerequisites, and the lines of the recipe. */
+const RULE = /^([^\s:=#][^\n:=#]*)::?(?![:=])([^\n;]*);?(.*(?:\n+[\t#].*)*)/gm;
+
+export const make: Ecosystem = {
+  manifests: MAKEFILES,
+  fallback: true,
+  find: (folder, kind) => {
+    const source = folder.first(MAKEFILES);
+    if (!source) return undefined;
+    const rules = [...folder.text(source).replaceAll('\\\n', ' ').matchAll(RULE)];
+    for (const target of TARGETS[kind]) {
+      const { recipe, needsMore } = recipeOf(target, rules);
+      if ((isStub(recipe) && !needsMore) || isUnfit(recipe, kind)) continue;
+      return { command: `make ${target}`, source, script: recipe };
+    }
+    return undefined;
+  },
+};
+
+/** The lines that a target and its prerequisites run. `needsMore` says that it has any prerequisite. */
+function recipeOf(target: string, rules: readonly RegExpMatchArray[]): { recipe: string; needsMore: boolean } {
+  const wanted = new Set([target]);
+  const lines: string[] = [];
+  for (const name of wanted) {
+    for (const [, targets = '', prerequisites = '', recipe = ''] of rules) {
+      if (!targets.split(/\s+/).includes(name)) continue;
+      for (const each of prerequisites.replace(/#.*/, '').match(/\S+/g) ?? []) wanted.add(each);
+      lines.unshift(...recipe.split('\n').map((line) => line.trim().replace(/^@/, '')));
+    }
+  }
+  return {
+    recipe: lines.filter((line) => line !== '' && !line.startsWith('#')).join('\n'),
+    needsMore: wanted.size > 1,
+  };
+}
