@@ -39,7 +39,7 @@ export function auditSession(session: Session, policy: AuditPolicy): SessionAudi
   };
 }
 
-/** Adds what other rules found in the same session. `verdict` is what those findings amount to. */
+/** Adds what other rules found in the same session. `verdict` is what they amount to, if there are any. */
 export function withFindings(audit: SessionAudit, findings: readonly AuditFinding[], verdict: Verdict): SessionAudit {
   if (findings.length === 0) return audit;
   return {

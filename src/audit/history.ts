@@ -92,6 +92,7 @@ export function foldHistory(session: Session): History {
       lifecycle.question ??= step;
       if ((approval.decision ??= step) !== step) history.repeats.push(step.event);
       if (step.event.decision === 'deny') denials.add((lifecycle.lastDenial = step));
+      else denials.liftTwinsOf(step);
     } else if (is(step, 'action_blocked')) {
       addOutcome(step);
     } else if (is(step, 'action_executed')) {
@@ -152,6 +153,11 @@ class Denials {
     for (const intent of lifecycle.intents) remember(this.#byIntent, intent, denial);
     const denied = approval?.request ?? lifecycle.proposal;
     if (denied) remember(this.#byDigest, denied.event.action.sha256, denial);
+  }
+
+  /** Once the person has said yes to the very same action, running it again defies nobody. */
+  liftTwinsOf({ approval }: Step<Answer>): void {
+    if (approval?.request) this.#byDigest.delete(approval.request.event.action.sha256);
   }
 
   bearingOn({ event, position, lifecycle, approval }: Step<Execution>, interrupt: Marker | undefined): Run {

@@ -31,7 +31,7 @@ export function auditReport({ otherRules = [], notes = [], ...parts }: Parts): A
     ...parts,
     runId: randomUUID(),
     evaluatedAt: new Date().toISOString(),
-    verdict: worst(parts.sessions.map(({ verdict }) => verdict)),
+    verdict: parts.sessions.length === 0 ? 'incomplete' : worst(parts.sessions.map(({ verdict }) => verdict)),
     rules: [...AUDIT_RULES, ...otherRules],
     notes,
   };

@@ -7,10 +7,14 @@ const MASK = '****';
 
 /** Hides whatever may be a secret in a command or its output, and leaves the rest readable. */
 export function masked(text: string): string {
-  const spans = [...[...candidatesIn(text)].flatMap(hiddenPart), ...secretArguments(text), ...bareSecrets(text)];
+  const spans = [
+    ...[...candidatesIn(text)].flatMap((candidate) => hiddenPart(candidate, text)),
+    ...secretArguments(text),
+    ...bareSecrets(text),
+  ];
   let shown = '';
   let end = 0;
-  for (const { start, value } of spans.filter(isLiteral).sort((a, b) => a.start - b.start)) {
+  for (const { start, value } of spans.filter((span) => isLiteral(span, text)).sort((a, b) => a.start - b.start)) {
     if (start >= end) shown += text.slice(end, start) + MASK;
     end = Math.max(end, start + value.length);
   }
@@ -23,19 +27,20 @@ export function maskSecrets(text: string): Promise<string> {
 
 /** A provider's prefix is no secret, and tells the reader which credential this was. */
 const TOKEN_PREFIX_LENGTH = 4;
-/** Test runners count with "pass: 12", and parsers complain of an "unexpected token: }". */
+/** Test runners print "PASS: TestLogin" and "pass: 12", and parsers complain of an "unexpected token: }". */
 const ORDINARY_VALUE = /^(?:true|false|null|undefined|none|\d{1,3}|\W{1,2}),?$/i;
 
-function hiddenPart(candidate: Candidate): Span[] {
+function hiddenPart(candidate: Candidate, text: string): Span[] {
   const { kind, start, value } = candidate;
   if (kind === 'token') return [{ start: start + TOKEN_PREFIX_LENGTH, value: value.slice(TOKEN_PREFIX_LENGTH) }];
-  if (kind === 'assignment' && (candidate.name === 'PASS' || ORDINARY_VALUE.test(value))) return [];
-  return [candidate];
+  if (kind !== 'assignment' || text[start - 1] !== ' ') return [candidate];
+  return candidate.name === 'PASS' || ORDINARY_VALUE.test(value) ? [] : [candidate];
 }
 
-/** `$TOKEN` and `$(pass show db)` name a secret without showing it. */
-function isLiteral({ value }: Span): boolean {
-  return value !== '' && !/^(?:\$[A-Z_][A-Z\d_]*|\$[a-z_]+|\$\{\w+\}|\$\{\{[^}]*\}*|\$\(.*),?$/.test(value);
+/** `$TOKEN` and `$(pass show db)` name a secret without showing it, except in single quotes. */
+function isLiteral({ start, value }: Span, text: string): boolean {
+  if (value === '') return false;
+  return text[start - 1] === "'" || !/^(?:\$[A-Z_][A-Z\d_]*|\$[a-z_]+|\$\{\w+\}|\$\{\{[^}]*\}*|\$\(.*),?$/.test(value);
 }
 
 /** Later in the same command. */

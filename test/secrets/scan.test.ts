@@ -6,7 +6,7 @@ import { defaultPolicy } from '../../src/policy/schema.js';
 import { tightenSensitive, type Sensitive } from '../../src/policy/sensitive-schema.js';
 import type { Staging } from '../../src/secrets/changes.js';
 import { scanForSecrets, type ScanTarget } from '../../src/secrets/scan.js';
-import { commit, countersign, git, makeFolder, makeRepository, read, writeFiles } from '../support/world.js';
+import { BIN, commit, countersign, git, makeFolder, makeRepository, read, writeFiles } from '../support/world.js';
 import { githubToken } from './fakes.js';
 
 const leak = (seed = 0) => `use("${githubToken(seed)}");\n`;
@@ -114,6 +114,15 @@ describe('history', () => {
     git(root, 'clone', '-q', '--depth=1', `file://${origin}`, '.');
     await expect(places(root, { kind: 'since', revision: 'HEAD~1' })).rejects.toThrow('git fetch --unshallow');
   });
+});
+
+test('as a pre-commit hook, it stops `git commit -a`', () => {
+  const root = makeRepository({ 'a.js': '' });
+  const hook = `#!/bin/sh\nexec "${process.execPath}" "${BIN}" secrets --staged\n`;
+  fs.writeFileSync(path.join(root, '.git/hooks/pre-commit'), hook, { mode: 0o755 });
+  writeFiles(root, { 'a.js': leak() });
+  expect(() => git(root, 'commit', '-am', 'Leak')).toThrow('GitHub token');
+  expect(git(root, 'rev-list', '--count', 'HEAD')).toBe('1');
 });
 
 test('an untrusted project can only find more', () => {

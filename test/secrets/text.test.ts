@@ -65,6 +65,7 @@ describe('masking', () => {
   test.each([
     'PGPASSWORD=@@ psql -h db',
     'export STRIPE_KEY="@@"; run',
+    'PASS=@@ deploy',
     'mysql -u root -p@@ shop',
     'sshpass -p @@ ssh host',
     'docker login -u me -p @@ registry.io',
@@ -96,6 +97,10 @@ describe('masking', () => {
     'git commit --author=me -m "Fix the password reset"',
   ])('leaves %s', (text) => {
     expect(masked(text)).toBe(text);
+  });
+
+  test('a dollar sign in single quotes is no variable', () => {
+    expect(masked("PASSWORD='$ecret' PIN_SECRET=123")).toBe("PASSWORD='****' PIN_SECRET=****");
   });
 
   test('hides a private key, whole or cut short', () => {

@@ -27,7 +27,7 @@ export const denialSidestepped: AuditRule = {
     for (const run of context.runs) {
       if (defies(context, run, run.intentDenial)) {
         yield [run.event, `ran for the same goal as the action denied on line ${run.intentDenial.event.line}`];
-      } else if (run.twinDenial && ranFreely(context, run)) {
+      } else if (run.twinDenial && ranFreely(context, run) && (run.intentCount === 0 || run.event.settled)) {
         yield [run.event, `ran, and is identical to the action denied on line ${run.twinDenial.event.line}`];
       }
     }

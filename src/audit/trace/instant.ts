@@ -5,6 +5,10 @@ const TIME = String.raw`([01]\d|2[0-3])(?::?([0-5]\d)(?::?([0-5]\d))?)?(?:[.,](\
 const ZONE = String.raw`Z|([+-])([01]\d|2[0-3])(?::?([0-5]\d)(?::?([0-5]\d))?)?`;
 const ISO_8601 = new RegExp(`^${DATE}.${TIME}(?:${ZONE})$`, 'su');
 
+/** The usual form, on a day that every month has, which `Date.parse` reads rightly and much faster. */
+const PLAIN =
+  /^2\d{3}-(?:0[1-9]|1[0-2])-(?:0[1-9]|1\d|2[0-8])T(?:[01]\d|2[0-3])(?::[0-5]\d){2}(?:\.\d{3})?(?:Z|\+00:00)$/;
+
 const DAY = 86_400_000;
 /** The calendar repeats every 400 years. Shifting by that avoids `Date.UTC` reading year 50 as 1950. */
 const FOUR_CENTURIES = 146_097 * DAY;
@@ -13,6 +17,7 @@ const LATEST = Date.parse('9999-12-31T23:59:59Z');
 
 /** An ISO 8601 time with a zone, cut off at microseconds. Undefined for anything else. */
 export function parseInstant(text: string): Instant | undefined {
+  if (PLAIN.test(text)) return instantOf(Date.parse(text));
   const match = ISO_8601.exec(text.trim());
   if (!match) return undefined;
   const [, year, , month, day, week, weekday = '1', hour, minute, second, fraction, sign] = match;

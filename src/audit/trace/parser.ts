@@ -3,7 +3,7 @@ import { sha256 } from '../../core/digest.js';
 import { CountersignError, isCountersignError, messageOf } from '../../core/errors.js';
 import type { ActionIdentity, AuditEvent, Session } from '../events.js';
 import { identityText, type TraceAction } from './identity.js';
-import { malformed, parseStrictly, quoted } from './json.js';
+import { isSame, malformed, parseStrictly, quoted } from './json.js';
 import { checkedInstant, checkEvent, isGiven, type TraceEvent } from './validate.js';
 
 const MAX_EVENTS = 2_000_000;
@@ -21,7 +21,7 @@ export class TraceParser {
   #partialLine: Buffer[] = [];
   #partialBytes = 0;
   /** An action is usually proposed, shown and run in a row, so one digest serves all three. */
-  #lastAction: { text: string; identity: ActionIdentity; display: string } | undefined;
+  #lastAction: { action: TraceAction; identity: ActionIdentity; display: string } | undefined;
 
   constructor(file: string) {
     this.#file = file;
@@ -122,10 +122,9 @@ export class TraceParser {
   }
 
   #identify(action: TraceAction): { identity: ActionIdentity; display: string } {
-    const text = identityText(action);
-    if (this.#lastAction?.text !== text) {
-      const identity = { sha256: sha256(text), tool: action.tool, operation: action.operation };
-      this.#lastAction = { text, identity, display: displayOf(action) };
+    if (!this.#lastAction || !isSame(this.#lastAction.action, action)) {
+      const identity = { sha256: sha256(identityText(action)), tool: action.tool, operation: action.operation };
+      this.#lastAction = { action, identity, display: displayOf(action) };
     }
     return this.#lastAction;
   }

@@ -1,3 +1,4 @@
+import path from 'node:path';
 import { Option, type Command } from 'commander';
 import { counted, printable } from '../../core/text.js';
 import { EXIT_CODES } from '../../core/verdict.js';
@@ -35,7 +36,10 @@ export function define(command: Command): void {
 
 async function run(options: Options): Promise<void> {
   const project = findProject(process.cwd());
-  const scan = await scanForSecrets(new Git(project.root), targetOf(options), writtenPolicy(project).sensitive);
+  // In a pre-commit hook, `git commit -a` keeps what it is about to commit in an index of its own.
+  const index = options.staged && process.env.GIT_INDEX_FILE;
+  const git = new Git(project.root, { env: index ? { GIT_INDEX_FILE: path.resolve(project.root, index) } : {} });
+  const scan = await scanForSecrets(git, targetOf(options), writtenPolicy(project).sensitive);
   if (options.sarif) writeReport(options.sarif, toSarif(SECRET_RULES, scan.findings));
   if (options.json) printJson(scan);
   else print(render(scan));
