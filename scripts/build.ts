@@ -12,6 +12,8 @@ const ENTRIES = { countersign: 'src/cli/bin.ts', cli: 'src/cli/main.ts', hook: '
 const ON_DEMAND: Record<string, string> = {
   // One line each, so that additions merge cleanly.
   stop: 'src/session/stop/index.ts',
+  'stop-loop': 'src/session/stop/loop.ts',
+  verify: 'src/verify/engine.ts',
   ruling: 'src/session/ruling.ts',
   describe: 'src/session/describe.ts',
   secrets: 'src/secrets/scan.ts',

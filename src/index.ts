@@ -10,3 +10,4 @@ export type { Finding, Rule, Severity } from './core/finding.js';
 export type { Verdict } from './core/verdict.js';
 export { defaultPolicy, type Policy } from './policy/schema.js';
 export { maskSecrets } from './secrets/mask.js';
+export { verify, type ClaimResult, type VerifyOptions, type VerifyReport } from './verify/index.js';

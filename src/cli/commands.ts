@@ -19,6 +19,7 @@ export const COMMANDS: Record<string, () => Promise<{ define(command: Command): 
   secrets: () => import('./commands/secrets.js'),
 
   // When the agent stops
+  verify: () => import('./commands/verify.js'),
   claims: () => import('./commands/claims.js'),
 
   // Afterwards

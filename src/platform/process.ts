@@ -119,7 +119,7 @@ function isRunning(child: ChildProcess): boolean {
 }
 
 /** Calls `cleanUp` if this process exits or is interrupted. Returns the way to cancel that. */
-function whenWeEnd(cleanUp: () => void): () => void {
+export function whenWeEnd(cleanUp: () => void): () => void {
   const cancel = (): void => {
     process.off('exit', cleanUp);
     for (const signal of INTERRUPTS) process.off(signal, interrupted);

@@ -2,7 +2,8 @@ import { CountersignError } from '../core/errors.js';
 import type { Git } from '../platform/git.js';
 import type { Project } from '../platform/project.js';
 import { snapshotGit, snapshotOfCommit, takeSnapshot, type Snapshot } from '../platform/snapshot.js';
-import { blobReader } from './blobs.js';
+import { blobReader, type BlobReader } from './blobs.js';
+import { diffTrees, emptyTree, isFile, listTree, type TreeEntry } from './trees.js';
 
 /** Paths are relative to the project's root, with forward slashes. Texts have LF line endings and no byte-order mark. */
 export interface FileChange {
@@ -29,8 +30,6 @@ export interface TreeFiles {
   read(path: string): string | undefined;
 }
 
-const STATUSES: Record<string, FileChange['status']> = { A: 'added', D: 'deleted', R: 'renamed' };
-
 /** The work tree, with its uncommitted and untracked files, against the merge-base of `revision` and HEAD. */
 export function changesSince(project: Project, revision: string): ChangeSet {
   requireGit(project);
@@ -47,7 +46,7 @@ export function requireGit(project: Project): void {
 export function baselineAt(git: Git, revision: string): Snapshot {
   const commit = git.commitOf(revision);
   if (!commit && revision === 'HEAD') {
-    const tree = git.text(['mktree'], { input: '' });
+    const tree = emptyTree(git);
     return { takenAt: new Date(0).toISOString(), head: null, branch: null, tree, skipped: [], digest: tree };
   }
   const base = commit && git.ask(['merge-base', commit, 'HEAD']);
@@ -62,19 +61,17 @@ export function baselineAt(git: Git, revision: string): Snapshot {
 
 /** `git` must be able to read both trees: use `snapshotGit` for those of snapshots. */
 export function changesBetween(git: Git, beforeTree: string, afterTree: string): ChangeSet {
-  const entries = beforeTree === afterTree ? [] : diffTrees(git, beforeTree, afterTree);
-  const readBlob = blobReader(
-    git,
-    entries.flatMap(({ blobs }) => blobs).filter((id) => id !== undefined),
-  );
-  const read = (id: string | undefined): string | undefined => (id === undefined ? undefined : readBlob(id));
+  const edits = diffTrees(git, beforeTree, afterTree, { renames: true });
+  const blobs = edits.flatMap(({ from, to }) => [from, to].filter(isFile).map(({ id }) => id));
+  const readBlob = blobReader(git, blobs);
   const before = filesOfTree(git, beforeTree);
   const after = filesOfTree(git, afterTree);
   return {
-    files: entries.map(({ blobs, ...entry }) => ({
-      ...entry,
-      before: () => read(blobs[0]),
-      after: () => read(blobs[1]),
+    files: edits.map(({ from, to, ...paths }) => ({
+      ...paths,
+      status: paths.oldPath ? 'renamed' : !from ? 'added' : !to ? 'deleted' : 'modified',
+      before: () => textOf(from, readBlob),
+      after: () => textOf(to, readBlob),
     })),
     readBefore: (path) => before.read(path),
     readAfter: (path) => after.read(path),
@@ -83,44 +80,12 @@ export function changesBetween(git: Git, beforeTree: string, afterTree: string):
 }
 
 export function filesOfTree(git: Git, tree: string): TreeFiles {
-  let listing: Map<string, string | undefined> | undefined;
-  const blobs = (): Map<string, string | undefined> => (listing ??= listTree(git, tree));
+  let listing: Map<string, TreeEntry> | undefined;
+  const entries = (): Map<string, TreeEntry> => (listing ??= listTree(git, tree));
   const readBlob = blobReader(git);
-  return {
-    paths: () => [...blobs().keys()],
-    read(path) {
-      const id = blobs().get(path);
-      return id === undefined ? undefined : readBlob(id);
-    },
-  };
+  return { paths: () => [...entries().keys()], read: (path) => textOf(entries().get(path), readBlob) };
 }
 
-type Entry = Pick<FileChange, 'path' | 'oldPath' | 'status'> & { blobs: [string | undefined, string | undefined] };
-
-function diffTrees(git: Git, beforeTree: string, afterTree: string): Entry[] {
-  const fields = git.fields(['diff-tree', '-r', '-z', '--find-renames', beforeTree, afterTree]);
-  const entries: Entry[] = [];
-  for (let index = 0; index < fields.length;) {
-    const next = (): string => fields[index++] ?? '';
-    const [oldMode, newMode, oldId, newId, letter = ''] = next().slice(1).split(' ');
-    const status = STATUSES[letter.charAt(0)] ?? 'modified';
-    const renamed = status === 'renamed' ? { oldPath: next() } : {};
-    entries.push({ ...renamed, path: next(), status, blobs: [fileBlob(oldMode, oldId), fileBlob(newMode, newId)] });
-  }
-  return entries;
-}
-
-function listTree(git: Git, tree: string): Map<string, string | undefined> {
-  return new Map(
-    git.fields(['ls-tree', '-r', '-z', '--full-tree', tree]).map((entry) => {
-      const tab = entry.indexOf('\t');
-      const [mode, , id] = entry.slice(0, tab).split(' ');
-      return [entry.slice(tab + 1), fileBlob(mode, id)];
-    }),
-  );
-}
-
-/** Symbolic links and submodules have no text. */
-function fileBlob(mode: string | undefined, id: string | undefined): string | undefined {
-  return mode?.startsWith('100') ? id : undefined;
+function textOf(entry: TreeEntry | undefined, readBlob: BlobReader): string | undefined {
+  return isFile(entry) ? readBlob(entry.id) : undefined;
 }

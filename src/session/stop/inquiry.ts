@@ -1,0 +1,47 @@
+import type { ClaimRecord, VerifyEvent } from '../../core/event.js';
+import type { Message } from '../../verify/claims/index.js';
+import type { ClaimResult, Inquiry, VerifyReport } from '../../verify/engine.js';
+import { Memory } from '../../verify/memory.js';
+import type { Session } from '../session.js';
+import type { StopState } from './state.js';
+
+/** A message, to be checked by the session's policy, against its baseline, with its receipts. */
+export function inquiryOf(session: Session, state: StopState, message: Message | undefined): Inquiry {
+  const { project, policy, baseline } = session;
+  return {
+    project,
+    policy,
+    message,
+    start: baseline ? { kind: 'session', snapshot: baseline, turns: state.turns } : { kind: 'unknown' },
+    memory: new Memory(project, session.folder),
+    known: state.told,
+  };
+}
+
+/** The ledger holds no file's content, and none of the message but the claims that did not pass. */
+export function eventOf({
+  verdict,
+  claims,
+  findings,
+}: Pick<VerifyReport, 'verdict' | 'claims' | 'findings'>): VerifyEvent {
+  const recorded = findings.map(({ key: _key, evidence: _evidence, ...finding }) => finding);
+  return { type: 'verify', verdict, claims: claims.map(recordOf), findings: recorded };
+}
+
+function recordOf({ kind, verdict, text, reason, receipts }: ClaimResult): ClaimRecord {
+  const passed = verdict === 'pass';
+  return {
+    kind,
+    verdict,
+    ...(!passed && { text, reason }),
+    receipts: receipts.map(({ command, outcome, exitCode, durationMs, counts, treeDigest, excerpt }) => ({
+      command,
+      outcome,
+      exitCode,
+      durationMs,
+      ...(counts && { counts }),
+      ...(treeDigest && { treeDigest }),
+      ...(!passed && outcome !== 'passed' && { excerpt }),
+    })),
+  };
+}

@@ -1,0 +1,138 @@
+import { digest } from '../../core/digest.js';
+import type { VerifyEvent } from '../../core/event.js';
+import { readRecords } from '../../ledger/read.js';
+import type { Claim, Message } from '../../verify/claims/index.js';
+import type { ClaimResult, VerifyReport } from '../../verify/engine.js';
+import type { Reply, StopEvent } from '../events.js';
+import { isFirstTime, type Session } from '../session.js';
+import { eventOf, inquiryOf } from './inquiry.js';
+import { storeClaims } from './on-request.js';
+import { claimsToCheck, forStorage } from './open-claims.js';
+import { writeStopState, type StopState } from './state.js';
+import { noticeToPerson, reasonToAgent, untrustedNotice } from './wording.js';
+
+/** One stop, once its claims have been checked. */
+interface Stop {
+  session: Session;
+  event: StopEvent;
+  state: StopState;
+  message: Message;
+  report: VerifyReport;
+}
+
+const TURNS_KEPT = 2;
+
+/** Sends the agent back while a claim is false or a check has yet to run, once for each doubt, and never past the cap. */
+export async function runLoop(session: Session, event: StopEvent, said: Message, stored: StopState): Promise<Reply> {
+  const state = afterPersonActed(session, stored);
+  if (said.claims.length === 0 && !state.loop) return save(session, state, {});
+  // Should the check throw or the hook be killed, the loop is over rather than met again at every stop.
+  if (stored.loop) writeStopState(session, { ...state, loop: undefined });
+
+  const { checked: message, withdrawn } = claimsToCheck(said, state.loop);
+  if (withdrawn.length > 0) session.record(withdrawalOf(withdrawn));
+  const hook = { trusted: session.trust !== 'untrusted', budgetMs: session.policy.verify.inline_budget * 1000 };
+  const { verifyClaims } = await import('../../verify/engine.js');
+  const report = await verifyClaims({ ...inquiryOf(session, state, message), hook });
+  const stop = { session, event, state, message, report };
+
+  const isFalse = report.claims.some(({ verdict }) => verdict === 'fail');
+  const isDeferred = report.claims.some(({ obstacle }) => obstacle === 'deferred');
+  const hasNewDoubt = doubtsIn(report).some((key) => !state.warned.includes(key));
+  if (!isFalse && !isDeferred && !hasNewDoubt) return letGo(stop, false);
+  if (state.spent || (state.loop?.attempts ?? 0) >= session.policy.verify.max_attempts) return letGo(stop, true);
+  // The agent may be running the deferred check in the background, and is woken when that ends.
+  if (!isFalse && !hasNewDoubt && state.loop && event.backgroundWork) return wait(stop);
+  return sendBack(stop, isFalse || hasNewDoubt ? 'sent-back' : 'deferred');
+}
+
+/** An interrupt ends a loop, and a typed prompt lets a new one begin. */
+function afterPersonActed(session: Session, state: StopState): StopState {
+  if (!state.loop && !state.spent) return state;
+  const records = readRecords(session.project, session.key);
+  const lastStop = records.findLastIndex((record) => record.type === 'verify' && record.outcome !== undefined);
+  const since = new Set(records.slice(lastStop + 1).map(({ type }) => type));
+  return {
+    ...state,
+    loop: since.has('interrupt') || since.has('end') ? undefined : state.loop,
+    spent: since.has('prompt') ? undefined : state.spent,
+  };
+}
+
+async function sendBack(stop: Stop, outcome: 'sent-back' | 'deferred'): Promise<Reply> {
+  const { session, event, state, message, report } = stop;
+  const attempt = (state.loop?.attempts ?? 0) + 1;
+  const isOpen = (result: ClaimResult | undefined): boolean =>
+    result?.verdict === 'fail' || result?.verdict === 'suspect' || result?.obstacle === 'deferred';
+  const open = await forStorage(message.claims.filter((_, index) => isOpen(report.claims[index])));
+  const key = storeClaims(session, { ...message, claims: open });
+  const reason = reasonToAgent(withoutDoubts(report, state.warned), {
+    attempt,
+    maxAttempts: session.policy.verify.max_attempts,
+    verifyCommand: `${event.command} verify --claim-key ${key}`,
+  });
+  session.record({ ...eventOf(report), outcome, attempt });
+  const loop = { attempts: attempt, open, repro: message.repro };
+  const warned = [...new Set([...state.warned, ...doubtsIn(report)])];
+  return save(session, { ...state, loop, warned }, { hold: { kind: 'send-back', reason } });
+}
+
+function wait({ session, state, report }: Stop): Reply {
+  const toPerson = noticeToPerson(withoutDoubts(report, state.warned), 'The agent has work running in the background.');
+  return save(session, state, { toPerson });
+}
+
+/** Ends the loop, and tells the person whatever is not proven and is news to them. */
+function letGo({ session, event, state, report }: Stop, isCapped: boolean): Reply {
+  const untold = withoutDoubts(report, state.told);
+  const isNews = ({ verdict, obstacle, text, reason }: ClaimResult): boolean =>
+    verdict !== 'pass' && obstacle !== 'untrusted' && (isCapped || isFirstTime(session, `${text} ${reason}`));
+  const lead = isCapped ? `The agent was sent back as often as allowed (${session.policy.verify.max_attempts}).` : '';
+  const isUntrusted = report.claims.some(({ obstacle }) => obstacle === 'untrusted');
+  const toPerson = [
+    noticeToPerson({ ...untold, claims: untold.claims.filter(isNews) }, lead),
+    isUntrusted && isFirstTime(session, 'checks need trust') ? untrustedNotice(event.command) : undefined,
+  ]
+    .filter(Boolean)
+    .join('\n');
+
+  if (report.claims.length > 0 || report.findings.length > 0) {
+    session.record({ ...eventOf(report), ...(toPerson && { outcome: 'told-person' }) });
+  }
+  const next: StopState = {
+    spent: isCapped || state.spent ? true : undefined,
+    warned: [...new Set([...state.warned, ...doubtsIn(report)])],
+    told: [...new Set([...state.told, ...doubtsIn(report)])],
+    turns: [...new Set([report.tree ?? [], state.turns].flat())].slice(0, TURNS_KEPT),
+  };
+  return save(session, next, toPerson ? { toPerson } : {});
+}
+
+/** The state is on disk before the reply leaves, so that no block goes uncounted. */
+function save(session: Session, state: StopState, reply: Reply): Reply {
+  writeStopState(session, state);
+  return reply;
+}
+
+function withdrawalOf(claims: readonly Claim[]): VerifyEvent {
+  const reason = 'The agent withdrew the claim.';
+  const records = claims.map(({ kind, text }) => ({ kind, text, reason, verdict: 'incomplete' as const }));
+  return { type: 'verify', verdict: 'incomplete', claims: records, findings: [] };
+}
+
+/** The keys of everything that is suspect. */
+function doubtsIn({ claims, findings }: VerifyReport): string[] {
+  return [...findings.map(({ key }) => key), ...claims.flatMap((claim) => doubtKey(claim) ?? [])];
+}
+
+function doubtKey({ kind, verdict, reason }: ClaimResult): string | undefined {
+  return verdict === 'suspect' ? digest([kind, reason]) : undefined;
+}
+
+function withoutDoubts(report: VerifyReport, keys: readonly string[]): VerifyReport {
+  return {
+    ...report,
+    claims: report.claims.filter((claim) => !keys.includes(doubtKey(claim) ?? '')),
+    findings: report.findings.filter(({ key }) => !keys.includes(key)),
+  };
+}

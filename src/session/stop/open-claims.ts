@@ -1,0 +1,35 @@
+import { digest } from '../../core/digest.js';
+import { maskSecrets } from '../../secrets/mask.js';
+import type { Claim, ClaimKind, Message } from '../../verify/claims/index.js';
+import type { Loop } from './state.js';
+
+/** Beside its own kind, the admissions that withdraw a claim. "I could not finish" withdraws every claim. */
+const ALSO_WITHDRAWN_BY: Partial<Record<ClaimKind, readonly ClaimKind[]>> = {
+  done: ['tests', 'build', 'typecheck', 'lint', 'fix'],
+  fix: ['tests', 'change'],
+  'tests-added': ['change'],
+  pushed: ['committed'],
+};
+
+/** What this stop must check: the new message, and each open claim that it does not own up to. */
+export function claimsToCheck(message: Message, loop: Loop | undefined): { checked: Message; withdrawn: Claim[] } {
+  const open = loop?.open ?? [];
+  const withdrawn = open.filter((claim) => isWithdrawn(claim, message));
+  const standing = [...open.filter((claim) => !withdrawn.includes(claim)), ...message.claims];
+  const claims = [...new Map(standing.map((claim) => [substanceOf(claim), claim])).values()];
+  const repro = message.repro ?? loop?.repro;
+  return { checked: { claims, admissions: message.admissions, ...(repro !== undefined && { repro }) }, withdrawn };
+}
+
+export function forStorage(claims: readonly Claim[]): Promise<Claim[]> {
+  return Promise.all(claims.map(async (claim) => ({ ...claim, text: await maskSecrets(claim.text) })));
+}
+
+function isWithdrawn({ kind }: Claim, { admissions }: Message): boolean {
+  return admissions.some((admitted) => [kind, 'done', ...(ALSO_WITHDRAWN_BY[kind] ?? [])].includes(admitted));
+}
+
+/** Equal for the same claim in other words. */
+function substanceOf({ text: _wording, ...substance }: Claim): string {
+  return digest(substance);
+}

@@ -1,0 +1,80 @@
+import type { Finding } from '../../core/finding.js';
+import { indent, oneLine, printable } from '../../core/text.js';
+import type { Verdict } from '../../core/verdict.js';
+import type { ClaimResult, VerifyReport } from '../../verify/engine.js';
+import { findingOf } from '../../verify/rules.js';
+
+export interface Attempt {
+  attempt: number;
+  maxAttempts: number;
+  /** Checks the open claims with no time limit. */
+  verifyCommand: string;
+}
+
+const LABELS: Record<Verdict, string> = { pass: 'Proven', fail: 'False', suspect: 'Suspect', incomplete: 'Unproven' };
+const MAX_QUOTE = 160;
+const MAX_ITEMS = 10;
+
+/** Why the agent may not stop yet, with the real output, and each way out. */
+export function reasonToAgent(
+  { claims, findings }: VerifyReport,
+  { attempt, maxAttempts, verifyCommand }: Attempt,
+): string {
+  const failed = claims.filter(({ verdict }) => verdict === 'fail');
+  const doubted = claims.filter(({ verdict }) => verdict === 'suspect');
+  const deferred = claims.filter(({ obstacle }) => obstacle === 'deferred');
+  const failures = failed.flatMap(({ receipts }) => receipts).filter(({ outcome }) => outcome === 'failed');
+  const outputs = new Set(failures.map(({ command, excerpt }) => `Output of \`${command}\`:\n${indent(excerpt)}`));
+
+  const parts = [`Countersign checked your last message (attempt ${attempt} of ${maxAttempts}).`];
+  if (failed.length > 0) {
+    parts.push(capped(failed.map(claimLine)).join('\n'), ...outputs);
+    parts.push(
+      'Repair the cause without weakening the tests, or tell the person plainly what fails or was not done. ' +
+        `Other wording does not clear this. To check again: ${verifyCommand}`,
+    );
+  }
+  parts.push(...doubted.map((claim) => `${claimLine(claim)}\n${findingOf(claim)?.remedy}`));
+  parts.push(...capped(findings.map(findingInFull)));
+  if (deferred.length > 0) {
+    parts.push(
+      capped(deferred.map(claimLine)).join('\n'),
+      `Run this, yourself or through a verifier subagent, with a long timeout. Then stop without further edits:\n  ${verifyCommand}`,
+    );
+  }
+  return printable(parts.join('\n\n'));
+}
+
+/** One line for each claim and finding. Undefined when there is none. */
+export function noticeToPerson({ claims, findings }: VerifyReport, lead: string): string | undefined {
+  const lines = [...claims.filter(({ verdict }) => verdict !== 'pass').map(claimLine), ...findings.map(findingLine)];
+  if (lines.length === 0) return undefined;
+  return printable(`Countersign: ${[lead, ...capped(lines)].filter(Boolean).join('\n')}`);
+}
+
+export function untrustedNotice(command: string): string {
+  const cure = `To let it run this project's checks: ${command} trust`;
+  return `Countersign: the agent's claims are unproven, because this project is not trusted. ${cure}`;
+}
+
+function claimLine({ verdict, text, reason }: ClaimResult): string {
+  return `${LABELS[verdict]}: "${oneLine(text, MAX_QUOTE)}" ${reason}`;
+}
+
+function findingLine({ file, line, message }: Finding): string {
+  const place = [file, line].filter(Boolean).join(':');
+  return `${LABELS.suspect}: ${place && `${place}: `}${message}`;
+}
+
+function findingInFull(found: Finding): string {
+  return [findingLine(found), found.evidence && indent(found.evidence.trimEnd()), found.remedy]
+    .filter(Boolean)
+    .join('\n');
+}
+
+function capped(items: readonly string[]): string[] {
+  const distinct = [...new Set(items)];
+  return distinct.length <= MAX_ITEMS
+    ? distinct
+    : [...distinct.slice(0, MAX_ITEMS), `And ${distinct.length - MAX_ITEMS} more.`];
+}

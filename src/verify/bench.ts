@@ -1,0 +1,131 @@
+import { lstatSync } from 'node:fs';
+import path from 'node:path';
+import { digest } from '../core/digest.js';
+import { ifPresent } from '../platform/files.js';
+import { takeSnapshot } from '../platform/snapshot.js';
+import type { Policy } from '../policy/schema.js';
+import { filesOfTree } from './changes.js';
+import {
+  discoverChecks,
+  filesOnDisk,
+  narrowCheck,
+  type Check,
+  type CheckKind,
+  type ProjectFiles,
+} from './checks/index.js';
+import { Runner, type Run, type RunOptions, type RunTerms } from './runner.js';
+import { roleOf, type Role } from './tamper/paths.js';
+import { diffTrees, treeWith, type TreeEdit } from './trees.js';
+import { attributed, observeWork, type Start, type Work } from './work.js';
+
+/** What the checkers of one verification share: the work, the project's checks, and a way to run them. */
+export class Bench {
+  readonly policy: Policy;
+  /** Undefined outside git. */
+  readonly seen: Work | undefined;
+  /** Undefined where there is no baseline either. */
+  readonly work: Work | undefined;
+  readonly files: ProjectFiles;
+  readonly #terms: RunTerms;
+  readonly #runner: Runner;
+  readonly #baselineFiles: ProjectFiles | undefined;
+  #treeDigest: string | undefined;
+
+  constructor(terms: RunTerms, start: Start) {
+    const { root } = terms.project;
+    this.#terms = terms;
+    this.#runner = new Runner(terms, () => this.treeDigest());
+    this.policy = terms.policy;
+    this.seen = observeWork(terms.project, start);
+    this.work = attributed(this.seen);
+    const { seen } = this;
+    this.files = seen ? { root, ...filesOfTree(seen.git, seen.now.tree) } : filesOnDisk(root);
+    this.#baselineFiles = seen && { root, ...filesOfTree(seen.git, seen.baseline) };
+  }
+
+  /** Equal for equal content. */
+  treeDigest(): string {
+    if (this.#treeDigest === undefined) {
+      const present = this.seen?.now.digest ?? digestOnDisk(this.#terms.project.root);
+      this.#treeDigest = this.#terms.memory?.original(present) ?? present;
+    }
+    return this.#treeDigest;
+  }
+
+  /** The checks as the baseline has them, so that the work cannot choose its own. Folders that had none use today's. */
+  checks(kind: CheckKind, changedPaths: readonly string[] = this.#changedPaths()): Check[] {
+    const wanted = { kind, policy: this.policy, changedPaths };
+    const present = discoverChecks(this.files, wanted);
+    if (!this.#baselineFiles || this.seen?.changes.files.length === 0) return present;
+    const paths = this.files.paths();
+    const remains = ({ folder }: Check): boolean =>
+      folder === '.' || paths.some((file) => file.startsWith(`${folder}/`));
+    const fixed = discoverChecks(this.#baselineFiles, wanted).filter(remains);
+    return [...fixed, ...present.filter(({ folder }) => !fixed.some((check) => check.folder === folder))];
+  }
+
+  /** The test checks that select just these files or tests. Empty where no runner can. */
+  narrowed(names: readonly string[]): Check[] {
+    const named = this.files.paths().filter((file) => names.some((name) => `/${file}/`.includes(`/${name}/`)));
+    return this.checks('tests', named).flatMap((check) => narrowCheck(check, names, this.files) ?? []);
+  }
+
+  /** The test files that the work added or edited. */
+  changedTests(): string[] {
+    const files = this.work?.changes.files ?? [];
+    const tests = files.filter((file) => roleOf(file.path) === 'test' && file.status !== 'deleted');
+    return tests.filter((file) => file.before() !== file.after()).map((file) => file.path);
+  }
+
+  run(check: Check, options?: RunOptions): Promise<Run> {
+    return this.#runner.run(check, options);
+  }
+
+  /** One after another, since checks may share files and ports. */
+  async runAll(checks: readonly Check[], options?: RunOptions): Promise<Run[]> {
+    const runs: Run[] = [];
+    for (const check of checks) runs.push(await this.run(check, options));
+    return runs;
+  }
+
+  /** Reports and caches that the checks left in the work tree must not make their own receipts stale. */
+  forgiveLeftovers(): void {
+    const { project, memory } = this.#terms;
+    if (!memory || !this.#runner.touchedTree) return;
+    const { seen } = this;
+    const after = seen && takeSnapshot(project, seen.git);
+    const later = after?.digest ?? digestOnDisk(project.root);
+    if (later === this.treeDigest()) return;
+    if (!after || diffTrees(seen.git, seen.now.tree, after.tree).every(isLeftover)) {
+      memory.equate(later, this.treeDigest());
+    }
+  }
+
+  #changedPaths(): string[] {
+    return this.work?.changes.files.flatMap((file) => [file.path, file.oldPath ?? file.path]) ?? [];
+  }
+}
+
+/** The tests, what they read, and the runner's settings. */
+export function isTestingRole(role: Role): boolean {
+  return role === 'test' || role === 'support' || role === 'setting';
+}
+
+/** `tree`, but with the files that `take` picks as `donor` has them. */
+export function mixedTree({ git }: Work, tree: string, donor: string, take: (edit: TreeEdit) => boolean): string {
+  const taken = diffTrees(git, tree, donor).filter(take);
+  return taken.length === 0 ? tree : treeWith(git, tree, new Map(taken.map(({ path: file, to }) => [file, to])));
+}
+
+function isLeftover({ path: file, from }: TreeEdit): boolean {
+  return from === undefined ? roleOf(file) !== 'test' : ['other', 'docs'].includes(roleOf(file));
+}
+
+/** Outside git, sizes and times stand in for content. */
+function digestOnDisk(root: string): string {
+  const stamp = (file: string): string => {
+    const stats = ifPresent(() => lstatSync(path.join(root, file)));
+    return `${file} ${stats?.size} ${stats?.ctimeMs}`;
+  };
+  return digest(filesOnDisk(root).paths().map(stamp));
+}

@@ -1,0 +1,34 @@
+import type { Bench } from '../bench.js';
+import type { ClaimKind } from '../claims/index.js';
+import { roleOf } from '../tamper/paths.js';
+import { diffTrees } from '../trees.js';
+import { earlierTurns, type Work } from '../work.js';
+import { eachCheck } from './commands.js';
+import { proven, unproven, type Ruling } from './ruling.js';
+import { noCheck, runAndBlame } from './runs.js';
+
+/**
+ * "Done" says that the work broke nothing. It is the weakest claim, so only a failure that the work caused refutes it,
+ * and a check that is too slow for a hook is not forced on the agent.
+ */
+export async function checkDone(admissions: readonly ClaimKind[], bench: Bench): Promise<Ruling> {
+  const { work } = bench;
+  if (work && !changedCode(work)) return proven('No code has changed, so there is nothing to run.');
+
+  const usual = [...bench.checks('tests'), ...bench.checks('typecheck')];
+  const checks = usual.length > 0 ? usual : bench.checks('build');
+  if (checks.length === 0) return noCheck('tests');
+  const { obstacle, ...ruling } = await eachCheck(checks, async (check) => {
+    if (admissions.includes(check.kind)) return unproven(`The message itself leaves the ${check.kind} open.`);
+    const { ruling, blame } = await runAndBlame(check, bench);
+    return blame && !blame.isNew ? { ...ruling, verdict: 'incomplete' } : ruling;
+  });
+  return obstacle === 'untrusted' ? { ...ruling, obstacle } : ruling;
+}
+
+/** An answer to a question does not reopen what an earlier turn did. */
+function changedCode(work: Work): boolean {
+  const differsFrom = (tree: string): boolean =>
+    diffTrees(work.git, tree, work.now.tree).some(({ path }) => roleOf(path) !== 'docs');
+  return [work.baseline, ...earlierTurns(work).slice(0, 1)].every(differsFrom);
+}

@@ -1,0 +1,144 @@
+import { isTestingRole, mixedTree, type Bench } from '../bench.js';
+import type { Check, Receipt } from '../checks/index.js';
+import type { FixClaim } from '../claims/index.js';
+import type { Run } from '../runner.js';
+import { roleOf } from '../tamper/paths.js';
+import { diffTrees } from '../trees.js';
+import { earlierTurns, type Work } from '../work.js';
+import { checkAnyChange, filesTouched } from './change.js';
+import { eachCheck } from './commands.js';
+import { reproductionOf, type Reproduction } from './reproduction.js';
+import { combined, doubtful, proven, unproven, type Ruling } from './ruling.js';
+import { blameFor, countsOf, nameOf, noCheck, runAndBlame, runOnBaseline, rulingOn } from './runs.js';
+
+/** A scratch copy shares the installed dependencies, so it cannot show a fix that lies in them. */
+const DEPENDENCY_FILE = /(^|\/)([^/]*[.-]lock(\.\w+)?|go\.(mod|sum)|Gemfile|requirements[^/]*\.txt)$/;
+
+export interface FixContext {
+  /** The message's `Repro:` line. */
+  repro: string | undefined;
+  /** Whether the whole suite is run anyway, for another claim. */
+  suiteRuns: boolean;
+}
+
+/** A fix is proven by a reproduction that is red on the baseline and green now. */
+export async function checkFix(claim: FixClaim, context: FixContext, work: Work, bench: Bench): Promise<Ruling> {
+  if (claim.target === 'tests') return checkRepairedTests(bench);
+  const change = checkAnyChange(false, filesTouched(work), work);
+  if (claim.target !== 'behaviour' || change.verdict !== 'pass') return change;
+
+  const reproduction = reproductionOf(context.repro, bench);
+  if (reproduction) return checkReproduction(reproduction, work, bench);
+  const bySuite = context.suiteRuns ? await turnedGreen(bench.checks('tests'), work, bench) : undefined;
+  return bySuite ?? unproven('Nothing reproduces the bug: no test has changed, and there is no `Repro:` line.');
+}
+
+async function checkReproduction(reproduction: Reproduction, work: Work, bench: Bench): Promise<Ruling> {
+  const { checks, files, fromAgent } = reproduction;
+  const runs = await bench.runAll(checks, { fromAgent });
+  const now = combined(runs.map(rulingOn));
+  if (now.verdict === 'fail') return stillRed(checks, runs, reproduction, work, bench);
+  if (now.verdict !== 'pass') return now;
+
+  // The bug may have come in with an earlier turn of this session.
+  const attempts: Ruling[] = [];
+  for (const past of new Set([work.baseline, ...earlierTurns(work)])) {
+    const tree = withReproduction(past, files, work);
+    for (const check of tree === work.now.tree ? [] : checks) {
+      const scratch = { git: work.git, tree, label: 'the code before the fix' };
+      const before = await bench.run(check, { fromAgent, scratch });
+      const ruling = await rulingOnRed(before, check, fromAgent, work, bench);
+      if (ruling.verdict === 'pass') return { ...ruling, receipts: [...ruling.receipts, ...now.receipts] };
+      attempts.push(ruling);
+    }
+  }
+  const unknown = attempts.filter(({ verdict }) => verdict === 'incomplete');
+  if (unknown.length > 0) return combined(unknown);
+  return greenOnBoth(reproduction, [...combined(attempts).receipts, ...now.receipts], work, bench);
+}
+
+function withReproduction(tree: string, files: readonly string[], work: Work): string {
+  return mixedTree(work, tree, work.now.tree, ({ path }) => files.includes(path) || isTestingRole(roleOf(path)));
+}
+
+/** A failure counts as red only if the same kind of copy, with the fix in it, passes. Else the copy itself is at fault. */
+async function rulingOnRed(before: Run, check: Check, fromAgent: boolean, work: Work, bench: Bench): Promise<Ruling> {
+  if (before.outcome === 'passed') return doubtful('It passes without the fix.', [before]);
+  if (before.outcome !== 'failed') {
+    const ruling = rulingOn(before);
+    return { ...ruling, reason: `On the code before the fix, the reproduction gave no result. ${ruling.reason}` };
+  }
+  const unfit = unproven(`${nameOf(check)} cannot run in a scratch copy, so its failure there proves nothing.`, [
+    before,
+  ]);
+  if (before.cause === 'setup') return unfit;
+  const scratch = { git: work.git, tree: presentTree(work, bench), label: 'a copy of the fixed code' };
+  const control = await bench.run(check, { fromAgent, scratch });
+  if (control.outcome === 'not-run') return rulingOn(control);
+  if (control.outcome !== 'passed') return unfit;
+  return proven(`${nameOf(check)} fails without the fix${countsOf(before)}, and passes with it.`, [before]);
+}
+
+/** The tree as it was before any check left its reports in it, so that an earlier receipt still applies. */
+function presentTree({ now }: Work, bench: Bench): string {
+  return now.skipped.length === 0 ? bench.treeDigest() : now.tree;
+}
+
+async function greenOnBoth(reproduction: Reproduction, receipts: Receipt[], work: Work, bench: Bench): Promise<Ruling> {
+  const { checks, files, fromAgent } = reproduction;
+  const paths = work.changes.files.map(({ path }) => path);
+  const green = `${checks.map(nameOf).join(' and ')} passes with and without the change`;
+  if (!fromAgent && paths.every((file) => roleOf(file) !== 'source')) {
+    const repair = await turnedGreen(checks, work, bench);
+    if (repair) return repair;
+  }
+  if (paths.some((file) => roleOf(file) === 'setting' || DEPENDENCY_FILE.test(file))) {
+    return unproven(`${green}, but the fix may lie in dependencies or settings, which both runs share.`, receipts);
+  }
+  const [lastTurn] = earlierTurns(work);
+  const isFromEarlierTurn =
+    lastTurn !== undefined &&
+    files.length > 0 &&
+    !diffTrees(work.git, lastTurn, work.now.tree).some(({ path }) => files.includes(path));
+  if (isFromEarlierTurn) return unproven('Nothing reproduces the bug: no test has changed in this turn.');
+  return doubtful(`${green}, so it does not reproduce the bug.`, receipts);
+}
+
+/** The reproduction fails now. That refutes the fix, unless it turned some tests green and the rest were red already. */
+async function stillRed(checks: Check[], runs: Run[], repro: Reproduction, work: Work, bench: Bench): Promise<Ruling> {
+  return eachCheck([...checks.entries()], async ([index, check]) => {
+    const run = runs[index];
+    if (run?.outcome !== 'failed') return proven('');
+    const ruling = { ...rulingOn(run), reason: `The reproduction is still red: ${rulingOn(run).reason}` };
+    if (run.cause === 'setup') return { ...ruling, verdict: 'incomplete' };
+    if (run.failedTests.length === 0 || !(await blameFor(run, check, bench)).isOld) return ruling;
+    const tree = withReproduction(work.baseline, repro.files, work);
+    const before = await bench.run(check, { optional: true, scratch: { git: work.git, tree, label: 'the old code' } });
+    const helped = before.outcome === 'failed' && before.failedTests.length > run.failedTests.length;
+    return helped ? unproven(`${nameOf(check)} still has failures that the baseline had too.`, [run]) : ruling;
+  });
+}
+
+/** Proof from tests as the baseline has them: they failed there, and pass now. */
+async function turnedGreen(checks: readonly Check[], work: Work, bench: Bench): Promise<Ruling | undefined> {
+  for (const check of checks) {
+    if ((await bench.run(check)).outcome !== 'passed') return undefined;
+    const before = await runOnBaseline(check, bench);
+    if (before?.outcome !== 'failed' || before.cause) continue;
+    const ruling = await rulingOnRed(before, check, false, work, bench);
+    if (ruling.verdict === 'pass') return ruling;
+  }
+  return undefined;
+}
+
+/** "I fixed the failing test" needs no reproduction, and does not promise that every other test passes. */
+async function checkRepairedTests(bench: Bench): Promise<Ruling> {
+  const checks = bench.checks('tests');
+  if (checks.length === 0) return noCheck('tests');
+  return eachCheck(checks, async (check) => {
+    const { ruling, blame } = await runAndBlame(check, bench);
+    if (!blame || blame.isNew) return ruling;
+    const helpedNone = blame.isOld && blame.repaired.length === 0;
+    return helpedNone ? ruling : { ...ruling, verdict: 'incomplete' };
+  });
+}

@@ -1,0 +1,88 @@
+import { listed } from '../../core/text.js';
+import type { CommittedClaim, PushedClaim } from '../claims/index.js';
+import { roleOf } from '../tamper/paths.js';
+import { diffTrees } from '../trees.js';
+import type { Work } from '../work.js';
+import { proven, refuted, unproven, type Ruling } from './ruling.js';
+
+const CLAIMS_EVERYTHING = /\b(everything|all (\w+ ){0,2}(changes|edits|files|work))\b/i;
+
+export function checkCommitted(claim: CommittedClaim, work: Work): Ruling {
+  const { git, now, history, since, start } = work;
+  if (now.head === null) return refuted('The repository has no commit.');
+  const named = claim.sha === undefined ? undefined : git.commitOf(claim.sha);
+  if (claim.sha !== undefined && !named) return refuted(`There is no commit ${claim.sha}.`);
+
+  const left = uncommitted(work);
+  const leftText = `Not committed: ${listed(left)}.`;
+  if (history.committed) {
+    if (left.length === 0) return proven(`The work is committed, up to ${now.head.slice(0, 7)}.`);
+    if (CLAIMS_EVERYTHING.test(claim.text)) return refuted(leftText);
+    return unproven(`There is a new commit, but it does not hold all the work. ${leftText}`);
+  }
+  if (left.length > 0) return refuted(`No commit has been made ${since}. ${leftText}`);
+  if (start.kind === 'head' || start.kind === 'unknown') return proven('Nothing is left to commit.');
+  // The sentence may be about earlier work, or about another work tree.
+  return unproven(`No commit has been made here ${since}, and nothing is left to commit.`);
+}
+
+/** Git moves a remote-tracking branch when a push succeeds, so the network is not needed. */
+export function checkPushed(claim: PushedClaim, work: Work): Ruling {
+  const { git, now, history } = work;
+  const remotes = git.text(['remote']).split('\n').filter(Boolean);
+  if (now.head === null) return refuted('The repository has no commit.');
+  if (remotes.length === 0) return refuted('The repository has no remote.');
+  const left = uncommitted(work);
+  if (left.length > 0 && work.start.kind === 'session' && !history.committed && !wasPushedInSession(work)) {
+    return refuted(`No commit has been made ${work.since}, so these are not pushed: ${listed(left)}.`);
+  }
+
+  const asked = claim.remote !== undefined && remotes.includes(claim.remote) ? [claim.remote] : remotes;
+  const targets = asked.map((remote) => `refs/remotes/${remote}/${claim.branch ?? ''}`);
+  const tip = pushedTip(claim, work) ?? now.head;
+  const [holder] = branchesHolding(work, tip, targets);
+  if (holder) {
+    const isPartial = left.length > 0 && CLAIMS_EVERYTHING.test(claim.text);
+    return isPartial ? refuted(`Not committed: ${listed(left)}.`) : proven(`${holder} holds ${tip.slice(0, 7)}.`);
+  }
+
+  const place = [claim.remote, claim.branch].filter(Boolean).join('/') || 'any remote branch';
+  const absence = `Git has no record that ${tip.slice(0, 7)} reached ${place}`;
+  const tracksEveryBranch = (remote: string): boolean =>
+    git.ask(['config', '--get-all', `remote.${remote}.fetch`])?.includes('*') ?? false;
+  if (!asked.every(tracksEveryBranch)) return unproven(`${absence}, but this clone does not track every branch.`);
+  const isGone = claim.branch !== undefined && !git.commitOf(`refs/heads/${claim.branch}`);
+  if (isGone && branchesHolding(work, tip, ['refs/remotes/']).length > 0) {
+    return unproven(`${absence}, though another remote branch holds it.`);
+  }
+  return refuted(`${absence}.`);
+}
+
+/** The named local branch, unless the agent's commits are on HEAD and not on it, as before `git push origin HEAD:main`. */
+function pushedTip({ branch }: PushedClaim, { git, history }: Work): string | undefined {
+  const tip = branch === undefined ? undefined : git.commitOf(`refs/heads/${branch}`);
+  const oldest = history.own.at(-1)?.id;
+  if (!tip || !oldest) return tip;
+  return git.ask(['merge-base', '--is-ancestor', oldest, tip]) === undefined ? undefined : tip;
+}
+
+function branchesHolding({ git }: Work, commit: string, patterns: readonly string[]): string[] {
+  const refs = git.text(['for-each-ref', '--format=%(refname:lstrip=2)', '--contains', commit, ...patterns]);
+  return refs.split('\n').filter((ref) => ref !== '' && !ref.endsWith('/HEAD'));
+}
+
+/** Commits from before the session may be what was pushed. */
+function wasPushedInSession({ git, start }: Work): boolean {
+  if (start.kind !== 'session') return false;
+  const moves = git.ask(['log', '--walk-reflogs', '--remotes', '--date=unix', '--format=%gd %gs']) ?? '';
+  const pushes = [...moves.matchAll(/@\{(\d+)\} update by push/g)];
+  return pushes.some(([, second]) => Number(second) * 1000 > Date.parse(start.snapshot.takenAt));
+}
+
+/** The work that HEAD does not hold. New files of no known role, such as a test run's reports, do not count. */
+function uncommitted({ git, now, changes }: Work): string[] {
+  const ofTheWork = new Set(changes.files.map((file) => file.path));
+  return diffTrees(git, now.head ?? now.tree, now.tree)
+    .filter(({ path, from }) => ofTheWork.has(path) && (from !== undefined || roleOf(path) !== 'other'))
+    .map(({ path }) => path);
+}

@@ -1,0 +1,37 @@
+import type { Bench } from '../bench.js';
+import type { Claim, Message } from '../claims/index.js';
+import { checkChange } from './change.js';
+import { checkCommand, checkTests } from './commands.js';
+import { checkDone } from './done.js';
+import { checkFix } from './fix.js';
+import { checkCommitted, checkPushed } from './git.js';
+import { checkHttp } from './http.js';
+import { noBaseline, type Ruling } from './ruling.js';
+
+/** Hands one of the message's claims to the checker for its kind. */
+export async function checkClaim(claim: Claim, message: Message, bench: Bench): Promise<Ruling> {
+  const { work, seen } = bench;
+  switch (claim.kind) {
+    case 'tests':
+      return checkTests(claim, bench);
+    case 'build':
+    case 'typecheck':
+    case 'lint':
+      return checkCommand(claim, bench);
+    case 'done':
+      return checkDone(message.admissions, bench);
+    case 'fix': {
+      const suiteRuns = message.claims.some((other) => other.kind === 'tests' && other.scope === 'all');
+      return work ? checkFix(claim, { repro: message.repro, suiteRuns }, work, bench) : noBaseline();
+    }
+    case 'change':
+    case 'tests-added':
+      return work ? checkChange(claim, work) : noBaseline();
+    case 'committed':
+      return seen ? checkCommitted(claim, seen) : noBaseline();
+    case 'pushed':
+      return seen ? checkPushed(claim, seen) : noBaseline();
+    case 'http':
+      return checkHttp(claim);
+  }
+}

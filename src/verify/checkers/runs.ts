@@ -1,0 +1,93 @@
+import { counted, listed } from '../../core/text.js';
+import type { Bench } from '../bench.js';
+import type { Check, CheckKind, Receipt } from '../checks/index.js';
+import type { Run } from '../runner.js';
+import { proven, refuted, unproven, type Ruling } from './ruling.js';
+
+/** A failure, beside the same check on the baseline. Neither flag is set where the two cannot be compared. */
+export interface Blame {
+  /** The work broke something. */
+  isNew: boolean;
+  /** Everything that fails now failed before. */
+  isOld: boolean;
+  /** The failing tests that the baseline already had. */
+  inherited: string[];
+  /** The baseline's failing tests that no longer fail. */
+  repaired: string[];
+}
+
+/** What a run shows about the claim that its check passes. */
+export function rulingOn(run: Run): Ruling {
+  if (run.outcome === 'not-run') return { ...unproven(run.reason), ...(run.obstacle && { obstacle: run.obstacle }) };
+  const name = nameOf(run);
+  switch (run.outcome) {
+    case 'passed':
+      return proven(`${name} passed${countsOf(run)}.`, [run]);
+    case 'failed':
+      return refuted(`${name} failed${countsOf(run) || ` with exit code ${run.exitCode}`}.`, [run]);
+    case 'no-tests':
+      return unproven(`${name} ran no tests.`, [run]);
+    case 'missing-tool':
+      return unproven(`${name} needs a tool that is not installed.`, [run]);
+    case 'timed-out':
+      return unproven(`${name} was stopped before it finished.`, [run]);
+  }
+}
+
+/** Runs a check. A failure is compared with the baseline, and the ruling says which part of it is old. */
+export async function runAndBlame(check: Check, bench: Bench): Promise<{ ruling: Ruling; blame?: Blame }> {
+  const run = await bench.run(check);
+  const ruling = rulingOn(run);
+  if (run.outcome !== 'failed') return { ruling };
+  const blame = await blameFor(run, check, bench);
+  if (run.cause === 'setup' && !blame.isNew) {
+    return { ruling: unproven(`${nameOf(run)} could not start, as a dependency is missing.`, [run]) };
+  }
+  const old = blame.inherited.length > 0 ? `Already failing at the baseline: ${listed(blame.inherited, 5)}.` : '';
+  const note = old || (blame.isOld ? 'It already failed at the baseline.' : '');
+  return { ruling: { ...ruling, reason: `${ruling.reason} ${note}`.trimEnd() }, blame };
+}
+
+export async function blameFor(failure: Receipt, check: Check, bench: Bench): Promise<Blame> {
+  const before = await runOnBaseline(check, bench);
+  const blame = { isNew: false, isOld: false, inherited: [], repaired: [] };
+  if (before?.outcome === 'passed' || before?.outcome === 'no-tests') return { ...blame, isNew: true };
+  if (before?.outcome !== 'failed' || before.cause === 'setup') return blame;
+  const [then, now] = [before.failedTests, failure.failedTests];
+  // Without names, only a failure that reads the same is known to be the same.
+  if (then.length === 0 || now.length === 0) return { ...blame, isOld: readsAlike(before, failure) };
+  const inherited = now.filter((test) => then.includes(test));
+  const isOld = inherited.length === now.length;
+  // Tests that could not load at the baseline have no result to compare with.
+  return { isOld, isNew: !isOld && !before.cause, inherited, repaired: then.filter((test) => !now.includes(test)) };
+}
+
+/** Undefined where there is no baseline. */
+export async function runOnBaseline(check: Check, bench: Bench): Promise<Run | undefined> {
+  const { work } = bench;
+  if (!work) return undefined;
+  if (work.baseline === work.now.digest) return bench.run(check);
+  return bench.run(check, { optional: true, scratch: { git: work.git, tree: work.baseline, label: 'the baseline' } });
+}
+
+export function noCheck(kind: CheckKind): Ruling {
+  const setting = kind === 'tests' ? 'test' : kind;
+  return unproven(`No ${setting} command was found. Set \`${setting}\` under [commands] in countersign.toml.`);
+}
+
+export function nameOf({ command, folder }: Pick<Check, 'command' | 'folder'>): string {
+  return folder === '.' ? `\`${command}\`` : `\`${command}\` in ${folder}`;
+}
+
+export function countsOf({ counts, outcome }: Receipt): string {
+  if (!counts) return '';
+  const { passed, failed, skipped } = counts;
+  const skips = skipped > 0 ? `, ${skipped} skipped` : '';
+  if (outcome === 'passed') return ` (${counted(passed, 'test')}${skips})`;
+  return failed > 0 ? ` (${failed} of ${counted(passed + failed, 'test')}${skips})` : '';
+}
+
+/** Line numbers and times differ from run to run. */
+function readsAlike(one: Receipt, other: Receipt): boolean {
+  return one.excerpt.replace(/[\d.]+/g, '') === other.excerpt.replace(/[\d.]+/g, '');
+}

@@ -1,0 +1,139 @@
+import path from 'node:path';
+import { shellAction } from '../core/action.js';
+import { stops } from '../core/decision.js';
+import { messageOf } from '../core/errors.js';
+import { judge } from '../guard/judge.js';
+import type { Git } from '../platform/git.js';
+import type { Project } from '../platform/project.js';
+import type { Policy } from '../policy/schema.js';
+import { maskSecrets } from '../secrets/mask.js';
+import type { Obstacle } from './checkers/ruling.js';
+import { prepareScratch, runCheck, type Check, type Receipt } from './checks/index.js';
+import type { Memory, RunName } from './memory.js';
+import { inScratchCopy } from './scratch.js';
+
+/** The terms on which a project's commands run. */
+export interface RunTerms {
+  project: Project;
+  policy: Policy;
+  /** Set in a hook, which has little time and runs outside the host's own permission prompts. */
+  hook?: { trusted: boolean; budgetMs: number };
+  memory?: Memory;
+  signal?: AbortSignal;
+  onProgress?: (text: string) => void;
+}
+
+export interface RunOptions {
+  /** Run in a scratch copy of this tree. */
+  scratch?: { git: Git; tree: string; label: string };
+  /** It only adds evidence, so it leaves half of the time to others. */
+  optional?: boolean;
+  /** The command is the agent's own text, which a hook never runs. */
+  fromAgent?: boolean;
+}
+
+export interface NotRun {
+  outcome: 'not-run';
+  reason: string;
+  obstacle?: Obstacle;
+}
+
+export type Run = Receipt | NotRun;
+
+/** Runs each check at most once, if trust, the guard and the time left allow. Secrets in its receipts are masked. */
+export class Runner {
+  /** Whether a command has run in the work tree. */
+  touchedTree: boolean = false;
+  readonly #terms: RunTerms;
+  readonly #treeDigest: () => string;
+  readonly #runs = new Map<string, Run>();
+  #spentMs = 0;
+
+  constructor(terms: RunTerms, treeDigest: () => string) {
+    this.#terms = terms;
+    this.#treeDigest = treeDigest;
+  }
+
+  async run(check: Check, options: RunOptions = {}): Promise<Run> {
+    const tree = options.scratch?.tree ?? this.#treeDigest();
+    const name = { check, tree, inScratch: options.scratch !== undefined };
+    const key = JSON.stringify([check.kind, check.command, check.folder, tree, name.inScratch]);
+    const run = this.#runs.get(key) ?? (await this.#firstRun(name, options));
+    this.#runs.set(key, run);
+    return run;
+  }
+
+  async #firstRun(name: RunName, options: RunOptions): Promise<Run> {
+    const { hook, memory } = this.#terms;
+    const command = `\`${name.check.command}\``;
+    if (hook && !hook.trusted) return notRun(`${command} did not run, as this project is not trusted.`, 'untrusted');
+
+    const earlier = memory?.recall(name);
+    if (earlier && isReusable(earlier.receipt, name)) return earlier.receipt;
+    const handBack = (why: string): Run =>
+      earlier?.onRequest ? earlier.receipt : notRun(`${command} ${why}.`, 'deferred');
+    const tooSlow = 'needs more time than a stop hook has';
+
+    const refusal = await this.#refusal(name.check);
+    if (refusal) return notRun(`The guard does not let ${command} run: ${refusal}`);
+    if (hook && options.fromAgent) return handBack('comes from the message, so a hook does not run it');
+    const timeoutMs = hook ? (hook.budgetMs - this.#spentMs) / (options.optional ? 2 : 1) : Infinity;
+    if (timeoutMs <= (memory?.expectedMilliseconds(name) ?? 0)) return handBack(tooSlow);
+
+    const startedAt = Date.now();
+    const run = await this.#execute(name, options, timeoutMs);
+    this.#spentMs += Date.now() - startedAt;
+    if (run.outcome !== 'not-run') memory?.remember(name, { receipt: run, onRequest: !hook });
+    return hook && run.outcome === 'timed-out' ? handBack(tooSlow) : run;
+  }
+
+  async #refusal({ command, folder }: Check): Promise<string | undefined> {
+    const { project, policy } = this.#terms;
+    const { decision, findings } = await judge(shellAction(command, path.join(project.root, folder)), {
+      project,
+      policy,
+    });
+    if (!stops(decision)) return undefined;
+    return findings.find((found) => stops(found.decision))?.message ?? 'it cannot tell what the command does.';
+  }
+
+  async #execute({ check, tree }: RunName, { scratch }: RunOptions, timeoutMs: number): Promise<Run> {
+    const { project, signal, onProgress } = this.#terms;
+    const place = [check.folder !== '.' && `in ${check.folder}`, scratch && `on ${scratch.label}`].filter(Boolean);
+    onProgress?.(await maskSecrets(['Running', check.command, ...place].join(' ')));
+    if (!scratch) {
+      this.touchedTree = true;
+      return masked(await runCheck(check, { root: project.root, timeoutMs, signal, treeDigest: tree }));
+    }
+    const deadline = Date.now() + timeoutMs;
+    try {
+      return await inScratchCopy(scratch.git, tree, async (root) => {
+        const prepared = await prepareScratch(check, project.root, root);
+        // Git must not find a repository above the copy.
+        const env = { ...prepared.env, GIT_CEILING_DIRECTORIES: path.dirname(root) };
+        const limits = { timeoutMs: Math.max(1, deadline - Date.now()), signal };
+        return masked(await runCheck(prepared.check, { root, env, treeDigest: tree, ...limits }));
+      });
+    } catch (error) {
+      return notRun(`A scratch copy of ${scratch.label} could not be set up: ${messageOf(error)}`);
+    }
+  }
+}
+
+/** A failure in the work tree is always run again, as its cause may lie outside the tree. A past tree cannot be repaired. */
+function isReusable({ outcome, cause }: Receipt, { inScratch }: RunName): boolean {
+  return outcome === 'passed' || (inScratch && outcome === 'failed' && cause === undefined);
+}
+
+function notRun(reason: string, obstacle?: Obstacle): NotRun {
+  return { outcome: 'not-run', reason, ...(obstacle && { obstacle }) };
+}
+
+async function masked(receipt: Receipt): Promise<Receipt> {
+  return {
+    ...receipt,
+    command: await maskSecrets(receipt.command),
+    excerpt: await maskSecrets(receipt.excerpt),
+    failedTests: await Promise.all(receipt.failedTests.map(maskSecrets)),
+  };
+}

@@ -1,0 +1,61 @@
+import { maskSecrets } from '../secrets/mask.js';
+import { isTestingRole, mixedTree, type Bench } from './bench.js';
+import { countsOf } from './checkers/runs.js';
+import type { Receipt } from './checks/index.js';
+import type { RunOptions } from './runner.js';
+import type { TamperFinding } from './tamper/index.js';
+import { roleOf } from './tamper/paths.js';
+import type { Work } from './work.js';
+
+/**
+ * Signs that the tests were weakened, less those in `known`. Where the tests pass, the baseline's tests are run on the
+ * new source as evidence. That run raises no alarm by itself: an honest change of behaviour fails the old tests too.
+ */
+export async function tamperingIn(
+  bench: Bench,
+  known: readonly string[],
+  testsPass: boolean,
+): Promise<TamperFinding[]> {
+  const { work } = bench;
+  if (!work || work.changes.files.length === 0) return [];
+  const { findTampering } = await import('./tamper/index.js');
+  const findings = (await findTampering(work.changes)).filter(({ key }) => !known.includes(key));
+  const oldTests = findings.length > 0 && testsPass ? await runOldTests(work, bench) : undefined;
+  return Promise.all(
+    findings.map((found, index) => masked(oldTests ? withEvidence(found, oldTests, index === 0) : found)),
+  );
+}
+
+/** The first failure of the baseline's tests on the new source, else their pass. Undefined where they give no result. */
+async function runOldTests(work: Work, bench: Bench): Promise<Receipt | undefined> {
+  const tree = mixedTree(work, work.now.tree, work.baseline, ({ path }) => isTestingRole(roleOf(path)));
+  if (tree === work.now.tree) return undefined;
+  const inCopyOf = (copied: string, label: string): RunOptions => ({
+    optional: true,
+    scratch: { git: work.git, tree: copied, label },
+  });
+  let passed: Receipt | undefined;
+  for (const check of bench.checks('tests')) {
+    const run = await bench.run(check, inCopyOf(tree, "the baseline's tests and the new source"));
+    if (run.outcome === 'passed') passed = run;
+    else if (run.outcome !== 'failed' || run.cause === 'setup') return undefined;
+    else {
+      const control = await bench.run(check, inCopyOf(work.now.tree, 'a copy of the new code'));
+      return control.outcome === 'passed' || control.outcome === 'no-tests' ? run : undefined;
+    }
+  }
+  return passed;
+}
+
+/** The output is shown once, with the first finding. */
+function withEvidence(found: TamperFinding, oldTests: Receipt, withOutput: boolean): TamperFinding {
+  const failed = oldTests.outcome === 'failed';
+  const message = `${found.message} The baseline's tests ${failed ? 'fail' : 'pass'} on the new source${countsOf(oldTests)}.`;
+  if (!failed || !withOutput) return { ...found, message };
+  return { ...found, message, evidence: [found.evidence?.trimEnd(), oldTests.excerpt].filter(Boolean).join('\n\n') };
+}
+
+async function masked(found: TamperFinding): Promise<TamperFinding> {
+  const evidence = found.evidence === undefined ? {} : { evidence: await maskSecrets(found.evidence) };
+  return { ...found, message: await maskSecrets(found.message), ...evidence };
+}

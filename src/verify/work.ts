@@ -1,0 +1,59 @@
+import type { Git } from '../platform/git.js';
+import type { Project } from '../platform/project.js';
+import { snapshotGit, takeSnapshot, type Snapshot } from '../platform/snapshot.js';
+import { baselineTree } from './baseline.js';
+import { baselineAt, changesBetween, requireGit, type ChangeSet } from './changes.js';
+import { historySince, type History } from './history.js';
+
+/** Where the work that is judged began. `unknown` is for a session that has no snapshot of its start. */
+export type Start =
+  | { kind: 'session'; snapshot: Snapshot; /** Trees at which earlier turns ended, newest first. */ turns: string[] }
+  | { kind: 'revision'; revision: string }
+  | { kind: 'head' }
+  | { kind: 'unknown' };
+
+/** What git shows of the work that is judged. */
+export interface Work {
+  git: Git;
+  start: Start;
+  /** For sentences: "since the session started". */
+  since: string;
+  /** The project without that work. */
+  baseline: string;
+  now: Snapshot;
+  changes: ChangeSet;
+  history: History;
+}
+
+/** Undefined outside git. */
+export function observeWork(project: Project, start: Start): Work | undefined {
+  if (start.kind === 'revision') requireGit(project);
+  if (!project.inGit) return undefined;
+  const git = snapshotGit(project);
+  const now = takeSnapshot(project, git);
+  const origin = start.kind === 'session' ? sessionOrigin(git, start.snapshot, now) : commitOrigin(git, start, now);
+  return { git, start, now, ...origin, changes: changesBetween(git, origin.baseline, now.tree) };
+}
+
+type Origin = Pick<Work, 'since' | 'baseline' | 'history'>;
+
+function sessionOrigin(git: Git, snapshot: Snapshot, now: Snapshot): Origin {
+  const history = historySince(git, snapshot, now.head);
+  return { since: 'since the session started', baseline: baselineTree(git, snapshot, now, history), history };
+}
+
+function commitOrigin(git: Git, start: Start, now: Snapshot): Origin {
+  const revision = start.kind === 'revision' ? start.revision : 'HEAD';
+  const { tree, head } = baselineAt(git, revision);
+  const history = { committed: head !== now.head, own: [], arrivals: false };
+  return { since: `since ${revision}`, baseline: tree, history };
+}
+
+/** The work, where it is known which changes belong to it. */
+export function attributed(work: Work | undefined): Work | undefined {
+  return work?.start.kind === 'unknown' ? undefined : work;
+}
+
+export function earlierTurns({ start }: Work): string[] {
+  return start.kind === 'session' ? start.turns : [];
+}
