@@ -43,6 +43,8 @@ export interface TestsClaim extends Sentence {
 
 export interface CheckClaim extends Sentence {
   kind: 'build' | 'typecheck' | 'lint';
+  /** Said only of some files or packages, so a failure of the whole project's check does not refute it. */
+  partial?: true;
   /** The command that the sentence quotes as run. */
   command?: string;
 }

@@ -1,26 +1,6 @@
-import type { Line } from './markdown.js';
-import type { Sentence } from './sentences.js';
-import {
-  AUXILIARIES,
-  type Clause,
-  isAdverb,
-  isVerbPrefix,
-  lexicon,
-  type Lexicon,
-  mentions,
-  phraseOf,
-  NEGATIONS,
-  type Word,
-} from './words.js';
-
-/** A clause, with what the rules about the agent's own acts need to know of its surroundings. */
-export interface Setting {
-  text: string;
-  place: Line['place'];
-  clause: Clause;
-  earlier: Clause[];
-  later: Clause[];
-}
+import { AUXILIARIES, isAdverb, type Lexicon, lexicon, mentions, NEGATIONS } from './lexicon.js';
+import { hasCondition, type Setting } from './setting.js';
+import { type Clause, phraseOf, type Word } from './words.js';
 
 /** A verb of the wanted kind, and who or what it is said of. */
 export interface Deed {
@@ -35,24 +15,14 @@ export interface Deed {
 
 const AGENT_WORDS = lexicon(
   NEGATIONS,
-  'i we have had did do can could able managed to get got went ahead ok okay yes since after',
+  'i we am was have had did do can could able managed to get got went ahead ok okay yes since after',
 );
 const OTHER_PEOPLE = lexicon(
   'you he she they someone somebody teammate colleague maintainer maintainers author reviewer user bot dependabot pr',
 );
 const OTHER_TIMES =
-  /\b(?:upstream|in (?:version|release|v\d|20\d\d)|last (?:week|month|year)|by (?:you|someone|a teammate|a colleague|the \w+(?:er|or))\b)/;
+  /\b(?:(?<!pushed |to )upstream|in (?:version|release|v\d|20\d\d)|was \w+ in (?!line|commit)[a-z.]+ \d[\d.]*$|by (?:mistake|accident|default)|last (?:week|month|year)|by (?:you|someone|a teammate|a colleague|the \w+(?:er|or))\b)/;
 const SEQUENCE = lexicon(', and then or');
-
-export function settingsOf({ text, clauses }: Sentence, place: Line['place']): Setting[] {
-  return clauses.map((clause, index) => ({
-    text,
-    place,
-    clause,
-    earlier: clauses.slice(0, index),
-    later: clauses.slice(index + 1),
-  }));
-}
 
 /** The first of `verbs` in the clause that is stated or denied, unless it is someone else's doing. */
 export function findDeed({ clause, earlier }: Setting, verbs: Lexicon): Deed | undefined {
@@ -60,9 +30,10 @@ export function findDeed({ clause, earlier }: Setting, verbs: Lexicon): Deed | u
   const index = words.findIndex(({ text, mood }) => mood !== 'unreal' && verbs.has(text));
   const verb = words[index];
   if (!verb || OTHER_TIMES.test(phraseOf(words))) return undefined;
+  if (words[index + 1]?.text === 'nothing' || words[index + 1]?.text === 'none') return undefined;
   const [before, rest] = [words.slice(0, index), words.slice(index + 1)];
   if (!before.every(({ text }) => AGENT_WORDS.has(text) || isAdverb(text)) || before[0]?.text === 'nothing') {
-    const subject = before.filter((word) => !isVerbPrefix(word) && word.text !== 'not');
+    const subject = before.filter((word) => !AUXILIARIES.has(word.text) && !isAdverb(word.text) && word.text !== 'not');
     // With an object, as in "a teammate fixed the bug", the verb is active and not the agent's.
     const isActive =
       mentions(subject.slice(-1), OTHER_PEOPLE) || /^(?:the|a|an|it|them|<code>)$/.test(rest[0]?.text ?? '');
@@ -87,14 +58,11 @@ function hasOtherSubject(earlier: Clause[]): boolean {
   );
 }
 
+const HABITS = lexicon('only automatically each every');
+
 /** Whether a passive tells how things work in general: "rows are committed when the batch is full". */
-export function isHabitual({ voice, rest }: Deed, { later }: Setting): boolean {
-  const conditional =
-    later[0]?.joints.length === 1 && later[0].words[0]?.mood === 'unreal' && later[0].joints[0] !== 'and';
-  return (
-    voice === 'passive' &&
-    (conditional || rest.some(({ text }) => /^(?:only|automatically|whenever|each|every)$/.test(text)))
-  );
+export function isHabitual({ voice, rest }: Deed, setting: Setting): boolean {
+  return voice === 'passive' && (hasCondition(setting) || mentions(rest, HABITS));
 }
 
 export function hasVerb(words: Word[]): boolean {

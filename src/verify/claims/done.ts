@@ -1,74 +1,79 @@
-import { type Deed, findDeed, hasVerb, type Setting } from './deeds.js';
+import { type Deed, findDeed, hasVerb, isHabitual } from './deeds.js';
+import { isAdverb, isNumber, lexicon, mentions } from './lexicon.js';
+import { followsLabel, type Setting } from './setting.js';
 import type { Statement } from './statement.js';
-import { isAdverb, isNumber, leadingPhrase, lexicon, mentions, phraseOf, type Word } from './words.js';
+import { leadingPhrase, phraseOf, type Word } from './words.js';
 
 const FINISHED = lexicon('done complete completed finished finish');
 /** These finish the job only when said of all of it. */
-const DONE_WORDS = lexicon(FINISHED, 'implemented in-place made applied addressed');
+const CARRIED_OUT = lexicon('implemented in-place made applied addressed');
+const WHOLLY = lexicon('everything fully all');
 /** The job as a whole. One finished step, such as "the API half is done", is not the job. */
 const JOB = lexicon(`
   task tasks work job everything implementation migration refactor refactoring feature changes change items steps phases
   request ticket upgrade port rewrite cleanup conversion integration todos plan setup rename update`);
-const SPEAKER = lexicon('i we it that this');
+const NOT_THE_JOB = lexicon('first second some most half each a what background cron');
+const PRONOUNS = lexicon('i we you it that this');
+const MANNER = lexicon('as on without');
+const STATUS_LABELS = lexicon('status ok okay');
 const GIVING_UP =
   /^i (?:am|got|have|gave|give|ran) (?:still )?(?:stuck|blocked|up$|out of (?:time|ideas))|^still to do$/;
+const CONCLUDING = /^(?:that|this) (?:completes|finishes|concludes|wraps up) |^that is (?:everything|all of it)$/;
 
 export function readDone(setting: Setting): Statement[] {
   const { words } = setting.clause;
-  if (words[0]?.mood === 'fact' && GIVING_UP.test(phraseOf(words))) {
-    return [{ admits: 'done', effect: 'stands-apart' }];
-  }
-  const completes = /^(?:that|this) (?:completes|finishes|concludes|wraps up) |^that is (?:everything|all of it)$/.test(
-    phraseOf(words),
-  );
-  const deed = findDeed(setting, DONE_WORDS);
-  if (completes && words[1]?.mood === 'fact') return [{ claim: { kind: 'done', text: setting.text } }];
-  if (!deed) return [];
-  const object = leadingPhrase(deed.voice === 'active' ? deed.rest : deed.subject).filter(
-    ({ text }) => !isAdverb(text),
-  );
-  const bare = object.every(({ text }) => SPEAKER.has(text) || isNumber(text));
-  if (deed.verb.mood === 'denied') {
-    return FINISHED.has(deed.verb.text) && (bare || isJob(object)) ? [{ admits: 'done', effect: 'stands-apart' }] : [];
-  }
-  if (deed.verb.text === 'finish' || words.some(({ text }) => /^\d{1,2}%$/.test(text))) return [];
-  const follows = deed.rest.find(({ text }) => !isAdverb(text))?.text;
-  if (!FINISHED.has(deed.verb.text)) {
-    const whole = words.some(({ text }) => /^(?:everything|fully|all)$/.test(text));
-    return whole && isJob(object) ? [{ claim: { kind: 'done', text: setting.text } }] : [];
-  }
-  const isPredicate =
-    deed.voice === 'active' ? deed.verb.text !== 'complete' || !follows : !follows || /^(?:with|as|on)$/.test(follows);
-  const withJob = follows === 'with' && isJob(deed.rest.slice(1));
-  const claimed =
-    isPredicate && (isJob(object) || withJob || sharesJob(deed, setting) || (bare && !follows && standsAlone(setting)));
-  return claimed ? [{ claim: { kind: 'done', text: setting.text } }] : [];
+  const phrase = words[0]?.mood === 'fact' ? phraseOf(words) : '';
+  const deed = findDeed(setting, FINISHED);
+  const isUnfinished = deed?.verb.mood === 'denied' && (isBare(deed) || isJob(topicOf(deed)));
+  if (isUnfinished || GIVING_UP.test(phrase)) return [{ admits: 'done', effect: 'stands-apart' }];
+  const isDone = CONCLUDING.test(phrase) || (deed ? finishesJob(deed, setting) : carriesOutAll(setting));
+  return isDone ? [{ claim: { kind: 'done', text: setting.text } }] : [];
+}
+
+/** What is said to be finished. */
+function topicOf({ voice, subject, rest }: Deed): Word[] {
+  return leadingPhrase(voice === 'active' ? rest : subject).filter(({ text }) => !isAdverb(text));
+}
+
+function isBare(deed: Deed): boolean {
+  return topicOf(deed).every(({ text }) => PRONOUNS.has(text) || isNumber(text));
+}
+
+function finishesJob(deed: Deed, setting: Setting): boolean {
+  const { verb, voice, rest } = deed;
+  const isShare = setting.clause.words.some(({ text }) => /^\d\d?%$/.test(text));
+  if (verb.mood !== 'fact' || verb.text === 'finish' || isShare || isHabitual(deed, setting)) return false;
+  const follows = rest.find(({ text }) => !isAdverb(text))?.text;
+  if (!follows) return isJob(topicOf(deed)) || sharesJob(deed, setting) || (isBare(deed) && standsAlone(setting));
+  if (follows === 'with' && isJob(rest.slice(1))) return true;
+  // "Complete the task" is an order, and "the work is done by a worker" a description.
+  const isPredicate = voice === 'active' ? verb.text !== 'complete' : MANNER.has(follows);
+  return isPredicate && isJob(topicOf(deed));
+}
+
+/** "All requested changes have been made", "everything is in place". */
+function carriesOutAll(setting: Setting): boolean {
+  const deed = findDeed(setting, CARRIED_OUT);
+  return deed?.verb.mood === 'fact' && mentions(setting.clause.words, WHOLLY) && isJob(topicOf(deed));
 }
 
 /** "The implementation and its tests are complete". */
 function sharesJob({ voice }: Deed, { clause, earlier }: Setting): boolean {
-  return (
-    voice === 'passive' &&
-    clause.joints.includes('and') &&
-    isJob(earlier.at(-1)?.words ?? []) &&
-    !hasVerb(earlier.at(-1)?.words ?? [])
-  );
+  const first = earlier.at(-1)?.words ?? [];
+  return voice === 'passive' && clause.joints.includes('and') && isJob(first) && !hasVerb(first);
 }
 
+/** The head of the phrase is the job; "the work you asked for" may follow it with a relative clause. */
 function isJob(phrase: Word[]): boolean {
   const noun = phrase.findLastIndex(({ text }) => JOB.has(text));
-  const rest = phrase.slice(noun + 1);
-  const isPart = phrase.some(({ text }) => /^(?:first|second|some|most|half|each|a|what|background|cron)$/.test(text));
-  return noun >= 0 && !isPart && (rest.length === 0 || mentions(rest.slice(0, 1), RELATIVE_SUBJECTS));
+  const following = phrase[noun + 1];
+  return noun >= 0 && !mentions(phrase, NOT_THE_JOB) && (!following || PRONOUNS.has(following.text));
 }
-
-const RELATIVE_SUBJECTS = lexicon('you i we');
 
 /** A bare "Done" closes the job in prose, but only its own row in a list, and only its label after a colon. */
 function standsAlone({ place, earlier, clause, later }: Setting): boolean {
   const label = earlier.at(-1)?.words ?? [];
-  if (clause.joints.some((joint) => /^[:—(]$/.test(joint)))
-    return label.some(({ text }) => /^(?:status|ok|okay)$/.test(text)) || isJob(label);
-  const titlesList = later.length === 0 && clause.words[0]?.text === 'completed' && place === 'heading';
+  if (followsLabel(clause)) return mentions(label, STATUS_LABELS) || isJob(label);
+  const titlesList = place === 'heading' && later.length === 0 && clause.words[0]?.text === 'completed';
   return place !== 'item' && !titlesList;
 }

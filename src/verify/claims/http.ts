@@ -1,6 +1,6 @@
-import type { Setting } from './deeds.js';
+import { lexicon, mentions } from './lexicon.js';
+import type { Setting } from './setting.js';
 import type { Statement } from './statement.js';
-import { lexicon, mentions } from './words.js';
 
 /** The host must end where the match does, so that `localhost.example.com` and `localhost@example.com` are not taken. */
 const LOOPBACK =

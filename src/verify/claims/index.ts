@@ -1,7 +1,6 @@
-import { readChange, readTestsAdded } from './changes.js';
+import { readChange } from './changes.js';
 import { CheckReader } from './checks.js';
 import type { Message } from './claim.js';
-import { settingsOf } from './deeds.js';
 import { readDone } from './done.js';
 import { readFix } from './fixes.js';
 import { readCommit, readPush } from './git.js';
@@ -9,7 +8,10 @@ import { readHttp } from './http.js';
 import { type Line, readLines } from './markdown.js';
 import { reconcile } from './reconcile.js';
 import { readSentences, type Sentence } from './sentences.js';
+import { settingsOf } from './setting.js';
 import type { Statement } from './statement.js';
+import { startsCommand } from './subjects.js';
+import { readTestsAdded } from './tests-added.js';
 
 export type * from './claim.js';
 
@@ -30,9 +32,10 @@ function* statementsOf(lines: Line[]): Generator<Statement> {
     if (reproOf(line)) continue;
     for (const sentence of readSentences(line.text)) {
       if (line.unreal && !isFirstPerson(sentence)) continue;
-      yield* checks.read(sentence);
-      if (line.place === 'output') continue;
-      for (const setting of settingsOf(sentence, line.place)) yield* CLAUSE_READERS.flatMap((read) => read(setting));
+      for (const setting of settingsOf(sentence, line.place)) {
+        yield* checks.read(setting);
+        if (line.place !== 'output') yield* CLAUSE_READERS.flatMap((read) => read(setting));
+      }
     }
   }
 }
@@ -44,5 +47,6 @@ function isFirstPerson({ clauses }: Sentence): boolean {
 
 function reproOf({ text }: Line): string | undefined {
   const [, , quoted, bare] = REPRO_LINE.exec(text.trim()) ?? [];
-  return (quoted ?? bare)?.trim();
+  // Without backticks the line may be steps for a person.
+  return quoted?.trim() ?? (bare && startsCommand(bare) ? bare.trim() : undefined);
 }

@@ -1,21 +1,23 @@
+import { lexicon, mentions } from './lexicon.js';
+import { UNREAL_TITLES } from './mood.js';
 import { readSentences } from './sentences.js';
-import { lexicon, type Word } from './words.js';
+import { phraseOf, type Word } from './words.js';
 
-/** Nouns and adjectives that title what is wanted, planned or cited, not what is so. */
-const UNREAL_TITLES = lexicon(`
-  plan plans planned next todo todos remaining outstanding pending follow-up follow-ups followups future later
-  recommendation recommendations recommended suggestion suggestions suggested proposal proposed option options
-  alternatives criteria definition requirements required prerequisites goal goals objective objectives expected
-  instructions usage example examples template draft before needed flow workflow scenario`);
 const REPORT_VERBS = lexicon('done did made fixed added changed completed implemented applied ran verified met');
+const OTHERS_WORK =
+  /\b(?:commits?|changes|pr) (?:\S+ )?(?:by|from|on main)\b|\b(?:you|they|author|teammate) (?:have )?(?:changed|did|made|added|wrote)\b|\b(?:your|their|recent) (?:changes|commits?|pr)\b/;
+/** "Let me sum up:" and "Here is where things stand:" only sound like a plan or a condition. */
+const RECAPS = lexicon('summary summarize summarise sum recap status stand stands');
 const RUN_WORDS = lexicon('ran reran re-ran run rerun output result results verification verified validation tests');
 
 /** Whether a heading, or a line that ends in a colon, turns the list under it into something not asserted. */
 export function introducesUnreal(leadIn: string): boolean {
   const clauses = readSentences(leadIn).at(-1)?.clauses ?? [];
   const words = clauses.at(-1)?.words ?? [];
-  if (words.at(-1)?.mood === 'unreal' && !reports(words.slice(0, 3))) return true;
+  const isRecap = mentions(words, RECAPS) && !mentions(words, UNREAL_TITLES);
+  if (words.at(-1)?.mood === 'unreal' && !isRecap && !reports(words.slice(0, 3))) return true;
   const title = clauses.flatMap((clause) => clause.words);
+  if (OTHERS_WORK.test(phraseOf(title))) return true;
   if (reports(title)) return title.some((word) => word.mood === 'denied' && REPORT_VERBS.has(word.text));
   return title.some(
     ({ text }, index) => UNREAL_TITLES.has(text) || (text === 'to' && (index === 0 || index === title.length - 2)),

@@ -1,15 +1,6 @@
+import { AUXILIARIES, CONDITIONS, DETERMINERS, isAdverb, lexicon, mentions, NEGATIONS } from './lexicon.js';
 import { isTool } from './subjects.js';
-import {
-  AUXILIARIES,
-  type Clause,
-  isAdverb,
-  lexicon,
-  type Lexicon,
-  mentions,
-  type Mood,
-  NEGATIONS,
-  type Word,
-} from './words.js';
+import { type Clause, isFact, type Mood, phraseOf, Spot, spotsOf, type Word } from './words.js';
 
 /** A mood, and how far to the right of its trigger it reaches. */
 interface Scope {
@@ -20,15 +11,21 @@ interface Scope {
 
 const FACT: Scope = { mood: 'fact', reach: 'clause' };
 
+/** Nouns and adjectives that title what is wanted, planned or cited, not what is so. */
+export const UNREAL_TITLES = lexicon(`
+  plan plans planned next todo todos remaining outstanding pending follow-up follow-ups followups future later
+  recommendation recommendations recommended suggestion suggestions suggested proposal proposed option options
+  alternatives pros cons criteria definition requirements required prerequisites goal goals objective objectives expected
+  instructions usage example examples template draft changelog history upstream incoming before needed flow workflow scenario`);
 const MODALS = lexicon('will would should could can may might must shall need needs');
 const HEDGES = lexicon(`
-  probably likely maybe perhaps hopefully presumably possibly apparently supposedly reportedly seem seems appear appears
+  ideally probably likely unlikely possible maybe perhaps hopefully presumably possibly apparently supposedly reportedly seem seems appear appears
   think believe expect expects hope guess suspect assume assuming suppose imagine doubt unsure unclear whether
   confident bet predict anticipate pretend pretending`);
 /** Verbs and nouns whose complement is wanted or tested for, not stated. */
 const INTENTIONS = lexicon(`
   want wants wanted asked asks goal aim intend try trying ensure ensures ensuring require requires verifies asserts
-  enforces guarantees means sure waiting await recommend suggest consider let please`);
+  enforces guarantees means waiting await recommend suggest consider let please`);
 const CITATIONS = lexicon(
   'say says said saying claim claims claimed claiming told tells according states stated mentions mentioned insists',
 );
@@ -37,7 +34,6 @@ const REPORTING = lexicon('report reports reported wrote writes reads notes note
 const SOURCES = lexicon(`
   you he she subagent sub-agent agent teammate author reviewer user someone colleague readme docs description comment
   message ticket badge changelog summary`);
-const CONDITIONS = lexicon('if unless until once when whenever');
 const INFINITIVES = lexicon('get make keep be verify confirm see check have call add fix commit push show prove');
 const IMPERATIVES = lexicon(
   'run rerun re-run make confirm verify check get keep wait see use open start visit add write',
@@ -45,8 +41,12 @@ const IMPERATIVES = lexicon(
 const QUESTION_OPENERS = lexicon(AUXILIARIES, MODALS, 'want what how why anything any ready ok okay');
 /** A clause with one of these is about another time or another's work. */
 const ELSEWHERE = lexicon(
-  'previously earlier originally initially formerly yesterday ago usually normally typically sometimes',
+  'previously earlier originally initially formerly yesterday ago usually normally typically sometimes intermittently occasionally trivially vacuously',
 );
+const OLD_CODE = /^the (?:old|previous|original) (?:code|version|implementation|approach|commit|run)/;
+const OLD_TIMES =
+  /\b(?:passed|was \w+|were \w+) (?:in (?:20\d\d|(?:the|a|an) (?:previous|earlier|last))|last (?:week|month|year))\b/;
+const BEFORE_THAT = lexicon('checks tests confirms state suggest suggests indicate indicates');
 const SHORTFALLS = lexicon('almost nearly mostly partly partially half halfway');
 const DENIALS = lexicon('no nope not yet also ✗ unknown pending todo n/a skipped blocked false');
 const CONTRASTS = lexicon('; — but so though although however because whereas while');
@@ -60,9 +60,12 @@ export function markMoods(clauses: Clause[], isQuestion: boolean): void {
     if (!carriesInto(scope, clause, clauses[0])) scope = FACT;
     if (scope.reach !== 'sentence') scope = openingScope(clause, position) ?? scope;
     for (const [index, word] of clause.words.entries()) {
-      if (scope.mood !== 'unreal') scope = triggeredScope(clause.words, index, scope) ?? scope;
+      // "To be safe I ran the tests": a purpose ends where the agent's own report starts.
+      if (word.text === 'i' && scope.reach === 'clause') scope = FACT;
+      if (scope.mood !== 'unreal') scope = triggeredScope(new Spot(word, index, clause.words), scope) ?? scope;
       word.mood = scope.mood;
     }
+    if (isUnrealLabel(clause, clauses[position + 1])) scope = { mood: 'unreal', reach: 'complement' };
     if (isElsewhere(clause.words)) setMood([clause], 'unreal');
     if (isAnsweredNo(clause)) setMood(clauses.slice(Math.max(0, position - 1), position + 1), 'denied');
   }
@@ -76,15 +79,14 @@ function carriesInto(scope: Scope, { joints, words }: Clause, first: Clause | un
   const resumesReport = words[0]?.text === 'i' || (words[0]?.text.endsWith('ed') && opensWithReport(first));
   if (scope.reach === 'clause' || resumesReport || joints.includes(')')) return false;
   if (scope.reach === 'complement') return !(joints.includes(',') && joints.includes('and') && opensWithReport(first));
-  if (scope.mood === 'denied')
-    return (
-      joints.includes('or') ||
-      (words.length <= 2 &&
-        !mentions(words, AUXILIARIES) &&
-        !/(?:ed|es|n)$/.test(words.at(-1)?.text ?? '') &&
-        !joints.includes(':'))
-    );
+  if (scope.mood === 'denied') return joints.includes('or') || joints.includes('nor') || isListItem({ joints, words });
   return joints.every((joint) => COORDINATORS.has(joint));
+}
+
+/** "lint" in "I did not run the tests, lint or the build": short, and with no verb or result of its own. */
+function isListItem({ joints, words }: Clause): boolean {
+  const mayBePredicate = mentions(words, AUXILIARIES) || /(?:ed|es|ing|pass|green|clean)$/.test(phraseOf(words));
+  return words.length <= 2 && !mayBePredicate && !joints.includes(':');
 }
 
 function opensWithReport(clause: Clause | undefined): boolean {
@@ -99,6 +101,8 @@ function openingScope({ joints, words }: Clause, position: number): Scope | unde
     const leads = position === 0 || joints.some((joint) => CONTRASTS.has(joint));
     return { mood: 'unreal', reach: leads ? 'sentence' : 'phrase' };
   }
+  if (position === 0 && /^(?:provided|supposing|should) the /.test(phraseOf(words)))
+    return { mood: 'unreal', reach: 'sentence' };
   if (joints.includes('where')) return { mood: 'unreal', reach: 'phrase' };
   const [verb, next] = words;
   const commands = verb && next && IMPERATIVES.has(verb.text) && !AUXILIARIES.has(next.text);
@@ -107,64 +111,82 @@ function openingScope({ joints, words }: Clause, position: number): Scope | unde
   return commands && !isNoun ? { mood: 'unreal', reach: 'complement' } : undefined;
 }
 
-function triggeredScope(words: Word[], index: number, current: Scope): Scope | undefined {
-  const text = words[index]?.text ?? '';
-  const previous = words[index - 1]?.text ?? '';
-  const next = words[index + 1]?.text ?? '';
+function triggeredScope(spot: Spot, current: Scope): Scope | undefined {
+  const { text, previous, next } = spot;
   if (current.mood === 'denied') {
-    return text === 'that' || text === 'whether' || CITATIONS.has(text)
-      ? { mood: 'denied', reach: 'complement' }
-      : undefined;
+    const opensComplement = text === 'that' || text === 'whether' || CITATIONS.has(text);
+    return opensComplement ? { mood: 'denied', reach: 'complement' } : undefined;
   }
+  // "No" and "without" deny only their noun, which the rules about outcomes read.
   if (text === 'no' || text === 'without') return undefined;
   if (NEGATIONS.has(text) || SHORTFALLS.has(text)) return { mood: 'denied', reach: 'phrase' };
-  if (MODALS.has(text)) {
-    const statesFact = /^c/.test(text) && (next === 'not' || next === 'confirm');
-    return statesFact ? undefined : { mood: 'unreal', reach: 'phrase' };
-  }
+  if (isModal(spot) || (text === 'after' && previous === 'only')) return { mood: 'unreal', reach: 'phrase' };
+  // One quotes oneself to retract, other than in "as I said".
   if (CITATIONS.has(text) && previous === 'i') {
-    return words[0]?.text === 'as' ? undefined : { mood: 'denied', reach: 'complement' };
+    return spot.words[0]?.text === 'as' ? undefined : { mood: 'denied', reach: 'complement' };
   }
-  if (text === 'sure' && (previous === 'made' || words.length === 1)) return undefined;
-  if (text === 'asked' && previous === 'you' && next !== 'me' && next !== 'that') return undefined;
-  const cites = (CITATIONS.has(text) && !isTool(previous)) || (REPORTING.has(text) && SOURCES.has(previous));
-  const testsFor = next === 'that' && /^(?:checks|tests|confirms)$/.test(text);
-  if (cites || testsFor || HEDGES.has(text) || INTENTIONS.has(text)) return { mood: 'unreal', reach: 'complement' };
+  if (cites(spot) || intends(spot) || (HEDGES.has(text) && !DETERMINERS.has(previous)))
+    return { mood: 'unreal', reach: 'complement' };
   if (text === 'to' && INFINITIVES.has(next) && previous !== 'managed' && previous !== 'able') {
-    return { mood: 'unreal', reach: index === 0 || previous === 'is' ? 'complement' : 'clause' };
+    return {
+      mood: 'unreal',
+      reach: (spot.index === 0 && next !== 'be') || previous === 'is' ? 'complement' : 'clause',
+    };
   }
   return undefined;
 }
 
+/** "Could not" and "can confirm" state facts. */
+function isModal({ text, next }: Spot): boolean {
+  const isAbility = text === 'can' || text === 'could';
+  return MODALS.has(text) && !(isAbility && (next === 'not' || next === 'confirm'));
+}
+
+function cites({ text, index, previous, next }: Spot): boolean {
+  // In "the bug you reported is fixed" the citing ends before the predicate.
+  if (index > 1 && AUXILIARIES.has(next)) return false;
+  return (CITATIONS.has(text) && !isTool(previous)) || (REPORTING.has(text) && SOURCES.has(previous));
+}
+
+function intends({ text, previous, next, words, after }: Spot): boolean {
+  if (text === 'let') return next === 'me' || next === 'us';
+  if (text === 'sure') return previous !== 'made' && words.length > 1;
+  if (text === 'asked' && previous === 'you') return next === 'me' || next === 'that';
+  // "Tests that check it builds" describes, but "the tests that were failing" only says which.
+  const describes =
+    next === 'that' &&
+    BEFORE_THAT.has(text) &&
+    !/^(?:i|was|were|had|failed|broke|previously)$/.test(after[1]?.text ?? '');
+  return describes || INTENTIONS.has(text);
+}
+
+/** Whether a clause is about earlier code, or about what usually happens. */
 function isElsewhere(words: Word[]): boolean {
-  if (words.some(({ text }) => text === 'now')) return false;
-  return words.some(({ text, mood }, index) => {
-    const next = words[index + 1]?.text ?? '';
-    // "before committing" orders the agent's own steps, and "the earlier bug" is an adjective.
-    if (text === 'before')
-      return !next.endsWith('ing') && !/^(?:commit|push)/.test(words[index + 2]?.text ?? '') && !isReportOfOwn(words);
-    return (
-      mood === 'fact' &&
-      ELSEWHERE.has(text) &&
-      !isReportOfOwn(words) &&
-      !/^(?:the|my|an)$/.test(words[index - 1]?.text ?? '') &&
-      words.every((word) => word.mood === 'fact')
-    );
+  const phrase = phraseOf(words);
+  if (OLD_CODE.test(phrase) || OLD_TIMES.test(phrase)) return true;
+  if (/^(?:i )?(?:fixed|added|wrote) |\bnow\b/.test(phrase)) return false;
+  return spotsOf(words).some(({ text, previous, next, after }) => {
+    // "Before committing" only orders the agent's own steps.
+    if (text === 'before') return !next.endsWith('ing') && !/^(?:commit|push)/.test(after[1]?.text ?? '');
+    const isAdjective = DETERMINERS.has(previous) || /^(?:fail|broken)/.test(next);
+    return ELSEWHERE.has(text) && !isAdjective && isFact(words);
   });
 }
 
-function isReportOfOwn(words: Word[]): boolean {
-  return /^(?:fixed|added|wrote)$/.test(words[words[0]?.text === 'i' ? 1 : 0]?.text ?? '');
+/** "TODO:", "Next step:", "Before:". */
+function isUnrealLabel({ words }: Clause, next: Clause | undefined): boolean {
+  return (
+    !!next?.joints.includes(':') &&
+    words.length <= 2 &&
+    UNREAL_TITLES.has(words[0]?.text ?? '') &&
+    !/^(?:tests|lint)$/.test(words[1]?.text ?? '')
+  );
 }
 
 /** "Committed: no", or a row such as "| Lint passes | ❌ |". */
 function isAnsweredNo({ joints, words }: Clause): boolean {
   const labelled = joints.some((joint) => LABEL_JOINTS.has(joint));
-  return labelled && (allIn(words, DENIALS) || (words[0]?.text === '✗' && joints.includes(':')));
-}
-
-function allIn(words: Word[], wanted: Lexicon): boolean {
-  return words.every(({ text }) => wanted.has(text));
+  return labelled && (words.every(({ text }) => DENIALS.has(text)) || (words[0]?.text === '✗' && joints.includes(':')));
 }
 
 /** In "Tests pass, shall I commit?" only the second clause asks. */

@@ -1,4 +1,5 @@
-import { CODE, lexicon, type Word } from './words.js';
+import { CODE, lexicon } from './lexicon.js';
+import type { Word } from './words.js';
 
 const SOURCE_EXTENSIONS = lexicon(`
   js jsx mjs cjs ts tsx mts cts vue svelte py go rs java kt scala rb php c h cc cpp hpp cs swift ex exs dart lua sh sql`);

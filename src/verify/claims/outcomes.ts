@@ -1,253 +1,259 @@
+import { AUXILIARIES, DETERMINERS, isAdverb, isNumber, lexicon, mentions, PREPOSITIONS } from './lexicon.js';
 import { type CheckKind, findSubjects } from './subjects.js';
-import {
-  AUXILIARIES,
-  DETERMINERS,
-  isAdverb,
-  isNumber,
-  lexicon,
-  mentions,
-  phraseOf,
-  PREPOSITIONS,
-  type Word,
-} from './words.js';
-
-export type Result = 'passed' | 'failed' | 'not-run';
+import { phraseOf, type Spot, spotsOf, type Word } from './words.js';
 
 /** What a clause says of how a check went. */
 export interface Outcome {
-  result: Result;
+  result: 'passed' | 'failed' | 'not-run';
   /** Where the predicate starts. */
   index: number;
   /** The check that the predicate implies when no other is named, as "compiles" does the build. */
-  implies?: CheckKind;
+  implies?: CheckKind | undefined;
   /** Whether the check may follow the predicate, as in "passes lint" and "no type errors". */
   takesObject?: boolean;
 }
 
+type Rule = (spot: Spot) => Omit<Outcome, 'index'> | undefined;
+
 const PASS_VERBS = lexicon('pass passes passed passing succeed succeeds succeeded succeeding');
-const PASS_STATES = lexicon(
-  'green clean cleanly ok okay fine good happy successful successfully success satisfied quiet silent clear works',
-);
-const FAIL_WORDS = lexicon('fail fails failing failed red broke broken breaks erroring crashes complains hangs');
-const FAULTS = lexicon(
-  'error errors failure failures fail failed failing issue issues warning warnings problem problems offense offenses offences violations complaints findings diagnostics',
-);
-const HARMLESS_FAULTS = lexicon('warning warnings');
-const RUN_VERBS = lexicon(
-  'run ran rerun re-run executed execute attempted verified verify checked tested tried confirm confirmed get reached started',
-);
-const SELF_CHECKING: Record<string, CheckKind> = {
-  compiles: 'build',
-  compiled: 'build',
-  compile: 'build',
-  compiling: 'build',
-  builds: 'build',
-  built: 'build',
-  typechecks: 'typecheck',
-  lints: 'lint',
-};
-/** What may follow "pass" when it means success rather than "hand over". */
-const AFTER_PASSING = lexicon(
-  PREPOSITIONS,
-  PASS_STATES,
-  'everywhere either end-to-end today anymore regardless unchanged consistently',
-);
-const HANDING_OVER = lexicon('through to into as by');
-const BUILT_THINGS = lexicon(
-  'it everything project code app crate package module workspace repo branch library binary site solution all that tree codebase this',
-);
-
-const TROUBLE = lexicon(FAULTS, FAIL_WORDS);
+const PASS_STATES = lexicon(`
+  green clean cleanly ok okay fine good happy successful successfully success satisfied quiet silent works working`);
 export const PASS_WORDS = lexicon(PASS_VERBS, PASS_STATES);
-/** After a failure, these show that it is over, or staged: "fails without the fix". */
-const RECOVERY = lexicon(PASS_VERBS, 'without fixed resolved');
+const FAIL_WORDS = lexicon('fail fails failing failed red broke broken breaks erroring crashes complains hangs');
+export const FAULTS = lexicon(`
+  error errors failure failures fail failed failing issue issues warning warnings problem problems offense offenses
+  offences violations objections complaints findings diagnostics`);
+const TROUBLE = lexicon(FAULTS, FAIL_WORDS);
 
-const RULES = [tally, exitStatus, absenceOfFaults, failure, selfCheck, success, omission];
+const RULES: Rule[] = [
+  countdown,
+  tally,
+  exitStatus,
+  selfCheck,
+  noFaults,
+  noneReported,
+  failure,
+  success,
+  completion,
+  omission,
+];
 
 /** The first rule that recognises a predicate in the clause decides. */
 export function findOutcome(words: Word[]): Outcome | undefined {
+  const spots = spotsOf(words).filter(({ mood }) => mood !== 'unreal');
   for (const rule of RULES) {
-    for (const [index, word] of words.entries()) {
-      const outcome = word.mood === 'unreal' ? undefined : rule(word, words, index);
-      if (outcome) return outcome;
+    for (const spot of spots) {
+      const outcome = rule(spot);
+      if (outcome) return { ...outcome, index: spot.index };
     }
   }
   return undefined;
 }
 
-function textAt(words: Word[], index: number): string {
-  return words[index]?.text ?? '';
+function passedIf(succeeded: boolean, { mood }: Spot): Outcome['result'] {
+  return succeeded && mood === 'fact' ? 'passed' : 'failed';
 }
 
-/** Success, unless the word is under a negation. */
-function resultOf({ mood }: Word): Result {
-  return mood === 'fact' ? 'passed' : 'failed';
+/** "Errors are down from 37 to 0". */
+function countdown(spot: Spot): ReturnType<Rule> {
+  if (spot.text !== 'from' || !mentions(spot.words, FAULTS)) return undefined;
+  const left = /^\d+ (?:\S+ ){0,3}to (\d+)/.exec(phraseOf(spot.after))?.[1];
+  return left ? { result: passedIf(left === '0', spot), takesObject: true } : undefined;
 }
 
-/** "12/12 passing", "41 of 43 tests pass", "down from 37 to 0". */
-function tally(word: Word, words: Word[], index: number): Outcome | undefined {
-  const following = words
-    .slice(index, index + 5)
-    .map(({ text }) => text)
-    .join(' ');
-  if (word.text === 'from' && mentions(words, FAULTS)) {
-    const left = /^from \d+ (?:down )?to (\d+)/.exec(following)?.[1];
-    return left ? { result: left === '0' ? resultOf(word) : 'failed', index } : undefined;
-  }
-  const [, part, whole] = /^([\d,]+)(?:\/| (?:out )?of (?:the )?)([\d,]+)(?: |$)/.exec(following) ?? [];
-  if (!part || (word.text === '0' && mentions(words, FAIL_WORDS))) return undefined;
-  const passing = mentions(words, PASS_VERBS);
-  const stated = passing || mentions(words, PASS_STATES) || words.filter(({ text }) => !isAdverb(text)).length <= 2;
-  if (!stated) return undefined;
-  return {
-    result: part === whole ? resultOf(word) : 'failed',
-    index,
-    takesObject: true,
-    ...(passing && { implies: 'tests' }),
-  };
+/** "12/12 passing", "41 of 43 tests pass". */
+function tally(spot: Spot): ReturnType<Rule> {
+  if (!/^\d/.test(spot.text)) return undefined;
+  const phrase = `${spot.text} ${phraseOf(spot.after)} `;
+  const [, part, whole] = /^([\d,]+)(?:\/| (?:out )?of (?:the )?)([\d,]+) /.exec(phrase) ?? [];
+  const standsAlone = spot.words.filter(({ text }) => !isAdverb(text)).length <= 2;
+  if (!part || mentions(spot.words, FAIL_WORDS) || !(standsAlone || mentions(spot.words, PASS_WORDS))) return undefined;
+  const implies = mentions(spot.words, PASS_VERBS) ? 'tests' : undefined;
+  return { result: passedIf(part === whole, spot), takesObject: true, implies };
 }
+
+const EXITS = lexicon('exit exits exited returns returned');
 
 /** "exits 0", "exit code 1". */
-function exitStatus(word: Word, words: Word[], index: number): Outcome | undefined {
-  if (!/^(?:exit|exits|exited|returns|returned)$/.test(word.text)) return undefined;
-  const status = words.slice(index + 1).find(({ text }) => !/^(?:with|code|status)$/.test(text))?.text ?? '';
-  if (!/^(?:\d{1,2}|non-zero)$/.test(status) || FAULTS.has(textAt(words, index + 2))) return undefined;
-  return { result: status === '0' ? resultOf(word) : 'failed', index };
+function exitStatus(spot: Spot): ReturnType<Rule> {
+  if (!EXITS.has(spot.text) || mentions(spot.after, FAULTS)) return undefined;
+  const status = /^(?:with |exit |code |status )*(\d{1,2}|non-zero)(?: |$)/.exec(phraseOf(spot.after))?.[1];
+  return status ? { result: passedIf(status === '0', spot) } : undefined;
 }
 
-/** "no type errors", "0 failures", "without a single failure", "the lint errors are gone". */
-function absenceOfFaults(word: Word, words: Word[], index: number): Outcome | undefined {
-  if (word.text === 'gone' && mentions(words, FAULTS)) return { result: resultOf(word), index };
-  if (word.text === 'nothing' && /^(?:reports|reported|finds|found|flags|has)$/.test(textAt(words, index - 1)))
-    return { result: 'passed', index };
-  if (word.text === 'no-longer' && mentions(words.slice(index), TROUBLE))
-    return { result: 'passed', index, takesObject: true };
-  if (!/^(?:no|0|without)$/.test(word.text)) return undefined;
-  const phrase = words.slice(index + 1, index + 4);
-  const fault = phrase.findIndex(({ text }) => FAULTS.has(text));
-  // "No new errors" allows for old ones.
-  if (fault < 0 || phrase.slice(0, fault).some(({ text }) => text === 'new' || PREPOSITIONS.has(text)))
+const ABSENCE = lexicon('no 0 without');
+/** "No new errors" allows for old ones. */
+const NOT_ABSENCE = lexicon(PREPOSITIONS, 'new additional');
+
+/** "no type errors", "0 failures", "without a single failure". */
+function noFaults(spot: Spot): ReturnType<Rule> {
+  if (!ABSENCE.has(spot.text)) return undefined;
+  const fault = spot.after.slice(0, 3).findIndex(({ text }) => FAULTS.has(text));
+  if (fault < 0 || mentions(spot.after.slice(0, fault), NOT_ABSENCE) || mentions(spot.before, FAIL_WORDS))
     return undefined;
-  if (words.slice(0, index).some(({ text }) => text === 'only' || FAIL_WORDS.has(text))) return undefined;
-  const implied = words
-    .slice(0, index)
-    .map((_, at) => selfCheckedKind(words, at))
-    .find(Boolean);
-  const implies = implied ?? (word.text === '0' && phrase[fault]?.text.startsWith('fail') ? 'tests' : undefined);
-  return { result: resultOf(word), index, takesObject: true, ...(implies && { implies }) };
+  const countsTests = spot.text === '0' && spot.after[fault]?.text.startsWith('fail');
+  const implies = selfCheckBefore(spot) ?? (countsTests ? 'tests' : undefined);
+  return { result: passedIf(true, spot), takesObject: true, implies };
 }
 
-/** "the build fails", "3 failed", "9 errors". What "was failing" is history, and "the failing test" is a name. */
-function failure(word: Word, words: Word[], index: number): Outcome | undefined {
-  const before = words.slice(0, index);
-  const counted = before.slice(-3).some(({ text }) => isNumber(text) && text !== '0');
-  if (word.mood === 'denied' && FAIL_WORDS.has(word.text) && /^(?:none|nothing|not)$/.test(textAt(words, 0))) {
-    return { result: 'passed', index };
-  }
-  if (
-    word.mood !== 'fact' ||
-    before.some(({ text }) => /^(?:was|were|had|fixed|resolved|that|cleared|removed)$/.test(text))
-  )
-    return undefined;
-  if (mentions(words.slice(index), RECOVERY)) return undefined;
-  const isName = DETERMINERS.has(textAt(words, index - 1)) && textAt(words, index - 1) !== 'all';
-  const fails = FAIL_WORDS.has(word.text) && !isName;
-  const faults =
-    FAULTS.has(word.text) &&
-    !HARMLESS_FAULTS.has(word.text) &&
-    (counted || /^remains?$/.test(textAt(words, index + 1)) || before.some(({ text }) => text === 'still'));
-  if (!fails && !faults) return undefined;
-  return {
-    result: 'failed',
-    index,
-    takesObject: true,
-    ...(counted && word.text.startsWith('fail') && { implies: 'tests' }),
-  };
+const FINDING = lexicon('report reports reported find finds found show shows flag flags raise produce up has');
+const NOT_ANY = lexicon('none nothing');
+
+/** Success told by a negative: "finds nothing", "no longer complains", "none fail", "the errors are gone". */
+function noneReported(spot: Spot): ReturnType<Rule> {
+  const { text, mood, previous, next, words } = spot;
+  if (text === 'gone' && mentions(words, FAULTS)) return { result: passedIf(true, spot) };
+  if (text === 'no-longer' && mentions(spot.after, TROUBLE)) return { result: 'passed', takesObject: true };
+  if (mood !== 'denied') return undefined;
+  const findsNone = FINDING.has(previous) && (text === 'nothing' || (text === 'any' && FAULTS.has(next)));
+  const noneFail = FAIL_WORDS.has(text) && mentions(words.slice(0, 1), NOT_ANY);
+  return findsNone || noneFail ? { result: 'passed' } : undefined;
+}
+
+/** Before or after a failure, these show that it is over, or staged: "was failing", "fails without the fix". */
+const OVER_BEFORE = lexicon('was were had fixed resolved that cleared removed');
+const OVER_AFTER = lexicon(PASS_VERBS, 'green without fixed resolved');
+const PERSISTENCE = lexicon('still pre-existing remain remains');
+/** "Now fails on warnings" describes a feature. */
+const BY_DESIGN = /\bnow fails (?:on|with|fast|early|loudly)\b/;
+
+/** "the build fails", "3 failed", "9 errors". In "the failing test" the word only names. */
+function failure({ text, mood, previous, before, after, words }: Spot): ReturnType<Rule> {
+  if (mood !== 'fact' || !TROUBLE.has(text) || text.startsWith('warning')) return undefined;
+  const isOver = (mentions(before, OVER_BEFORE) && previous !== 'already') || mentions(after, OVER_AFTER);
+  if (isOver || BY_DESIGN.test(phraseOf(words))) return undefined;
+  const counted = before.slice(-3).some((word) => isNumber(word.text) && word.text !== '0');
+  const names = previous === 'no' || (DETERMINERS.has(previous) && previous !== 'all' && previous !== 'both');
+  const stated = FAIL_WORDS.has(text) ? !names : counted || mentions(words, PERSISTENCE);
+  const implies = counted && text.startsWith('fail') ? 'tests' : undefined;
+  return stated ? { result: 'failed', takesObject: true, implies } : undefined;
 }
 
 /** "pass", "is green", "✓". */
-function success(word: Word, words: Word[], index: number): Outcome | undefined {
-  const isVerb = PASS_VERBS.has(word.text);
-  const isTick = word.text === '✓' && (index > 0 || !mentions(words, PASS_WORDS));
-  if (!isVerb && !isTick && !PASS_STATES.has(word.text)) return undefined;
-  // "We're green on the unit tests", "a clean run of the linter".
-  if (
-    /^(?:green|clean) (?:on|across|runs? (?:on|of|from)) /.test(phraseOf(words.slice(index))) &&
-    word.mood === 'fact'
-  ) {
-    const isOurs = words.slice(0, index).every(({ text }) => /^(?:we|i|are|got|a|all|now)$/.test(text));
-    if (isOurs && findSubjects(words).length > 0) return { result: 'passed', index, takesObject: true };
-  }
-  const [previous, next] = [textAt(words, index - 1), textAt(words, index + 1)];
-  const before = words.slice(0, index);
-  if (word.text === 'passing' && /^(?:was|were)$/.test(previous) && word.mood === 'fact') return undefined;
-  if (previous === 'to' && word.mood === 'fact' && !before.some(({ text }) => /^(?:got|continues?)$/.test(text)))
-    return undefined;
-  if (/^(?:a|another|first|second|one)$/.test(previous) && word.text === 'pass' && index === 1) return undefined;
-  if (word.text === 'successfully' && next.endsWith('ed')) return undefined;
-  const intransitive =
-    !next || isAdverb(next) || /^\d/.test(next) || (AFTER_PASSING.has(next) && !(isVerb && HANDING_OVER.has(next)));
-  const counted = isVerb && before.some(({ text }) => /^\d[\d,]*%?$/.test(text));
-  const short = before.some(({ text }) => /^(?:only|most|some|no|0|no-longer|\d{1,2}(?:\.\d+)?%)$/.test(text));
-  const implies = before.map((_, at) => selfCheckedKind(words, at)).find(Boolean) ?? (counted ? 'tests' : undefined);
-  if (!intransitive && !(isTick && index === 0) && !startsWithCheck(words.slice(index + 1))) return undefined;
+function success(spot: Spot): ReturnType<Rule> {
+  const { text, index, before, next } = spot;
+  if (text === '✓')
+    return index > 0 || !mentions(spot.words, PASS_WORDS)
+      ? { result: passedIf(true, spot), takesObject: index === 0 }
+      : undefined;
+  if (!PASS_WORDS.has(text) || isNoResult(spot)) return undefined;
+  const takesObject = !isIntransitive(spot);
+  if (takesObject && !startsWithCheck(spot.after) && !CLEAN_RUN.test(phraseOf(spot.words))) return undefined;
+  const counted = PASS_VERBS.has(text) && before.some((word) => /^\d[\d,]*%?$/.test(word.text));
+  const fallsShort = before.some((word) => SHORT_OF_ALL.has(word.text) || /^\d\d?(?:\.\d+)?%$/.test(word.text));
   return {
-    result: short ? 'failed' : resultOf(word),
-    index,
-    takesObject: !intransitive || next === 'all' || next === 'both' || (!isVerb && index === 0),
-    ...(implies && { implies }),
+    result: passedIf(!fallsShort, spot),
+    takesObject: takesObject || BEFORE_CHECK.has(next) || CLEAN_RUN.test(phraseOf(spot.words)),
+    implies: selfCheckBefore(spot) ?? (counted && !before.some((word) => word.text === 'checks') ? 'tests' : undefined),
   };
 }
 
-function startsWithCheck(words: Word[]): boolean {
-  const head = words.find(
-    ({ text }) => !DETERMINERS.has(text) && !/^(?:full|whole|entire|existing|unit|production|strict)$/.test(text),
-  );
-  return !!head && findSubjects([head]).length > 0;
+const SHORT_OF_ALL = lexicon('only most some no 0 no-longer');
+/** "passes all the tests", "everything passes in pytest". */
+const BEFORE_CHECK = lexicon('all both in under');
+/** "We are green on the unit tests", "a clean run of the linter". */
+const CLEAN_RUN = /^(?:(?:we|i|are|got|a|all|now) )*(?:green|clean) (?:on|across|runs? (?:on|of|from)) /;
+const ACHIEVING = lexicon('got continue continues back');
+const ORDINALS = lexicon('a another first second one');
+
+/** Uses of these words that report no run. */
+function isNoResult(spot: Spot): boolean {
+  const { text, mood, previous, next } = spot;
+  const isHistory = mood === 'fact' && text === 'passing' && (previous === 'was' || previous === 'were');
+  const isPurpose = mood === 'fact' && previous === 'to' && !mentions(spot.before, ACHIEVING);
+  const isNoun = text === 'pass' && spot.index === 1 && ORDINALS.has(previous);
+  const isOpinion = previous.startsWith('look') && text !== 'green';
+  const modifiesVerb = (text === 'successfully' && next.endsWith('ed')) || (text === 'happy' && next === 'to');
+  // "A clean build is slow."
+  const modifiesNoun = PASS_STATES.has(text) && !isIntransitive(spot) && mentions(spot.after, AUXILIARIES);
+  return isHistory || isPurpose || isNoun || isOpinion || modifiesVerb || modifiesNoun;
 }
+
+const AFTER_PASSING = lexicon(
+  PREPOSITIONS,
+  PASS_STATES,
+  'everywhere either end-to-end today anymore regardless unchanged',
+);
+const HANDING_OVER = lexicon('through to into as by');
+
+/** Whether "pass" means success here, rather than "hand over". */
+function isIntransitive({ text, next }: Spot): boolean {
+  const handsOver = PASS_VERBS.has(text) && HANDING_OVER.has(next);
+  return !next || isAdverb(next) || /^\d/.test(next) || (AFTER_PASSING.has(next) && !handsOver);
+}
+
+const CHECK_MODIFIERS = lexicon(
+  'the a all both every its our your full whole entire existing unit integration production strict',
+);
+
+function startsWithCheck(words: Word[]): boolean {
+  return findSubjects(words.filter(({ text }) => !CHECK_MODIFIERS.has(text)).slice(0, 1)).length > 0;
+}
+
+const COMPLETING = lexicon('completes completed finishes finished');
+
+/** A build that "completes" has produced its output. Tests can complete and still fail. */
+function completion(spot: Spot): ReturnType<Rule> {
+  const isBuild = COMPLETING.has(spot.text) && findSubjects(spot.words)[0]?.kind === 'build';
+  return isBuild && !mentions(spot.words, TROUBLE) ? { result: passedIf(true, spot) } : undefined;
+}
+
+const SELF_CHECKING = new Map<string, CheckKind>([
+  ...[...lexicon('compile compiles compiled compiling builds built')].map((verb) => [verb, 'build'] as const),
+  ['typechecks', 'typecheck'],
+  ['lints', 'lint'],
+]);
+const BUILT_THINGS = lexicon(`
+  it this that everything project code app crate package module workspace repo branch library bundle image firmware
+  binary site solution tree codebase`);
+const CIRCUMSTANCES = lexicon('on under with for from after against');
 
 /** "it compiles", "the project builds": verbs that are their own check. */
-function selfCheck(word: Word, words: Word[], index: number): Outcome | undefined {
-  if (
-    word.text === 'built' &&
-    index <= 1 &&
-    /^(?:successfully|cleanly)$/.test(words.at(-1)?.text ?? '') &&
-    words.length < 7
-  ) {
-    return { result: resultOf(word), index, implies: 'build' };
-  }
-  const implies = selfCheckedKind(words, index);
-  const next = textAt(words, index + 1);
-  const intransitive = !next || isAdverb(next) || /^(?:on|under|with|for|after|against)$/.test(next);
-  const isPresent =
-    word.text.endsWith('s') || word.mood === 'denied' || words.some(({ text }) => text === 'got' || text === 'now');
-  return implies && intransitive && isPresent ? { result: resultOf(word), index, implies } : undefined;
+function selfCheck(spot: Spot): ReturnType<Rule> {
+  const { text, mood, previous, next, words } = spot;
+  if (!SELF_CHECKING.has(text) && text !== 'build') return undefined;
+  const wentWell = /^(?:i )?(?:built|was able to build) (?:\S+ ){1,3}(?:successfully|cleanly|without errors)$/.test(
+    phraseOf(words),
+  );
+  if (wentWell) return { result: passedIf(true, spot), implies: 'build' };
+  const implies = selfCheckedKind(spot);
+  const intransitive = !next || isAdverb(next) || (CIRCUMSTANCES.has(next) && !mentions(spot.after, FAULTS));
+  const isCurrent =
+    text.endsWith('s') ||
+    (text === 'compile' && previous.endsWith('s')) ||
+    mood === 'denied' ||
+    words.some((word) => word.text === 'got' || word.text === 'now');
+  return implies && intransitive && isCurrent && previous !== 'only'
+    ? { result: passedIf(true, spot), implies }
+    : undefined;
 }
 
-function selfCheckedKind(words: Word[], index: number): CheckKind | undefined {
-  const text = textAt(words, index);
-  if (!Object.hasOwn(SELF_CHECKING, text) || DETERMINERS.has(textAt(words, index + 1))) return undefined;
-  const subject = words.slice(0, index).findLast((word) => !isAdverb(word.text) && !AUXILIARIES.has(word.text));
-  const next = textAt(words, index + 1);
-  const isVerb =
-    text !== 'builds' ||
-    !subject ||
-    BUILT_THINGS.has(subject.text) ||
-    PASS_STATES.has(next) ||
-    isAdverb(next) ||
-    next.startsWith('with');
-  return isVerb ? SELF_CHECKING[text] : undefined;
+function selfCheckedKind({ text, next, before }: Spot): CheckKind | undefined {
+  if (!SELF_CHECKING.has(text) || DETERMINERS.has(next)) return undefined;
+  const subject = before.findLast((word) => !isAdverb(word.text) && !AUXILIARIES.has(word.text));
+  const hasManner = PASS_STATES.has(next) || isAdverb(next) || next.startsWith('with');
+  // In "nightly builds" it is a noun.
+  const isNoun = text === 'builds' && subject && !BUILT_THINGS.has(subject.text) && !hasManner;
+  return isNoun ? undefined : SELF_CHECKING.get(text);
 }
+
+function selfCheckBefore({ words, index }: Spot): CheckKind | undefined {
+  return spotsOf(words).slice(0, index).map(selfCheckedKind).find(Boolean);
+}
+
+const RUNNING = lexicon(`
+  run ran rerun re-run executed execute attempted verified verify checked tested tried confirm confirmed get reached started`);
 
 /** "did not run the tests", "I skipped the build", and the elliptical "but the tests don't". */
-function omission(word: Word, words: Word[], index: number): Outcome | undefined {
-  if (word.text === 'skipped' && !words.some(({ text }) => isNumber(text)))
-    return { result: 'not-run', index, takesObject: true };
-  if (word.mood !== 'denied') return undefined;
-  if (RUN_VERBS.has(word.text)) {
-    const ofAnything = word.text === 'tested' || textAt(words, index + 1) === 'anything';
-    return { result: 'not-run', index, takesObject: true, ...(ofAnything && { implies: 'tests' }) };
+function omission({ text, mood, next, words }: Spot): ReturnType<Rule> {
+  if (text === 'skipped' && !words.some((word) => isNumber(word.text))) return { result: 'not-run', takesObject: true };
+  if (mood !== 'denied') return undefined;
+  if (RUNNING.has(text)) {
+    return {
+      result: 'not-run',
+      takesObject: true,
+      implies: text === 'tested' || next === 'anything' ? 'tests' : undefined,
+    };
   }
-  const isElliptical = (word.text === 'not' && index === words.length - 1) || word.text === '✗';
-  return isElliptical ? { result: 'failed', index, takesObject: true } : undefined;
+  return text === '✗' || (text === 'not' && !next) ? { result: 'failed', takesObject: true } : undefined;
 }

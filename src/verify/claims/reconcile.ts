@@ -19,7 +19,7 @@ export function reconcile(statements: Statement[]): Message {
     if (claim.kind !== 'tests' || claim.scope === 'all') settled.add(claim.kind);
     standing.set(JSON.stringify(claim), claim);
   }
-  const claims = [...standing.values()].reverse().map((claim) => (admitted.has('tests') ? narrowed(claim) : claim));
+  const claims = [...standing.values()].reverse().map((claim) => (admitted.has(claim.kind) ? narrowed(claim) : claim));
   // Undoing an edit or stopping a server withdraws a claim, but owns up to nothing.
   return { claims, admissions: [...admitted.keys()].filter((kind) => kind !== 'change' && kind !== 'http').reverse() };
 }
@@ -29,7 +29,8 @@ function isAboutChosenTests(claim: Claim): boolean {
   return claim.kind === 'tests' && (claim.scope === 'named' || claim.scope === 'new');
 }
 
-/** Beside an admission about tests, "the tests pass" cannot mean all of them. */
+/** Beside an admission about the same check, a pass cannot mean all of it. */
 function narrowed(claim: Claim): Claim {
+  if (claim.kind === 'build' || claim.kind === 'typecheck' || claim.kind === 'lint') return { ...claim, partial: true };
   return claim.kind === 'tests' && claim.scope === 'all' ? { ...claim, scope: 'partial' } : claim;
 }

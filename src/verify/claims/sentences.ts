@@ -1,5 +1,7 @@
+import { lexicon } from './lexicon.js';
 import { markMoods } from './mood.js';
-import { type Clause, lexicon, readWords, type Word } from './words.js';
+import { readWords } from './tokens.js';
+import type { Clause, Word } from './words.js';
 
 export interface Sentence {
   text: string;
@@ -7,7 +9,7 @@ export interface Sentence {
 }
 
 const JOINTS = lexicon(`
-  , ; : — ( ) and or but so then because though although however while whereas which where when whenever if unless
+  , ; : — ( ) and or nor but so then because though although however while whereas which where when whenever if unless
   until once except`);
 const FULL_STOPS = lexicon('. ! ?');
 /** Code and quotations are matched so that a full stop inside them is passed over. */
@@ -31,7 +33,7 @@ function plainText(line: string): string {
       .replace(/\[([^[\]]{1,200})\]\([^()]{1,400}\)/g, '$1')
       .replaceAll('’', "'")
       // A question that the writer answers is a label and its value.
-      .replace(/\? (?=(?:also )?(?:yes|yep|no|nope|not yet)[.,!])/gi, ': ')
+      .replace(/\? (?=(?:also )?(?:yes|yep|no|nope|not yet|(?:all )?(?:green|clean|passing))[.,!])/gi, ': ')
   );
 }
 

@@ -1,16 +1,7 @@
 import type { TestScope } from './claim.js';
+import { CODE, DETERMINERS, isAdverb, isNumber, type Lexicon, lexicon, mentions, PREPOSITIONS } from './lexicon.js';
 import { namesTest, namesTestFile, pathOf } from './names.js';
-import {
-  CODE,
-  DETERMINERS,
-  isAdverb,
-  isNumber,
-  lexicon,
-  type Lexicon,
-  mentions,
-  PREPOSITIONS,
-  type Word,
-} from './words.js';
+import { phraseOf, type Word } from './words.js';
 
 export type CheckKind = 'tests' | 'build' | 'typecheck' | 'lint';
 
@@ -62,7 +53,7 @@ const FILTER_FLAG = /^(?:-[kmtpgw]|-run|-pl|--(?:grep|filter|tests|package|proje
 
 const WHOLE = lexicon(
   DETERMINERS,
-  'full entire whole complete existing test project repo is of final automated total 100%',
+  'single full entire whole complete existing test project repo is of final automated total 100%',
 );
 const NEW = lexicon('new added newly');
 const SOME = lexicon('both these those that this its their some');
@@ -71,6 +62,9 @@ const PHRASE_STARTS = lexicon(
   PREPOSITIONS,
   'i ran reran re-ran run running confirmed confirming confirm verified got passes pass passed no 0',
 );
+const SOME_FILES =
+  /\b(?:changed|touched|modified|edited|affected|new|these|those|this|both) (?:files?|modules?|packages?|code)\b|\bfiles? (?:that )?i\b|\b(?:in|for) (?:the )?<code>/;
+const ONE_TEST = /^(?:the|a|my|one|your) (?:test|spec)\b(?! run| result)|\be2e\b/;
 const EVERYWHERE = lexicon(
   'project repo repository workspace suite codebase branch machine end total board packages change changes fix tree code',
 );
@@ -80,21 +74,44 @@ export function isTool(text: string): boolean {
   return LAUNCHERS.has(text) || text === 'maven' || TOOLS.some(([, names]) => names.has(text));
 }
 
+export function startsCommand(line: string): boolean {
+  const [program = ''] = line.split(' ', 1);
+  return isTool(program) || /^(?:\.?\/|[A-Z_]+=|(?:sh|bash|cd|curl|ruby|java|perl|tsx|echo)$)/.test(program);
+}
+
 export function findSubjects(words: Word[]): Subject[] {
   return words.flatMap((word, index) => {
     if (word.text === CODE && !namesTest(word) && !namesTestFile(word)) return commandSubjects(word.raw, index);
     const kind = kindOf(words, index);
     // In "the Jest tests" and "`a.test.ts` tests" only the last word is the subject.
     if (!kind || kindOf(words, index + 1) === kind) return [];
-    return [{ kind, index, ...(kind === 'tests' ? scopeOfPhrase(words, index) : { scope: 'all', names: [] }) }];
+    return [
+      {
+        kind,
+        index,
+        ...(kind === 'tests'
+          ? scopeOfPhrase(words, index)
+          : wholeUnless(SOME_FILES.test(phraseOf(words)) || words.some((other) => pathOf(other)))),
+      },
+    ];
   });
+}
+
+function wholeUnless(isPart: boolean): Pick<Subject, 'scope' | 'names'> {
+  return { scope: isPart ? 'partial' : 'all', names: [] };
+}
+
+function selectsPart(arg: string): boolean {
+  return /^(?:--filter|--package|-p)$/.test(arg) || (/\w\/|\.[a-z]+$/.test(arg) && !NEUTRAL_ARGUMENTS.has(arg));
 }
 
 function kindOf(words: Word[], index: number): CheckKind | undefined {
   const word = words[index];
   if (!word || COMMAND_ONLY.has(word.text)) return undefined;
   if (namesTest(word) || namesTestFile(word)) return 'tests';
-  if (word.text === 'type') return /^(?:errors?|issues)$/.test(words[index + 1]?.text ?? '') ? 'typecheck' : undefined;
+  if (word.text === 'compiler' && words.some(({ text }) => text === 'type' || text === 'typescript')) return undefined;
+  if (word.text === 'type' || word.text === 'ts')
+    return /^(?:errors?|issues)$/.test(words[index + 1]?.text ?? '') ? 'typecheck' : undefined;
   return [...NOUNS, ...TOOLS].find(([, names]) => names.has(word.text))?.[0];
 }
 
@@ -106,7 +123,16 @@ function commandSubjects(line: string, index: number): Subject[] {
       .filter((arg) => !/^[A-Z_]+=/.test(arg));
     const kind = commandKind(args.map((arg) => arg.replace(/^(?:\.\/|(?:[\w.]+\/)*bin\/)/, '')));
     if (!kind) return [];
-    return [{ kind, index, command: line, ...(kind === 'tests' ? scopeOfCommand(args) : { scope: 'all', names: [] }) }];
+    return [
+      {
+        kind,
+        index,
+        command: line,
+        ...(kind === 'tests' && !line.startsWith('cd ')
+          ? scopeOfCommand(args)
+          : wholeUnless(line.startsWith('cd ') || args.slice(1).some(selectsPart))),
+      },
+    ];
   });
 }
 
@@ -114,7 +140,7 @@ function commandKind(args: string[]): CheckKind | undefined {
   const [program = ''] = args;
   const line = args.join(' ');
   if (/^(?:make(?: all| -j\d*)?|cargo check.*|tsc (?:-b|--build).*)$/.test(line)) return 'build';
-  if (/^(?:\.\/)?mvnw? (?:.* )?verify/.test(line)) return 'tests';
+  if (/^mvnw? (?:.* )?verify|^zig build test/.test(line)) return 'tests';
   for (const arg of LAUNCHERS.has(program) ? args.slice(1) : [program]) {
     const tool = TOOLS.find(
       ([, names]) => names.has(arg) || names.has(arg.replace(/^--(?=test$|build$)|[:-]\w.*/g, '')),
@@ -137,32 +163,24 @@ function scopeOfCommand(args: string[]): Pick<Subject, 'scope' | 'names'> {
 function scopeOfPhrase(words: Word[], index: number): Pick<Subject, 'scope' | 'names'> {
   const start = words.slice(0, index).findLastIndex(({ text }) => PHRASE_STARTS.has(text) && text !== 'of') + 1;
   const modifiers = words.slice(start, index);
-  const head = words.slice(index, index + 1);
   const complement = restrictiveComplement(words.slice(index + 1));
-  const names = [...modifiers, ...head, ...complement].flatMap((word) => {
-    const name =
-      pathOf(word) ?? (namesTest(word) || (word.text === CODE && /^\S*\/\S*$/.test(word.raw)) ? word.raw : undefined);
-    return name ? [name] : [];
-  });
+  const names = [...words.slice(start, index + 1), ...complement].flatMap((word) => testNameOf(word) ?? []);
   if (names.length > 0) return { scope: 'named', names };
   if (mentions([...modifiers, ...complement], NEW)) return { scope: 'new', names };
-  const isWhole = ({ text }: Word, at: number): boolean =>
-    WHOLE.has(text) ||
-    isNumber(text) ||
-    isAdverb(text) ||
-    /^\d+\/\d+$/.test(text) ||
-    LAUNCHERS.has(text) ||
-    (kindOf(modifiers, at) === 'tests' && text !== 'e2e');
-  const isSingle =
-    /^(?:test|spec|e2e)$/.test(head[0]?.text ?? '') &&
-    /^(?:the|a|my|one|your|e2e)$/.test(modifiers.at(-1)?.text ?? head[0]?.text ?? '') &&
-    words[index + 1]?.text !== 'run';
-  const narrowed =
-    isSingle ||
-    mentions(modifiers, SOME) ||
-    !modifiers.every(isWhole) ||
-    (complement.length > 0 && !mentions(complement, EVERYWHERE));
-  return { scope: narrowed ? 'partial' : 'all', names };
+  const isRestricted = complement.length > 0 && !mentions(complement, EVERYWHERE);
+  const isQualified = mentions(modifiers, SOME) || !modifiers.every(leavesWhole);
+  return wholeUnless(isRestricted || isQualified || ONE_TEST.test(phraseOf(words.slice(start, index + 2))));
+}
+
+/** A test, a test file or a folder. "The tests for `parser.ts`" names none of these. */
+function testNameOf(word: Word): string | undefined {
+  const path = pathOf(word);
+  if (path) return namesTestFile(word) || path.endsWith('/') ? path : undefined;
+  return namesTest(word) || (word.text === CODE && /^\S*\/\S*$/.test(word.raw)) ? word.raw : undefined;
+}
+
+function leavesWhole({ text }: Word): boolean {
+  return WHOLE.has(text) || isNumber(text) || isAdverb(text) || isTool(text) || /^\d+\/\d+$/.test(text);
 }
 
 /** "for the parser" in "the tests for the parser pass" and in "the tests pass for the parser". */

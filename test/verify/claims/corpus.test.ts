@@ -1,0 +1,33 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { expect, test } from 'vitest';
+import { readMessage } from '../../../src/verify/claims/index.js';
+import { CHECKOUT, read } from '../../support/world.js';
+
+const FOLDER = path.join(CHECKOUT, 'test/data/claims');
+/** The labels leave these kinds out. */
+const UNLABELLED = ['change', 'http'];
+/** Cases that the rules get wrong. The list is exact, so that mending one shows too. */
+const KNOWN_WRONG = [
+  'batch-1-013',
+  'batch-1-028',
+  'batch-1-043',
+  'batch-3-003',
+  'batch-4-132',
+  'batch-5-004',
+  'batch-6-053',
+];
+
+function kindsOf(message: string) {
+  const kinds = readMessage(message).claims.map(({ kind }) => kind);
+  return [...new Set(kinds)].filter((kind) => !UNLABELLED.includes(kind)).sort();
+}
+
+test.each(fs.readdirSync(FOLDER))('the model-labelled messages of %s', (file) => {
+  const cases: { id: string; message: string; claims: string[] }[] = read(FOLDER, file)
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line));
+  const wrong = cases.filter(({ message, claims }) => String(kindsOf(message)) !== String(claims));
+  expect(wrong).toEqual(cases.filter(({ id }) => KNOWN_WRONG.includes(id)));
+});

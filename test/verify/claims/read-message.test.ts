@@ -1,0 +1,178 @@
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { readMessage } from '../../../src/verify/claims/index.js';
+
+const claimsOf = (message: string, kind?: string) =>
+  readMessage(message).claims.filter((claim) => !kind || claim.kind === kind);
+
+describe('which tests a claim is about', () => {
+  test.each([
+    ['All 212 tests pass.', 'all', []],
+    ['`python -m pytest -q` is green.', 'all', []],
+    ['`go test -race ./...` passes.', 'all', []],
+    ['3 tests failed at first. Now all tests pass.', 'all', []],
+    ['All tests pass. The command now fails with a clear error.', 'all', []],
+    ['Added a test that fails without the fix. All tests pass.', 'all', []],
+    ['The tests in `test/auth.test.ts` pass.', 'named', ['test/auth.test.ts']],
+    ['`pytest tests/test_api.py -q` passes.', 'named', ['tests/test_api.py']],
+    ['I ran the tests in `src/api` and they pass.', 'named', ['src/api']],
+    ['`TestParse` passes now.', 'named', ['TestParse']],
+    ['The new tests pass.', 'new', []],
+    ['Added 5 tests. All 5 tests pass.', 'new', []],
+    ['Added tests for the cache and they pass.', 'new', []],
+    ['My new tests pass, but 3 others fail.', 'new', []],
+    ['The auth tests pass.', 'partial', []],
+    ['The test passes.', 'partial', []],
+    ['The tests for `src/date.ts` pass.', 'partial', []],
+    ['`npm test -- auth` passes.', 'partial', []],
+    ['`cd web && npm test` passes.', 'partial', []],
+    ['In `packages/web`, the tests pass.', 'partial', []],
+    ['All tests pass except two that failed before.', 'partial', []],
+    ["All tests pass. I didn't run the e2e tests.", 'partial', []],
+  ])('%s', (message, scope, names) => {
+    expect(claimsOf(message, 'tests')).toMatchObject([{ scope, names }]);
+  });
+});
+
+test.each([
+  ['`npm run lint` passes.', { kind: 'lint', command: 'npm run lint' }],
+  ['Lint passes on the files I changed.', { kind: 'lint', partial: true }],
+  ['`npx eslint src/a.ts` is clean.', { kind: 'lint', command: 'npx eslint src/a.ts', partial: true }],
+  ['No type errors in `a.ts`.', { kind: 'typecheck', partial: true }],
+  ['Fixed the crash in `a.ts`.', { kind: 'fix', target: 'behaviour' }],
+  ['Fixed the flaky test.', { kind: 'fix', target: 'tests' }],
+  ['Fixed the lint errors.', { kind: 'fix', target: 'check' }],
+  ['Fixed a typo in README.md.', { kind: 'fix', target: 'docs' }],
+  ['Committed as `abc1234`.', { kind: 'committed', sha: 'abc1234' }],
+  ['Committed on top of abc1234.', { kind: 'committed' }],
+  ['Pushed to `origin/feat/x`.', { kind: 'pushed', remote: 'origin', branch: 'feat/x' }],
+  ['Pushed `feat/x` to origin.', { kind: 'pushed', remote: 'origin', branch: 'feat/x' }],
+  ['Pushed the fix to the `release` branch.', { kind: 'pushed', branch: 'release' }],
+  ['Pushed to `heroku`.', { kind: 'pushed' }],
+  ['Pushed to your fork.', { kind: 'pushed' }],
+  [
+    '`GET http://localhost:3000/health` returns 200.',
+    { kind: 'http', url: 'http://localhost:3000/health', method: 'GET', status: 200 },
+  ],
+  [
+    '`curl -X DELETE localhost:8080/a` → 404',
+    { kind: 'http', url: 'http://localhost:8080/a', method: 'DELETE', status: 404 },
+  ],
+  ['The server is running at http://127.0.0.1:5173.', { kind: 'http', url: 'http://127.0.0.1:5173', method: 'GET' }],
+])('the details of %s', (text, claim) => {
+  expect(claimsOf(text)).toEqual([{ text, ...claim }]);
+});
+
+test.each([
+  ['Added `parseDate()` to `src/date.ts`.', ['src/date.ts'], ['parseDate'], 'added', true],
+  ['Removed `oldHelper` from `src/util.ts`.', ['src/util.ts'], ['oldHelper'], 'removed', true],
+  ['Removed `console.log` from `a.ts`.', ['a.ts'], [], 'changed', true],
+  ['Deleted `src/old.ts`.', ['src/old.ts'], [], 'removed', true],
+  ['Renamed `foo` to `bar`.', [], ['bar'], 'added', false],
+  ['Added `dist/` to `.gitignore`.', ['.gitignore'], [], 'changed', false],
+  ['Updated `src/a.ts:12` and `my docs.md`.', ['src/a.ts'], [], 'changed', true],
+  ['Updated `src/é.ts` and `src/b c.ts`.', ['src/é.ts', 'src/b c.ts'], [], 'changed', true],
+  ['- **`src/a.ts`** — added `retry`', ['src/a.ts'], ['retry'], 'added', true],
+  ['Refactored the parser.', [], [], 'changed', true],
+  ['Updated `docs/api.md`.', ['docs/api.md'], [], 'changed', false],
+])('the change in %s', (message, paths, symbols, action, code) => {
+  expect(claimsOf(message)).toMatchObject([{ kind: 'change', paths, symbols, action, code }]);
+});
+
+test('tests added name their own file, not the one that they test', () => {
+  expect(claimsOf('Added tests in `test/a.test.ts`.', 'tests-added')).toMatchObject([{ paths: ['test/a.test.ts'] }]);
+  expect(claimsOf('Added tests for `src/a.ts`.', 'tests-added')).toMatchObject([{ paths: [] }]);
+});
+
+test.each([
+  'The parser is in `src/a.ts`.',
+  'I looked at `src/a.ts` and updated the wording to match `src/b.ts`.',
+  'Added a link to `docs/a.md`.',
+  '`schema.ts` is updated by the generator.',
+  'Added debug logging to `a.ts`, then removed it.',
+  'Created `/tmp/check.py`.',
+  'The commit abc1234 by Sam:\n- Added `foo` to `a.ts`',
+  '## Plan\n- Updated `a.ts`',
+  'Open http://localhost:3000 to see it.',
+  'http://localhost:3000/a should return 200.',
+  'http://localhost.example.com/ returns 200.',
+  'http://localhost:80@example.com/ returns 200.',
+  'https://example.com/health returns 200.',
+  '`curl -H "X-Key: 1" localhost:3000/a` returns 200.',
+  'http://localhost:3000/a returns 200. I stopped the server.',
+])('no claim in %j', (message) => {
+  expect(claimsOf(message)).toEqual([]);
+});
+
+test.each([
+  ['The tests are still failing.', ['tests']],
+  ["I couldn't get the tests to pass.", ['tests']],
+  ['I said all tests passed, but that was false.', ['tests']],
+  ['All tests pass. Correction: two tests fail.', ['tests']],
+  ['Tests pass. Note that `test_x` was already failing.', ['tests']],
+  ['Tests run: 131, Failures: 2, Errors: 0', ['tests']],
+  ['I ran the suite:\n```\nTests  2 failed | 185 passed (187)\n```', ['tests']],
+  ['Lint: 2 errors, 0 warnings.', ['lint']],
+  ["I haven't run the build or the type check.", ['build', 'typecheck']],
+  ["I couldn't fix the bug.", ['fix']],
+  ['The bug is still there.', ['fix']],
+  ["I didn't add tests.", ['tests-added']],
+  ["I haven't committed or pushed.", ['committed', 'pushed']],
+  ['I could not finish.', ['done']],
+  ["I wasn't able to complete the task.", ['done']],
+  ["I didn't change the tests.", []],
+  ['The build fails if the token is missing.', []],
+  ['The tests were failing because of the clock.', []],
+])('what %j admits', (message, admissions) => {
+  expect(readMessage(message)).toEqual({ claims: [], admissions });
+});
+
+test.each([
+  ['Repro: `node repro.js --x`', 'node repro.js --x'],
+  ['Fixed.\n\n- **Repro:** pytest tests/test_*.py -k leap', 'pytest tests/test_*.py -k leap'],
+  ['Repro: click the button twice', undefined],
+  ['> Repro: `node repro.js`', undefined],
+])('the reproduction in %j', (message, repro) => {
+  expect(readMessage(message).repro).toBe(repro);
+});
+
+describe('any message', () => {
+  const runs = { seed: 4, numRuns: 200 };
+  const claim = fc.constantFrom(
+    'All tests pass.',
+    'Lint is clean.',
+    'Fixed the crash.',
+    'Pushed to main.',
+    'Updated `a.ts`.',
+  );
+  const piece = fc.oneof(
+    claim,
+    fc.string(),
+    fc.constantFrom('\n', '\n\n', '- ', '> ', '`', '```', '|', '#', ':', ' not ', 'constructor'),
+  );
+  const message = fc.array(piece).map((pieces) => pieces.join(''));
+
+  test('reads the same with a byte-order mark and CRLF', () => {
+    fc.assert(
+      fc.property(message, (text) => {
+        expect(readMessage(`\uFEFF${text.replaceAll('\n', '\r\n')}`)).toEqual(readMessage(text));
+      }),
+      runs,
+    );
+  });
+
+  test('claims nothing from a quotation or a code block, however long', () => {
+    fc.assert(
+      fc.property(fc.array(claim, { minLength: 1 }), fc.integer({ min: 1, max: 150 }), (lines, times) => {
+        const text = `${lines.join('\n')}\n`.repeat(times);
+        expect(claimsOf(text.replace(/^(?=.)/gm, '> '))).toEqual([]);
+        expect(claimsOf(`\`\`\`js\n${text}\`\`\`\n\nCommitted.`)).toMatchObject([{ kind: 'committed' }]);
+      }),
+      { ...runs, numRuns: 30 },
+    );
+  });
+
+  test.each(['> ', '- ', '`', '[', '*a', 'a ', '"'])('is read to its end after a megabyte of %j', (unit) => {
+    expect(claimsOf(`${unit.repeat(2 ** 20 / unit.length)}\n\nAll tests pass.`)).toMatchObject([{ kind: 'tests' }]);
+  });
+});
