@@ -18,6 +18,9 @@ const CHANGES = lexicon('change changes work fix everything');
 const COMMITS = lexicon('commit commits');
 const COMMITTING = lexicon('committed commit amended');
 const MAKING = lexicon('created made added squashed split landed saved recorded');
+/** "Made no commit", "commits are only created on save". */
+const NOT_MADE = lexicon('no only creates');
+const OTHERS = lexicon('your their last previous');
 const INTO = lexicon('into as in');
 /** The commit in "on top of abc1234" is not the new one. */
 const BEFORE_OLD_COMMIT = lexicon('of after onto from reverting');
@@ -55,10 +58,11 @@ function madeCommit(setting: Setting): boolean {
   const deed = findDeed(setting, MAKING);
   if (
     deed?.verb.mood !== 'fact' ||
-    setting.clause.words.some(({ text }) => /^(?:only|creates|no|your|their)$/.test(text))
+    mentions(setting.clause.words, NOT_MADE)
   )
     return false;
   const { voice, verb, subject, rest } = deed;
+  if (mentions(subject, OTHERS)) return false;
   const object = leadingPhrase(voice === 'active' ? rest : subject).filter(
     (word) => !isSha(word) && word.text !== CODE,
   );
