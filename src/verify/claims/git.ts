@@ -56,11 +56,7 @@ function shaOf({ clause, later: [next] }: Setting): string | undefined {
 /** "Created a commit", "Commit `abc1234` created", "squashed it into one commit". */
 function madeCommit(setting: Setting): boolean {
   const deed = findDeed(setting, MAKING);
-  if (
-    deed?.verb.mood !== 'fact' ||
-    mentions(setting.clause.words, NOT_MADE)
-  )
-    return false;
+  if (deed?.verb.mood !== 'fact' || mentions(setting.clause.words, NOT_MADE)) return false;
   const { voice, verb, subject, rest } = deed;
   if (mentions(subject, OTHERS)) return false;
   const object = leadingPhrase(voice === 'active' ? rest : subject).filter(
