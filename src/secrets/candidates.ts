@@ -39,7 +39,9 @@ function* tokens(text: string): Generator<Candidate> {
   }
 }
 
-const URL_PASSWORD = /:\/\/([^\s:/?#"'`]{0,128}):([^\s/"'`]{1,256})@([^\s/:?,;@"'`)]{0,256})/g;
+/** A password may hold an `@`, or else a `/`. Digits before a `/` are a port. */
+const URL_PASSWORD =
+  /:\/\/([^\s:/?#"'`]{0,128}):(?!\d*\/)([^\s/"'`]{1,256}|[^\s@"'`]{1,256})@([^\s/:?,;@"'`)]{0,256})/g;
 
 function* urlPasswords(text: string): Generator<Candidate> {
   for (const { index, 1: user = '', 2: value = '', 3: host = '' } of text.matchAll(URL_PASSWORD)) {
@@ -75,7 +77,7 @@ function* assignments(text: string): Generator<Candidate> {
 
 /** A value in escaped, double or single quotes, or a bare word. */
 const VALUE =
-  /\\"([^"\\\n]*)\\"|"((?:[^"\\\n]|\\.){0,16000})"|'([^'\n]*)'|["']?((?:[^\s"'`;&|\\]|\\(?!["n])){1,16000})/y;
+  /\\"([^"\\\n]*)\\"|"((?:[^"\\\n]|\\.){0,16000})"|'([^'\n]*)'|["']?((?:[^\s"'`;&|\\]|\\ |\\(?!["n])){1,16000})/y;
 /** A short value is searched too, as in `auth: "token=x"`. Searching long ones again would be quadratic. */
 const LONGEST_SEARCHED_VALUE = 64;
 

@@ -10,6 +10,7 @@ export function masked(text: string): string {
   const spans = [
     ...[...candidatesIn(text)].flatMap((candidate) => hiddenPart(candidate, text)),
     ...secretArguments(text),
+    ...secretElements(text),
     ...bareSecrets(text),
   ];
   let shown = '';
@@ -63,16 +64,23 @@ const BEFORE_SECRET = [
   String.raw`--from-literal[ =]["']?[\w.-]{1,128}=`,
   String.raw`\b(?:IDENTIFIED BY|identified by|PASSWORD|password) (?=['"])`,
   String.raw`\blogin \S{1,128} password `,
-  String.raw`[?&](?:key|sig|signature|X-Amz-Signature)=`,
+  String.raw`(?:[?&](?:key|sig|signature)|\bSignature)=`,
   String.raw`\b(?:echo|printf)(?: -n| '%s')? (?=[^\n|;&]{1,400}\|[^\n|;&]{0,400}(?:--password-stdin|--with-token|sudo -S|chpasswd))`,
 ].join('|');
 
 /** `--password x`, `config set api_key x`: the name is captured, to be judged. */
-const NAMED_ARGUMENT = /(?:\s--?|\bset )([\w.:/-]{3,64}) +(?![-<>])/g;
+const NAMED_ARGUMENT = /(?:\s--?|\b(?:set|setenv|setx|ENV) )([\w.:/-]{3,64}) +(?![-<>])/g;
 
 function* secretArguments(text: string): Generator<Span> {
   yield* valuesAfter(new RegExp(BEFORE_SECRET, 'g'), text);
   yield* valuesAfter(NAMED_ARGUMENT, text, ([, name = '']) => isSecretName(name));
+}
+
+/** `<password>x</password>`, as in Maven's settings. */
+function* secretElements(text: string): Generator<Span> {
+  for (const { index, 1: name = '', 2: value = '' } of text.matchAll(/<([\w.-]{3,64})>([^<\n]+)<\//g)) {
+    if (isSecretName(name)) yield { start: index + `<${name}>`.length, value };
+  }
 }
 
 /** Not worth a scan's alarm, but not for a record either: web tokens, cookies, test keys and a token as a URL's user. */

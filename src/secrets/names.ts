@@ -1,8 +1,8 @@
 /** Every name that `isSecretName` accepts holds one of these, so a search can start from them. */
-export const SECRET_WORD: RegExp = /secret|token|pass|pwd|key|credential|auth/;
+export const SECRET_WORD: RegExp = /secret|token|pass|pw|key|credential|auth/;
 
 const SECRET_ENDING = new RegExp(
-  '(?:secrets?|token|pass(?:word|wd|phrase)s?|credentials?|(?:^|_)(?:pass|auth)|._pwd|secret_key_base|' +
+  '(?:secrets?|token|pass(?:word|wd|phrase)s?|credentials?|(?:^|_)(?:pass|auth)|._pwd?|(?:store|key)pass|secret_key_base|' +
     '(?:api|access|account|admin|app|auth|client|deploy|encryption|license|master|private|role|secret|service|session|signing)_?key(?:_data)?)' +
     '(?:_(?:\\d+|b64|base64|value|prod|production|live|staging))?$',
 );

@@ -65,7 +65,10 @@ describe('masking', () => {
   test.each([
     'PGPASSWORD=@@ psql -h db',
     'export STRIPE_KEY="@@"; run',
-    'PASS=@@ deploy',
+    'PASS=@@ DB_PW=@@ deploy',
+    'ENV API_KEY @@',
+    'keytool -list -storepass @@',
+    '<password>@@</password>',
     'mysql -u root -p@@ shop',
     'sshpass -p @@ ssh host',
     'docker login -u me -p @@ registry.io',
@@ -101,6 +104,10 @@ describe('masking', () => {
 
   test('a dollar sign in single quotes is no variable', () => {
     expect(masked("PASSWORD='$ecret' PIN_SECRET=123")).toBe("PASSWORD='****' PIN_SECRET=****");
+  });
+
+  test('a password may hold a slash, an at sign or an escaped space', () => {
+    expect(masked('a://u:p/a#ss@h a://u:p@ss@h TOKEN=a\\ b run')).toBe('a://u:****@h a://u:****@h TOKEN=**** run');
   });
 
   test('hides a private key, whole or cut short', () => {
