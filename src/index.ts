@@ -11,3 +11,4 @@ export type { Verdict } from './core/verdict.js';
 export { defaultPolicy, type Policy } from './policy/schema.js';
 export { maskSecrets } from './secrets/mask.js';
 export { verify, type ClaimResult, type VerifyOptions, type VerifyReport } from './verify/index.js';
+export { listSnapshots, restoreSnapshot, type Restoration, type UndoSnapshot } from './guard/undo/index.js';

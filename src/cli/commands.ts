@@ -17,6 +17,7 @@ export const COMMANDS: Record<string, () => Promise<{ define(command: Command): 
   explain: () => import('./commands/explain.js'),
   policy: () => import('./commands/policy.js'),
   secrets: () => import('./commands/secrets.js'),
+  undo: () => import('./commands/undo.js'),
 
   // When the agent stops
   verify: () => import('./commands/verify.js'),
