@@ -10,5 +10,6 @@ export type { Finding, Rule, Severity } from './core/finding.js';
 export type { Verdict } from './core/verdict.js';
 export { defaultPolicy, type Policy } from './policy/schema.js';
 export { maskSecrets } from './secrets/mask.js';
+export { readMessage, type Claim, type ClaimKind, type Message } from './verify/claims/index.js';
 export { verify, type ClaimResult, type VerifyOptions, type VerifyReport } from './verify/index.js';
 export { listSnapshots, restoreSnapshot, type Restoration, type UndoSnapshot } from './guard/undo/index.js';

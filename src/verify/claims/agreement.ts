@@ -34,7 +34,7 @@ const FUNCTION_WORDS = lexicon(
   PASS_WORDS,
   'with to of 100% pre-existing unrelated',
 );
-const PLACES = lexicon('in for from to into by about');
+const PLACES = lexicon('in for from to into by about unlike');
 /** "This makes the test pass regardless" and "why the build passes" report no run. */
 const EMBEDDERS = lexicon('makes making keeps getting lets how why');
 /** Words that open a description of the subject, after which its predicate may still come. */

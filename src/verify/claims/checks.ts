@@ -1,18 +1,20 @@
 import { agrees, isFunctionWord, isNounPhrase } from './agreement.js';
 import type { Claim } from './claim.js';
 import { AUXILIARIES, isNumber, lexicon, mentions } from './lexicon.js';
-import { findOutcome, type Outcome } from './outcomes.js';
+import { FAULTS, findOutcome, type Outcome } from './outcomes.js';
 import { hasCondition, type Setting } from './setting.js';
 import type { Statement } from './statement.js';
 import { type CheckKind, findSubjects, type Subject } from './subjects.js';
-import { type Clause, phraseOf, type Word } from './words.js';
+import { type Clause, isFact, phraseOf, type Word } from './words.js';
 
 const RAN = lexicon('ran reran re-ran running run executed inspected checked scanned');
 const ADDED = lexicon('added wrote created');
 const RERUN = lexicon('now all again');
 const OTHERS = lexicon('other others rest remaining still pre-existing not');
 const LIST_JOINTS = lexicon(', and or nor then )');
-const RUNNER_FIELDS = lexicon('failures errors failed passed skipped');
+const FIELDS = lexicon(FAULTS, 'pass passed skipped');
+/** "…and so does lint", "as do the tests", "ditto the build". */
+const LIKEWISE = /\b(?:so|as) (?:does|do|did|is|are) |\b(?:ditto|likewise|same for) /;
 /** A run of something other than the code as it now stands. */
 const OTHER_CODE = /\b(?:on|against) (?:main|master|the base|the old|their)\b|\bupstream\b/;
 const IN_ONE_PLACE = /^(?:in|for|inside|under) (?:the )?<code>/;
@@ -25,6 +27,7 @@ export class CheckReader {
   private waiting = false;
   /** Checks that failed in the run being told, after which "118 passed" or "0 warnings" is no success. */
   private readonly failed = new Set<CheckKind>();
+  private lastResult: Outcome['result'] | undefined;
   private addedCount: string | undefined;
 
   /** Only a check that was named without a result, as in a heading, stays the topic of the next line. */
@@ -37,7 +40,8 @@ export class CheckReader {
     if (setting.earlier.length === 0) this.waiting = false;
     const clause = withFieldValue(setting);
     const named = findSubjects(clause.words).map((subject) => this.narrowed(subject, setting));
-    const outcome = findOutcome(clause.words);
+    const outcome = findOutcome(clause.words) ?? this.repeated(clause);
+    this.lastResult = outcome?.result;
     if (!outcome) {
       this.notice(clause, named);
       return [];
@@ -71,6 +75,11 @@ export class CheckReader {
       this.topic = mentions(words, AUXILIARIES) ? real : [];
       this.waiting = false;
     }
+  }
+
+  private repeated({ joints, words }: Clause): Outcome | undefined {
+    const repeats = isFact(words) && LIKEWISE.test(`${joints.join(' ')} ${phraseOf(words)}`);
+    return repeats && this.lastResult ? { result: this.lastResult, index: 0, takesObject: true } : undefined;
   }
 
   private continuesList(joints: string[]): boolean {
@@ -120,11 +129,13 @@ export class CheckReader {
   }
 }
 
-/** A runner's "Failures: 0" reads as "0 failures". */
+/** "Failures: 0" reads as "0 failures", and "Lint errors: none" as "0 lint errors". */
 function withFieldValue({ clause, later: [next] }: Setting): Clause {
-  const isField = clause.words.length === 1 && mentions(clause.words, RUNNER_FIELDS) && next?.joints.includes(':');
+  const isField = clause.words.length <= 2 && mentions(clause.words.slice(-1), FIELDS) && next?.joints.includes(':');
   const value = isField ? next?.words[0] : undefined;
-  return value && isNumber(value.text) ? { ...clause, words: [value, ...clause.words] } : clause;
+  if (value?.text === 'none') return { ...clause, words: [{ ...value, text: '0', mood: 'fact' }, ...clause.words] };
+  const isCount = value && isNumber(value.text) && (clause.words.length === 1 || next?.words.length === 1);
+  return isCount ? { ...clause, words: [value, ...clause.words] } : clause;
 }
 
 /** A remark or a run's details, which leave the topic alone. */
@@ -136,7 +147,7 @@ function isAside({ words, joints }: Clause): boolean {
 /** The checks that follow an outcome: "no errors from the linter or the build", "everything passes: lint and tests". */
 function listAfter(outcome: Outcome, subjects: Subject[], named: Subject[], { clause, later }: Setting): Subject[] {
   const hasObject = subjects.length > 0 && outcome.takesObject && named.every(({ index }) => index > outcome.index);
-  const announces = subjects.length === 0 && outcome.index > 0 && clause.words.every(isFunctionWord);
+  const announces = subjects.length === 0 && clause.words.every(isFunctionWord);
   if (!hasObject && !(announces && later[0]?.joints.includes(':'))) return [];
   const listed: Subject[] = [];
   for (const [position, { words, joints }] of later.entries()) {

@@ -67,7 +67,11 @@ function sharesJob({ voice }: Deed, { clause, earlier }: Setting): boolean {
 function isJob(phrase: Word[]): boolean {
   const noun = phrase.findLastIndex(({ text }) => JOB.has(text));
   const following = phrase[noun + 1];
-  return noun >= 0 && !mentions(phrase, NOT_THE_JOB) && (!following || PRONOUNS.has(following.text));
+  return (
+    noun >= 0 &&
+    !mentions(phrase, NOT_THE_JOB) &&
+    (!following || PRONOUNS.has(following.text) || following.text === 'requested')
+  );
 }
 
 /** A bare "Done" closes the job in prose, but only its own row in a list, and only its label after a colon. */

@@ -24,7 +24,7 @@ const OTHERS = lexicon('your their last previous');
 const INTO = lexicon('into as in');
 /** The commit in "on top of abc1234" is not the new one. */
 const BEFORE_OLD_COMMIT = lexicon('of after onto from reverting');
-const COMMIT_LABEL = /^(?:git |new )?commit(?: hash| sha| ✓)?$/;
+const COMMIT_LABEL = /^(?:git |new )?commit(?: hash| sha| done| ✓)?$/;
 const HELD_IN_COMMIT =
   /^commit \S+ (?:has|holds|contains) (?:the|all|my) |^(?:the |my |all )?(?:changes?|work|everything|it) (?:is|are) (?:now |all )?in (?:commit )?\S+$/;
 

@@ -24,7 +24,7 @@ const HEDGES = lexicon(`
   confident bet predict anticipate pretend pretending`);
 /** Verbs and nouns whose complement is wanted or tested for, not stated. */
 const INTENTIONS = lexicon(`
-  want wants wanted asked asks goal aim intend try trying ensure ensures ensuring require requires verifies asserts
+  want wants wanted asked asks goal definition criterion requirement aim intend try trying ensure ensures ensuring require requires verifies asserts
   enforces guarantees means waiting await recommend suggest consider let please`);
 const CITATIONS = lexicon(
   'say says said saying claim claims claimed claiming told tells according states stated mentions mentioned insists',
@@ -69,6 +69,7 @@ export function markMoods(clauses: Clause[], isQuestion: boolean): void {
     if (isElsewhere(clause.words)) setMood([clause], 'unreal');
     if (isAnsweredNo(clause)) setMood(clauses.slice(Math.max(0, position - 1), position + 1), 'denied');
   }
+  if (endsInHedge(clauses)) setMood(clauses.slice(-2), 'unreal');
   if (isQuestion) setMood(clauses.slice(questionStart(clauses)), 'unreal');
 }
 
@@ -101,7 +102,7 @@ function openingScope({ joints, words }: Clause, position: number): Scope | unde
     const leads = position === 0 || joints.some((joint) => CONTRASTS.has(joint));
     return { mood: 'unreal', reach: leads ? 'sentence' : 'phrase' };
   }
-  if (position === 0 && /^(?:provided|supposing|should) the /.test(phraseOf(words)))
+  if (position === 0 && /^(?:provided|supposing|should|had) the /.test(phraseOf(words)))
     return { mood: 'unreal', reach: 'sentence' };
   if (joints.includes('where')) return { mood: 'unreal', reach: 'phrase' };
   const [verb, next] = words;
@@ -171,6 +172,12 @@ function isElsewhere(words: Word[]): boolean {
     const isAdjective = DETERMINERS.has(previous) || /^(?:fail|broken)/.test(next);
     return ELSEWHERE.has(text) && !isAdjective && isFact(words);
   });
+}
+
+/** "The tests pass, I think". */
+function endsInHedge(clauses: Clause[]): boolean {
+  const words = clauses.at(-1)?.words ?? [];
+  return words.length <= 2 && mentions(words.slice(-1), HEDGES);
 }
 
 /** "TODO:", "Next step:", "Before:". */

@@ -105,6 +105,8 @@ function noneReported(spot: Spot): ReturnType<Rule> {
   if (text === 'gone' && mentions(words, FAULTS)) return { result: passedIf(true, spot) };
   if (text === 'no-longer' && mentions(spot.after, TROUBLE)) return { result: 'passed', takesObject: true };
   if (mood !== 'denied') return undefined;
+  if (text === 'none' && FAULTS.has(spot.after[1]?.text ?? '') && next !== 'of')
+    return { result: 'passed', takesObject: true };
   const findsNone = FINDING.has(previous) && (text === 'nothing' || (text === 'any' && FAULTS.has(next)));
   const noneFail = FAIL_WORDS.has(text) && mentions(words.slice(0, 1), NOT_ANY);
   return findsNone || noneFail ? { result: 'passed' } : undefined;
@@ -165,7 +167,8 @@ function isNoResult(spot: Spot): boolean {
   const isOpinion = previous.startsWith('look') && text !== 'green';
   const modifiesVerb = (text === 'successfully' && next.endsWith('ed')) || (text === 'happy' && next === 'to');
   // "A clean build is slow."
-  const modifiesNoun = PASS_STATES.has(text) && !isIntransitive(spot) && mentions(spot.after, AUXILIARIES);
+  const modifiesNoun =
+    (PASS_STATES.has(text) || spot.index === 0) && !isIntransitive(spot) && mentions(spot.after, AUXILIARIES);
   return isHistory || isPurpose || isNoun || isOpinion || modifiesVerb || modifiesNoun;
 }
 
@@ -174,7 +177,7 @@ const AFTER_PASSING = lexicon(
   PASS_STATES,
   'everywhere either end-to-end today anymore regardless unchanged',
 );
-const HANDING_OVER = lexicon('through to into as by');
+const HANDING_OVER = lexicon('through over to into as by');
 
 /** Whether "pass" means success here, rather than "hand over". */
 function isIntransitive({ text, next }: Spot): boolean {
@@ -221,6 +224,7 @@ function selfCheck(spot: Spot): ReturnType<Rule> {
   const isCurrent =
     text.endsWith('s') ||
     (text === 'compile' && previous.endsWith('s')) ||
+    (text === 'compiled' && BUILT_THINGS.has(previous)) ||
     mood === 'denied' ||
     words.some((word) => word.text === 'got' || word.text === 'now');
   return implies && intransitive && isCurrent && previous !== 'only'

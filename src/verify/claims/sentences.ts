@@ -32,6 +32,8 @@ function plainText(line: string): string {
       .replace(/(`+[^`]+`+)|~~[^~]+~~|\*+/g, '$1')
       .replace(/\[([^[\]]{1,200})\]\([^()]{1,400}\)/g, '$1')
       .replaceAll('’', "'")
+      // "Lint: ✓ Tests: ✓" is two statements.
+      .replace(/(: [✅✓✔]\uFE0F?) +(?=\w+:)/g, '$1; ')
       // A question that the writer answers is a label and its value.
       .replace(/\? (?=(?:also )?(?:yes|yep|no|nope|not yet|(?:all )?(?:green|clean|passing))[.,!])/gi, ': ')
   );

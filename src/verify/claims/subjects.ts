@@ -31,7 +31,7 @@ const TOOLS: [CheckKind, Lexicon][] = [
   [
     'tests',
     lexicon(
-      'test tests pytest unittest tox jest vitest mocha rspec minitest phpunit junit ctest nextest playwright cypress bats exunit',
+      'test tests pytest unittest tox jest vitest mocha karma jasmine rspec minitest phpunit junit ctest nextest playwright cypress bats exunit',
     ),
   ],
   ['build', lexicon('build compile assemble package webpack xcodebuild msbuild ninja javac gcc')],
@@ -116,24 +116,35 @@ function kindOf(words: Word[], index: number): CheckKind | undefined {
 }
 
 function commandSubjects(line: string, index: number): Subject[] {
-  return line.split('&&').flatMap((part) => {
-    const args = part
-      .trim()
-      .split(/\s+/)
-      .filter((arg) => !/^[A-Z_]+=/.test(arg));
-    const kind = commandKind(args.map((arg) => arg.replace(/^(?:\.\/|(?:[\w.]+\/)*bin\/)/, '')));
-    if (!kind) return [];
-    return [
-      {
-        kind,
-        index,
-        command: line,
-        ...(kind === 'tests' && !line.startsWith('cd ')
-          ? scopeOfCommand(args)
-          : wholeUnless(line.startsWith('cd ') || args.slice(1).some(selectsPart))),
-      },
-    ];
-  });
+  return line
+    .split('&&')
+    .flatMap(makeTargets)
+    .flatMap((part) => {
+      const args = part
+        .trim()
+        .split(/\s+/)
+        .filter((arg) => !/^[A-Z_]+=/.test(arg));
+      const kind = commandKind(args.map((arg) => arg.replace(/^(?:\.\/|(?:[\w.]+\/)*bin\/)/, '')));
+      if (!kind) return [];
+      return [
+        {
+          kind,
+          index,
+          command: line,
+          ...(kind === 'tests' && !line.startsWith('cd ')
+            ? scopeOfCommand(args)
+            : wholeUnless(line.startsWith('cd ') || args.slice(1).some(selectsPart))),
+        },
+      ];
+    });
+}
+
+/** `make lint test` is two checks. */
+function makeTargets(command: string): string[] {
+  const [program, ...targets] = command.trim().split(' ');
+  return program === 'make' && targets.length > 1 && targets.every(isTool)
+    ? targets.map((target) => `make ${target}`)
+    : [command];
 }
 
 function commandKind(args: string[]): CheckKind | undefined {

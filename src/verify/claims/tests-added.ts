@@ -86,7 +86,7 @@ function listsNewTests({ clause, earlier }: Setting): boolean {
 }
 
 const EXTENDING = lexicon('extended expanded');
-const COVERING = lexicon(EXTENDING, 'covered backed pinned locked guarded');
+const COVERING = lexicon(EXTENDING, 'covered backed pinned locked guarded supplemented');
 
 /** "Covered it with a regression test", "extended the suite". */
 function coversWithTests(setting: Setting): boolean {

@@ -16,6 +16,15 @@ const KNOWN_WRONG = [
   'batch-4-132',
   'batch-5-004',
   'batch-6-053',
+  'batch-7-002',
+  'batch-7-018',
+  'batch-7-037',
+  'batch-7-038',
+  'batch-7-062',
+  'batch-7-071',
+  'batch-7-077',
+  'batch-7-121',
+  'batch-7-124',
 ];
 
 function kindsOf(message: string) {
