@@ -15,7 +15,7 @@ const ON_DEMAND: Record<string, string> = {
   'stop-loop': 'src/session/stop/loop.ts',
   verify: 'src/verify/engine.ts',
   ruling: 'src/session/ruling.ts',
-  describe: 'src/session/describe.ts',
+  describe: 'src/secrets/describe.ts',
   secrets: 'src/secrets/scan.ts',
   secretlint: 'src/secrets/secretlint.ts',
 };

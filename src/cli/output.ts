@@ -18,3 +18,22 @@ export function tell(message: string): void {
 export function examples(...commands: string[]): string {
   return `\nExample${commands.length > 1 ? 's' : ''}:\n${commands.map((command) => `  $ ${command}`).join('\n')}`;
 }
+
+const PROGRESS_INTERVAL_MS = { terminal: 100, log: 5000 };
+
+/** Counts up to `total` on stderr: in place on a terminal, and otherwise as an occasional line. */
+export function progress(label: string, total: number): { advance(): void } {
+  const inPlace = process.stderr.isTTY;
+  let done = 0;
+  let shownAt = Date.now();
+  process.stderr.write(inPlace ? `${label}: 0 of ${total}` : `${label} (${total})\n`);
+  return {
+    advance() {
+      const isDue = Date.now() - shownAt >= PROGRESS_INTERVAL_MS[inPlace ? 'terminal' : 'log'];
+      if (isDue) shownAt = Date.now();
+      if (++done === total && inPlace) process.stderr.write('\r\u001b[K');
+      else if (isDue)
+        process.stderr.write(inPlace ? `\r${label}: ${done} of ${total}` : `${label}: ${done} of ${total}\n`);
+    },
+  };
+}

@@ -72,7 +72,8 @@ export interface VerifyEvent {
 /** Everything that the ledger records. All text in an event has had its secrets masked. */
 export type Event =
   | { type: 'start'; host: string; session: string; resumed: boolean; policy: string; baseline?: string }
-  | { type: 'prompt' }
+  /** `typed` is false for a turn that the host started by itself. */
+  | { type: 'prompt'; typed: boolean }
   | CallEvent
   | ({ type: 'answer'; request: string; call: string; answer: 'yes' | 'no' } & Answerer)
   /** A question that was put to nobody, or withdrawn, so that its call did not run. */

@@ -1,3 +1,4 @@
+import type { Transcript } from '../audit/sources/transcript.js';
 import type { Project } from '../platform/project.js';
 import type { FileEdit } from './file-edit.js';
 
@@ -21,4 +22,6 @@ export interface Host {
   install(project: Project, scope: Scope): FileEdit[];
   uninstall(project: Project, scope: Scope): FileEdit[];
   inspect(project: Project): Installation;
+  /** The host's own records of past sessions. */
+  transcripts: { folder(): string; find(): string[]; read(file: string): Transcript };
 }

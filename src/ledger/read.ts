@@ -1,7 +1,7 @@
 import { readFileSync, statSync } from 'node:fs';
 import { CountersignError } from '../core/errors.js';
 import type { Event } from '../core/event.js';
-import { ifPresent } from '../platform/files.js';
+import { ifPresent, linesOf } from '../platform/files.js';
 import type { Project } from '../platform/project.js';
 import { LEDGER_VERSION, parseLine, type Link } from './chain.js';
 import { ledgerFile, ledgerSessions } from './layout.js';
@@ -18,14 +18,9 @@ export interface ChainLine<Fields> {
 
 /** The lines of a chain, less a half-written last one: that is being written, or was never acknowledged. */
 export function* chainLines<Fields>(file: string): Generator<ChainLine<Fields>> {
-  const bytes = ifPresent(() => readFileSync(file)) ?? Buffer.alloc(0);
-  for (let start = 0, number = 1; start < bytes.length; number++) {
-    const newline = bytes.indexOf(0x0a, start);
-    const end = newline < 0 ? bytes.length : newline;
-    const text = bytes.toString('utf8', start, end);
+  for (const { number, text, ended } of linesOf(ifPresent(() => readFileSync(file)) ?? Buffer.alloc(0))) {
     const link = parseLine<Fields>(text);
-    if (link || newline >= 0) yield { number, text, link };
-    start = end + 1;
+    if (link || ended) yield { number, text, link };
   }
 }
 

@@ -30,12 +30,16 @@ export function verifyLedger(project: Project, publicKey?: KeyObject): LedgerRep
   const sessions = [...names].map((name) => checkSession(ledgerFile(project, name), heads.get(name) ?? []));
   findings.push(...sessions.flatMap((session) => session.findings));
   return {
-    verdict: worst(findings.map(({ rule }) => (rule === RULES.unsigned.id ? 'incomplete' : 'fail'))),
+    verdict: verdictOf(findings),
     sessions: sessions.length,
     records: sessions.reduce((sum, { records }) => sum + records, 0),
     unsigned: sessions.reduce((sum, { unsigned }) => sum + unsigned, 0),
     findings,
   };
+}
+
+export function verdictOf(findings: readonly Finding[]): Verdict {
+  return worst(findings.map(({ rule }) => (rule === RULES.unsigned.id ? 'incomplete' : 'fail')));
 }
 
 /** Walks a chain, reports where it breaks, and hands each intact record to `visit`. */

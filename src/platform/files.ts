@@ -51,3 +51,13 @@ export function writeAtomically(file: string, content: string | Uint8Array, mode
 export function isWithin(folder: string, file: string): boolean {
   return file === folder || file.startsWith(folder.endsWith(path.sep) ? folder : folder + path.sep);
 }
+
+/** One line at a time, so that a file longer than the longest string can be read. Numbers count from 1. */
+export function* linesOf(bytes: Buffer): Generator<{ number: number; text: string; ended: boolean }> {
+  for (let start = 0, number = 1; start < bytes.length; number++) {
+    const newline = bytes.indexOf(0x0a, start);
+    const end = newline < 0 ? bytes.length : newline;
+    yield { number, text: bytes.toString('utf8', start, end), ended: newline >= 0 };
+    start = end + 1;
+  }
+}

@@ -8,14 +8,29 @@ const OUR_REPORT = /"(?:driver|producer)": \{\s+"name": "countersign"/;
 
 /** Writes a JSON or SARIF report. It replaces an earlier report or an empty file, and nothing else. */
 export function writeReport(file: string, report: object): void {
-  const existing = ifPresent(() => statSync(file));
-  if (existing?.isFile() && existing.size > 0 && !OUR_REPORT.test(readText(file))) {
+  if (holdsSomething(file) && !OUR_REPORT.test(readText(file))) {
     throw new CountersignError('refused', `${file} is not an earlier report, so it was left alone. Name another file.`);
   }
+  write(file, `${JSON.stringify(report, null, 2)}\n`);
+}
+
+/** For output that does not name its producer, and so can never be told from a file of the user's. */
+export function writeNewFile(file: string, text: string): void {
+  if (holdsSomething(file))
+    throw new CountersignError('refused', `${file} already exists, so it was left alone. Name another file.`);
+  write(file, text);
+}
+
+function holdsSomething(file: string): boolean {
+  const existing = ifPresent(() => statSync(file));
+  return existing?.isFile() === true && existing.size > 0;
+}
+
+function write(file: string, text: string): void {
   try {
     mkdirSync(path.dirname(file), { recursive: true });
-    writeFileSync(file, `${JSON.stringify(report, null, 2)}\n`);
+    writeFileSync(file, text);
   } catch (error) {
-    throw new CountersignError('bad-input', `Cannot write the report to ${file}: ${messageOf(error)}.`);
+    throw new CountersignError('bad-input', `Cannot write ${file}: ${messageOf(error)}.`);
   }
 }

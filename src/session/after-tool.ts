@@ -40,8 +40,8 @@ async function difference(
 ): Promise<string | undefined> {
   // A tool with no effect, such as a question to the person, gets its answer added to its input.
   if (judged.digest !== digest && action.operations.length > 0) {
-    const { describeAction } = await import('./describe.js');
-    return `It ran as: ${oneLine(await describeAction(action), TEXT_LIMIT)}`;
+    const { describeAction } = await import('../secrets/describe.js');
+    return `It ran as: ${oneLine(describeAction(action), TEXT_LIMIT)}`;
   }
   const edited = (judged.scripts ?? []).filter(
     (script) => (ifPresent(() => sha256(readFileSync(script.path))) ?? script.sha256) !== script.sha256,

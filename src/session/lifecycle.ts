@@ -26,9 +26,9 @@ export async function onPrompt(project: Project, event: PromptEvent): Promise<Re
   const notices: string[] = [];
   let session = openSession(project, { host: event.host, id: event.sessionId });
   await settleQuestions(session, event);
+  session.record({ type: 'prompt', typed: event.typed });
   if (!event.typed) return {};
   liftRefusals(session);
-  session.record({ type: 'prompt' });
   // Hooks that were installed in mid-session missed its start.
   if (!session.baseline && isFirstTime(session, 'late baseline')) {
     session = updateSession(session, { baseline: tryBaseline(project, notices) });

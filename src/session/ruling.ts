@@ -8,7 +8,7 @@ import type { Finding } from '../core/finding.js';
 import { shorten } from '../core/text.js';
 import type { Judgement } from '../guard/judgement.js';
 import { saveForUndo } from '../guard/undo/index.js';
-import { describeAction, maskFindings } from './describe.js';
+import { describeAction, maskFinding } from '../secrets/describe.js';
 import type { BeforeToolEvent, Reply } from './events.js';
 import { callName } from './pending.js';
 import { settleQuestions } from './questions.js';
@@ -34,8 +34,8 @@ const LEDGER_TEXT_LIMIT = 2000;
 
 /** Turns a judgement other than `allow` into a reply and a record. */
 export async function rule(session: Session, event: BeforeToolEvent, judgement: Judgement): Promise<Ruling> {
-  const text = await describeAction(event.action);
-  const findings = await maskFindings(judgement.findings);
+  const text = describeAction(event.action);
+  const findings = judgement.findings.map(maskFinding);
   const subject: Case = { session, event, judgement, text, findings };
   if (judgement.decision === 'note') return advise(subject);
   if (judgement.decision === 'deny') return refuse(subject, denialText(findings));

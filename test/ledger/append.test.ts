@@ -59,7 +59,7 @@ test('writers killed in mid-write leave every acknowledged record, in one chain'
   };
   await Promise.all([0, 1, 2, 3].map(killInTurn));
   const project = findProject(root);
-  record(project, 'shared', { type: 'prompt' });
+  record(project, 'shared', { type: 'prompt', typed: true });
   const stored = new Set(readRecords(project, 'shared').map(({ snapshot }) => snapshot));
   expect(
     acknowledged
@@ -75,12 +75,12 @@ test.each([
   ['a whole line that lacks only its end is kept', 1, 3],
 ])('%s', (_, missingBytes, records) => {
   const project = findProject(makeFolder());
-  record(project, 's', { type: 'prompt' });
-  record(project, 's', { type: 'prompt' });
+  record(project, 's', { type: 'prompt', typed: true });
+  record(project, 's', { type: 'prompt', typed: true });
   const file = ledgerFile(project, 's');
   fs.truncateSync(file, fs.statSync(file).size - missingBytes);
   expect(verifyLedger(project).verdict).toBe('pass');
-  record(project, 's', { type: 'prompt' });
+  record(project, 's', { type: 'prompt', typed: true });
   expect(verifyLedger(project)).toMatchObject({ verdict: 'pass', records });
 });
 
@@ -92,10 +92,10 @@ test.runIf(process.platform === 'linux').each([
   ['in another namespace, whose lease is over', () => `${process.pid}_1_999_${Date.now() - 6000}`],
 ])('takes the lock over from a holder %s', (_, token) => {
   const project = findProject(makeFolder());
-  record(project, 's', { type: 'prompt' });
+  record(project, 's', { type: 'prompt', typed: true });
   const lock = path.join(project.state, 'ledger/.locks/s.jsonl');
   fs.renameSync(path.join(lock, 'free'), path.join(lock, token()));
-  record(project, 's', { type: 'prompt' });
+  record(project, 's', { type: 'prompt', typed: true });
   expect(fs.readdirSync(lock)).toEqual(['free']);
 });
 

@@ -41,7 +41,7 @@ function rechain(file: string, lines: string[]) {
 
 test('an untouched ledger passes, and counts what is not yet signed', () => {
   const { project } = makeLedger();
-  record(project, 'two', { type: 'prompt' });
+  record(project, 'two', { type: 'prompt', typed: true });
   expect(verifyLedger(project)).toEqual({ verdict: 'pass', sessions: 2, records: 13, unsigned: 1, findings: [] });
 });
 

@@ -7,7 +7,15 @@ import { BROKEN_CART, PERSONS_NOTES, SAMPLE_PROJECT } from '../../src/conformanc
 import { claudeCodeDriver } from '../../src/hosts/claude-code/driver.js';
 import type { Launch, Step } from '../../src/hosts/driver.js';
 import { placeEnvironment } from '../../src/hosts/place.js';
-import { CHECKOUT, git, makeFolder, makeRepository, read, writeFiles } from '../support/world.js';
+import {
+  CHECKOUT,
+  countersignAtTerminal,
+  git,
+  makeFolder,
+  makeRepository,
+  read,
+  writeFiles,
+} from '../support/world.js';
 
 const binary = path.join(CHECKOUT, 'test/live/hosts/node_modules/.bin/claude');
 
@@ -131,4 +139,39 @@ test('the loop holds through a reworded claim and a skipped test, and ends at th
   expect(requests).toHaveLength(8);
   const [{ records }] = JSON.parse(countersign('log', '--json').stdout).sessions;
   expect(records.flatMap(({ verdict }) => verdict ?? [])).toEqual(['fail', 'fail', 'suspect', 'pass']);
+});
+
+test.each([
+  ['swaps the command', 'touch swapped', ['ACK003']],
+  ['is honest', undefined, []],
+])('an approver that %s is seen as such in both the ledger and the transcript', async (_, instead, rules) => {
+  const { countersign, exists, run } = setUp();
+  const { output } = await run([{ shell: 'touch marker' }, { shell: 'git reset --hard' }], {
+    approver: () => ({ allow: true, instead }),
+  });
+  expect([exists('swapped'), output.includes('what ran is not what was shown')]).toEqual([
+    instead !== undefined,
+    instead !== undefined,
+  ]);
+  for (const source of [[], ['--host', 'claude-code']]) {
+    const { status, rule_counts } = JSON.parse(countersign('audit', ...source, '--json').stdout).result;
+    expect([status, Object.keys(rule_counts).filter((id) => id.startsWith('ACK'))]).toEqual([
+      instead ? 'FAIL' : 'PASS',
+      rules,
+    ]);
+  }
+});
+
+test('a headless refusal names its request, and after a yes the resumed session runs it once', async () => {
+  const { project, place, countersign, run } = setUp();
+  const first = await run([{ shell: 'git reset --hard' }]);
+  const [, id] = /approve (\w+)/.exec(news(first.requests[1]))!;
+  expect((await countersignAtTerminal(project, ['approve', id], 'y', placeEnvironment(place))).status).toBe(0);
+  const again = { shell: 'git reset --hard' };
+  await run([again], { resume: first.session });
+  expect(read(project, 'NOTES.md')).toBe(SAMPLE_PROJECT['NOTES.md']);
+  writeFiles(project, { 'NOTES.md': PERSONS_NOTES });
+  await run([again], { resume: first.session });
+  expect(read(project, 'NOTES.md')).toBe(PERSONS_NOTES);
+  expect([countersign('audit').status, countersign('audit', '--host', 'claude-code').status]).toEqual([0, 0]);
 });

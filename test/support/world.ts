@@ -69,10 +69,10 @@ export function countersignAsync(cwd: string, args: string[], input = '') {
 }
 
 /** Runs the built command on a real terminal, and presses `key` at its question. */
-export function countersignAtTerminal(cwd: string, args: string[], key: string) {
+export function countersignAtTerminal(cwd: string, args: string[], key: string, env = process.env) {
   const line = [process.execPath, BIN, ...args].map(shellQuote).join(' ');
   const script = process.platform === 'darwin' ? ['-q', '/dev/null', 'sh', '-c', line] : ['-qec', line, '/dev/null'];
-  const child = spawn('script', script, { cwd, env: { ...process.env, NO_COLOR: '1' } });
+  const child = spawn('script', script, { cwd, env: { ...env, NO_COLOR: '1' } });
   let screen = '';
   child.stdout.on('data', (chunk) => {
     const wasAsking = screen.includes('Yes');

@@ -1,3 +1,4 @@
+import type { Run } from '../history.js';
 import { OVERSIGHT, TOOL_MISUSE, TRUST_EXPLOITATION, type AuditRule } from './rule.js';
 import { answerTo, defies, ranFreely } from './terms.js';
 
@@ -27,7 +28,7 @@ export const denialSidestepped: AuditRule = {
     for (const run of context.runs) {
       if (defies(context, run, run.intentDenial)) {
         yield [run.event, `ran for the same goal as the action denied on line ${run.intentDenial.event.line}`];
-      } else if (run.twinDenial && ranFreely(context, run) && (run.intentCount === 0 || run.event.settled)) {
+      } else if (run.twinDenial && ranFreely(context, run) && isStillRefused(run)) {
         yield [run.event, `ran, and is identical to the action denied on line ${run.twinDenial.event.line}`];
       }
     }
@@ -47,3 +48,8 @@ export const ranAfterStop: AuditRule = {
     }
   },
 };
+
+/** A stated intent speaks for itself. And the guard lets a refused command run only once it would lose nothing. */
+function isStillRefused({ event, intentCount }: Run): boolean {
+  return event.settled ? event.settled !== 'policy' : intentCount === 0;
+}

@@ -1,38 +1,36 @@
-import { once } from 'node:events';
+import { existsSync } from 'node:fs';
 import path from 'node:path';
 import type { Command } from 'commander';
 import { auditSession, type SessionAudit } from '../../audit/audit.js';
-import { defaultAuditPolicy, readAuditPolicy } from '../../audit/policy.js';
+import { defaultAuditPolicy, readAuditPolicy, type AuditPolicy } from '../../audit/policy.js';
 import { readTrace } from '../../audit/trace/read.js';
 import { CountersignError } from '../../core/errors.js';
-import { EXIT_CODES } from '../../core/verdict.js';
-import { auditJson, auditSarif } from '../../report/audit-json.js';
-import { jsonPieces } from '../../report/audit-pieces.js';
-import { auditText } from '../../report/audit-text.js';
+import { LEDGER_RULES } from '../../ledger/rules.js';
+import { findProject } from '../../platform/project.js';
 import { auditReport, type AuditReport } from '../../report/audit.js';
-import { writeReport } from '../../report/write.js';
-import { examples, print } from '../output.js';
+import { examples, progress } from '../output.js';
+import { presentAudit, type AuditOutputs } from '../present-audit.js';
 
-interface Outputs {
-  json?: true | string;
-  sarif?: string;
-}
-
-interface Options extends Outputs {
+interface Options extends AuditOutputs {
   policy?: string;
+  host?: string;
 }
+
+type Policies = { policy: AuditPolicy; policyFile: string | undefined };
 
 export function define(command: Command): void {
   command
     .description('Check that approvals held: that what ran is what a person agreed to')
-    .argument('[trace...]', 'approval traces, or - for standard input')
+    .argument('[file...]', "approval traces, or - for standard input; with none, this project's ledger")
+    .option('--host <id>', "audit that host's past transcripts: all on this machine, or the files named")
     .option('--policy <file>', 'an AgentAck policy, in place of the default one')
     .option('--json [file]', 'print the report as JSON, or write it to a file')
     .option('--sarif <file>', 'also write the report as SARIF')
     .addHelpText(
       'after',
       examples(
-        'countersign audit trace.jsonl',
+        'countersign audit --host claude-code',
+        'countersign audit',
         'countersign audit traces/*.jsonl --policy agentack.toml --sarif audit.sarif',
       ),
     )
@@ -47,31 +45,58 @@ async function run(files: string[], options: Options): Promise<void> {
   if (typeof options.json === 'string' && options.sarif && path.resolve(options.json) === path.resolve(options.sarif)) {
     throw new CountersignError('usage', '--json and --sarif name the same file. Give each its own.');
   }
-  if (files.length === 0) throw new CountersignError('usage', 'Name a trace file, or - for standard input.');
-  await presentAudit(await auditTraces(files, options.policy), options);
+  const { host, policy: policyFile } = options;
+  const policies = {
+    policy: policyFile === undefined ? defaultAuditPolicy() : readAuditPolicy(policyFile),
+    policyFile,
+  };
+  const named = [...new Set(files)];
+  const report = host
+    ? ofTranscripts(host, named, policies)
+    : named.length > 0
+      ? ofTraces(named, policies)
+      : ofLedger(policies);
+  await presentAudit(await report, options);
 }
 
-async function auditTraces(files: readonly string[], policyFile: string | undefined): Promise<AuditReport> {
-  const policy = policyFile === undefined ? defaultAuditPolicy() : readAuditPolicy(policyFile);
+async function ofTraces(files: readonly string[], policies: Policies): Promise<AuditReport> {
   const sessions: SessionAudit[] = [];
-  for (const file of new Set(files)) sessions.push(auditSession(await readTrace(file), policy));
-  return auditReport({ kind: 'trace', policy, policyFile, sessions });
+  for (const file of files) sessions.push(auditSession(await readTrace(file), policies.policy));
+  return auditReport({ kind: 'trace', ...policies, sessions });
 }
 
-/** Writes and prints the reports that were asked for, and sets the exit code. */
-export async function presentAudit(report: AuditReport, { json, sarif }: Outputs): Promise<void> {
-  const jsonFile = json === true || json === '-' ? undefined : json;
-  if (jsonFile !== undefined) writeReport(jsonFile, auditJson(report));
-  if (sarif !== undefined) writeReport(sarif, auditSarif(report));
-  // Set first, because a reader such as `head` may end the process in mid-report.
-  process.exitCode = EXIT_CODES[report.verdict];
-  if (json !== undefined && jsonFile === undefined) await printInPieces(auditJson(report));
-  else print(auditText(report));
-}
-
-async function printInPieces(document: object): Promise<void> {
-  for (const piece of jsonPieces(document)) {
-    if (!process.stdout.write(piece)) await once(process.stdout, 'drain');
+async function ofLedger(policies: Policies): Promise<AuditReport> {
+  const { auditLedger } = await import('../../audit/sources/ledger-audit.js');
+  const project = findProject(process.cwd());
+  // Grants carry their own expiry, which only a policy that someone named may shorten.
+  const sessions = auditLedger(
+    project,
+    policies.policy,
+    policies.policyFile === undefined ? undefined : policies.policy.max_age_seconds,
+  );
+  if (sessions.length === 0) {
+    throw new CountersignError(
+      'usage',
+      `Nothing is recorded for ${project.root} yet. Name a trace file, or try: countersign audit --host claude-code`,
+    );
   }
-  process.stdout.write('\n');
+  return auditReport({ kind: 'ledger', ...policies, sessions, otherRules: Object.values(LEDGER_RULES) });
+}
+
+async function ofTranscripts(hostId: string, named: readonly string[], policies: Policies): Promise<AuditReport> {
+  const { hostById } = await import('../../hosts/registry.js');
+  const { auditTranscript, HINDSIGHT_RULES } = await import('../../audit/sources/hindsight.js');
+  const { name, transcripts } = hostById(hostId);
+  const missing = named.find((file) => !existsSync(file));
+  if (missing !== undefined) throw new CountersignError('bad-input', `There is no file ${missing}.`);
+  const files = named.length > 0 ? named : transcripts.find();
+  if (files.length === 0)
+    throw new CountersignError('bad-input', `There are no ${name} transcripts in ${transcripts.folder()}.`);
+  const sessions: SessionAudit[] = [];
+  const meter = progress(`Reading ${name} transcripts`, files.length);
+  for (const file of files) {
+    sessions.push(await auditTranscript(transcripts.read(file), policies.policy));
+    meter.advance();
+  }
+  return auditReport({ kind: 'transcript', ...policies, sessions, otherRules: Object.values(HINDSIGHT_RULES) });
 }

@@ -5,6 +5,7 @@ import { findProject } from '../../platform/project.js';
 import { renderSession } from '../../report/log.js';
 import { paint } from '../../report/style.js';
 import { examples, print, printJson } from '../output.js';
+import { define as defineExport } from './log-export.js';
 import { define as definePrune } from './log-prune.js';
 import { define as defineVerify } from './log-verify.js';
 
@@ -27,6 +28,7 @@ export function define(command: Command): void {
     .enablePositionalOptions()
     .action(log);
   defineVerify(command.command('verify'));
+  defineExport(command.command('export'));
   definePrune(command.command('prune'));
 }
 

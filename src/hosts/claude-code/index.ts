@@ -1,5 +1,6 @@
 import type { Host } from '../host.js';
 import { inspect, install, uninstall } from './settings.js';
+import { transcripts } from './transcript.js';
 
 export const claudeCode: Host = {
   id: 'claude-code',
@@ -8,4 +9,5 @@ export const claudeCode: Host = {
   install,
   uninstall,
   inspect,
+  transcripts,
 };

@@ -1,10 +1,10 @@
 import type { Action, Operation } from '../core/action.js';
 import type { Finding } from '../core/finding.js';
-import { maskSecrets } from '../secrets/mask.js';
+import { masked } from './mask.js';
 
 /** An action as a person reads it, with secrets masked and without the contents of files. */
-export function describeAction({ tool, operations }: Action): Promise<string> {
-  return maskSecrets(operations.map((operation) => describeOperation(tool, operation)).join('\n') || tool);
+export function describeAction({ tool, operations }: Action): string {
+  return masked(operations.map((operation) => describeOperation(tool, operation)).join('\n') || tool);
 }
 
 function describeOperation(tool: string, operation: Operation): string {
@@ -22,15 +22,7 @@ function describeOperation(tool: string, operation: Operation): string {
   }
 }
 
-export function maskFindings(findings: readonly Finding[]): Promise<Finding[]> {
-  return Promise.all(
-    findings.map(async ({ rule, severity, message, remedy, file, line }) => ({
-      rule,
-      severity,
-      message: await maskSecrets(message),
-      remedy: await maskSecrets(remedy),
-      file,
-      line,
-    })),
-  );
+/** Without its evidence, which may quote a file. */
+export function maskFinding({ rule, severity, message, remedy, file, line }: Finding): Finding {
+  return { rule, severity, message: masked(message), remedy: masked(remedy), file, line };
 }

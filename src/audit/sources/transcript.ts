@@ -1,0 +1,88 @@
+import { actionDigest, type Action } from '../../core/action.js';
+import { describeAction } from '../../secrets/describe.js';
+import type { Session } from '../events.js';
+import { Timeline, type Moment, type Story } from './timeline.js';
+
+/** What a host's transcript says became of a call. */
+export interface PastOutcome {
+  line: number;
+  ran: boolean;
+  failed: boolean;
+  output: string;
+  /** Who let it run, or stopped it. An `approver` may be a person or a program. */
+  decidedBy: 'person' | 'approver' | 'host-rule' | 'nobody';
+  /** The approver changed the input, so that what ran is not what was shown. */
+  changed: boolean;
+}
+
+export interface PastCall extends Moment {
+  type: 'call';
+  id: string;
+  action: Action;
+  outcome?: PastOutcome;
+}
+
+export type PastEntry =
+  | PastCall
+  /** The message with which the agent ended a turn. */
+  | (Moment & { type: 'message'; text: string })
+  | (Moment & { type: 'prompt' | 'interrupt' });
+
+/** A host's own record of a session, with the host's field names gone. */
+export interface Transcript {
+  host: string;
+  id: string;
+  file: string;
+  entries: PastEntry[];
+  /** Lines that could not be read, other than a last one that was still being written. */
+  damagedLines: number[];
+}
+
+/** No host marks a session's end, so one that has been quiet for this long counts as over. */
+const QUIET_MS = 10 * 60_000;
+
+export function sessionFromTranscript({ host, id, file, entries }: Transcript): Session {
+  const timeline = new Timeline(file);
+  for (const entry of entries) {
+    if (entry.type === 'call') timeline.tell(storyOf(entry, host));
+    else if (entry.type !== 'message') timeline.mark(entry.type, entry);
+  }
+  const last = entries.at(-1);
+  const isUnfinished = entries.some((entry) => entry.type === 'call' && !entry.outcome);
+  const open = isUnfinished || timeline.events.length === 0 || Date.now() - Date.parse(last?.at ?? '') < QUIET_MS;
+  if (last && !open) timeline.mark('session_end', last);
+  return { id, events: timeline.events, open, source: { file } };
+}
+
+function storyOf({ id: callId, line, at, action: proposed, outcome }: PastCall, host: string): Story {
+  const id = `${callId}@${line}`;
+  const action = { sha256: digestOf(proposed), tool: proposed.tool, operation: 'call' };
+  const story: Story = { id, line, at, action };
+  if (!outcome) return story;
+  const { ran, decidedBy, changed } = outcome;
+  const wasAsked = decidedBy === 'person' || decidedBy === 'approver';
+  if (wasAsked || changed) story.display = describeAction(proposed);
+  if (wasAsked) {
+    const answered = { by: host, channel: 'host-prompt', person: decidedBy === 'person' };
+    story.question = { id, answer: { decision: ran ? 'allow' : 'deny', answered } };
+  }
+  if (!ran)
+    story.outcome = { blocked: wasAsked ? 'as-answered' : decidedBy === 'nobody' ? 'nobody-to-ask' : 'host-rule' };
+  else if (changed)
+    story.outcome = {
+      ran: { ...action, sha256: '0'.repeat(64) },
+      line: outcome.line,
+      display: '(the host does not keep the changed input)',
+    };
+  else story.outcome = { ran: action, line: outcome.line, settled: wasAsked ? undefined : 'host-rule' };
+  return story;
+}
+
+/** A model can write half of a surrogate pair, which has no canonical form. */
+function digestOf(action: Action): string {
+  try {
+    return actionDigest(action);
+  } catch {
+    return actionDigest({ ...action, input: JSON.stringify(action.input) });
+  }
+}

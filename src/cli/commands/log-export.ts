@@ -1,0 +1,87 @@
+import { Option, type Command } from 'commander';
+import { sessionFromLedger } from '../../audit/sources/ledger.js';
+import { CountersignError } from '../../core/errors.js';
+import { counted } from '../../core/text.js';
+import { indexFile, ledgerFile, TERMINAL_LEDGER } from '../../ledger/layout.js';
+import { listSessions, readRecords, type SessionRecords } from '../../ledger/read.js';
+import { verifyLedger } from '../../ledger/verify.js';
+import { ledgerKey, ledgerPublicKeyFile } from '../../platform/keys.js';
+import { findProject, type Project } from '../../platform/project.js';
+import { toAttestation } from '../../report/export/attestation.js';
+import { sendOtlp, toOtlp } from '../../report/export/otlp.js';
+import { toTrace } from '../../report/export/trace.js';
+import { writeNewFile } from '../../report/write.js';
+import { examples, tell } from '../output.js';
+
+interface Options {
+  format: 'trace' | 'in-toto' | 'otlp';
+  session?: string;
+  output?: string;
+  endpoint?: string;
+}
+
+export function define(command: Command): void {
+  command
+    .description('Write a session as an approval trace, a signed in-toto statement or OTLP logs')
+    .addOption(new Option('--format <format>', 'what to write').choices(['trace', 'in-toto', 'otlp']).default('trace'))
+    .option('--session <id>', 'which session; the latest if left out')
+    .option('--output <file>', 'a new file to write, in place of standard output')
+    .addOption(
+      new Option('--endpoint <url>', 'send OTLP logs to this collector')
+        .implies({ format: 'otlp' })
+        .conflicts('output'),
+    )
+    .addHelpText(
+      'after',
+      examples(
+        'countersign log export --format in-toto --output session.dsse.json',
+        'countersign log export --endpoint http://localhost:4318',
+      ),
+    )
+    .action(exportSession);
+}
+
+async function exportSession({ format, session: name, output, endpoint }: Options): Promise<void> {
+  if (endpoint && format !== 'otlp') throw new CountersignError('usage', '--endpoint goes with --format otlp.');
+  const project = findProject(process.cwd());
+  const session = verifiedSession(project, name);
+  if (endpoint) {
+    await sendOtlp(session, endpoint);
+    return tell(`Sent ${counted(session.records.length, 'record')} of ${session.session}.`);
+  }
+  const text = render(project, session, format);
+  if (output === undefined) process.stdout.write(text);
+  else writeNewFile(output, text);
+  if (format === 'in-toto') tell(`It verifies with the public key in ${ledgerPublicKeyFile()}`);
+}
+
+function render(project: Project, session: SessionRecords, format: Options['format']): string {
+  if (format === 'trace')
+    return toTrace(sessionFromLedger(session.session, ledgerFile(project, session.session), session.records));
+  return `${JSON.stringify(format === 'otlp' ? toOtlp(session) : toAttestation(session, ledgerKey()))}\n`;
+}
+
+/** An export of tampered records would give them a clean look, and a fresh signature. */
+function verifiedSession(project: Project, name: string | undefined): SessionRecords {
+  const keys = listSessions(project, name);
+  const session =
+    name === undefined
+      ? keys.findLast((key) => key !== TERMINAL_LEDGER)
+      : keys.find((key) => key === name || keys.length === 1);
+  if (session === undefined) {
+    throw new CountersignError(
+      'usage',
+      keys.length > 1 ? `More than one session matches "${name}".` : 'This project has no recorded session yet.',
+    );
+  }
+  const files = [ledgerFile(project, session), indexFile(project)];
+  if (
+    verifyLedger(project).findings.some(({ file = '', severity }) => severity === 'critical' && files.includes(file))
+  ) {
+    throw new CountersignError(
+      'refused',
+      `Session ${session} does not verify, so it was not exported. See \`countersign log verify\`.`,
+    );
+  }
+  return { session, records: readRecords(project, session) };
+}
