@@ -9,8 +9,12 @@ export interface Ecosystem {
   find(folder: Folder, kind: CheckKind): Found | undefined;
   /** Asked only when no other ecosystem has a command for the folder. */
   fallback?: true;
+  /** A project's command leaves out the projects nested in it. */
+  excludesNested?: true;
   /** The projects that a change to these ones can break. */
   dependents?(changed: readonly Folder[], root: Folder): Folder[];
+  /** The files that its runners can run. */
+  sources?: RegExp;
   runners?: readonly Runner[];
   scratch?: ScratchNeeds;
 }

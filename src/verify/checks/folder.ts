@@ -9,13 +9,14 @@ export class Folder {
   /** Relative to the project's root, which is `.`. */
   readonly path: string;
   readonly #files: ProjectFiles;
-  readonly #all: ReadonlySet<string>;
+  /** Every file of the project, with its text once it has been read. All the project's folders share it. */
+  readonly #all: Map<string, string | undefined>;
   #paths: string[] | undefined;
 
-  constructor(files: ProjectFiles, relative: string = '.', all: ReadonlySet<string> = new Set(files.paths())) {
+  constructor(files: ProjectFiles, relative: string = '.', all?: Map<string, string | undefined>) {
     this.path = relative;
     this.#files = files;
-    this.#all = all;
+    this.#all = all ?? new Map(files.paths().map((file) => [file, undefined]));
   }
 
   at(name: string): Folder {
@@ -33,7 +34,7 @@ export class Folder {
 
   /** This folder, then each one above it up to the root. */
   upwards(): Folder[] {
-    return this.path === '.' ? [this] : [this, ...this.at('..').upwards()];
+    return this.path === '.' || !isUnder('.', this.path) ? [this] : [this, ...this.at('..').upwards()];
   }
 
   has(...names: readonly string[]): boolean {
@@ -56,8 +57,11 @@ export class Folder {
 
   /** Empty when there is no such file. */
   text(name: string): string {
-    const text = this.has(name) ? this.#files.read(this.fromRoot(name)) : undefined;
-    return (text ?? '').replace(/^\ufeff/, '').replaceAll('\r\n', '\n');
+    if (!this.has(name)) return '';
+    const file = this.fromRoot(name);
+    const text = this.#all.get(file) ?? (this.#files.read(file) ?? '').replace(/^\ufeff/, '').replaceAll('\r\n', '\n');
+    this.#all.set(file, text);
+    return text;
   }
 
   json(name: string): unknown {
@@ -72,7 +76,10 @@ export class Folder {
   /** Every file in or under this folder. */
   paths(): string[] {
     const prefix = this.path === '.' ? '' : `${this.path}/`;
-    this.#paths ??= [...this.#all].filter((file) => file.startsWith(prefix)).map((file) => file.slice(prefix.length));
+    this.#paths ??= this.#files
+      .paths()
+      .filter((file) => file.startsWith(prefix))
+      .map((file) => file.slice(prefix.length));
     return this.#paths;
   }
 
@@ -83,8 +90,14 @@ export class Folder {
   }
 }
 
-const SAMPLE_FOLDER = /(^|\/)(node_modules|vendor|third_party|_*fixtures?_*|test[-_]?data|tests?\/data|examples?)\//;
+const SAMPLE_FOLDER =
+  /(^|\/)(node_modules|vendor|third_party|_*fixtures?_*|test[-_]?data|tests?\/data|examples?|templates?)\//;
 
 export function isSample(file: string): boolean {
   return SAMPLE_FOLDER.test(file);
+}
+
+/** Whether `file` is `place` or lies under it. Both are relative to the same folder, and normalised. */
+export function isUnder(place: string, file: string): boolean {
+  return place === '.' ? !/^(\.\.(\/|$)|\/)/.test(file) : file === place || file.startsWith(`${place}/`);
 }

@@ -1,8 +1,9 @@
-import type { Runner } from './ecosystem.js';
+import type { Ecosystem, Runner } from './ecosystem.js';
 import { ECOSYSTEMS } from './ecosystems/index.js';
 import { hidesExitCode, withoutQuoted, wordsOf } from './words.js';
 
 export interface Invocation {
+  ecosystem: Ecosystem;
   runner: Runner;
   /** The line up to the runner's arguments. */
   start: string;
@@ -13,15 +14,21 @@ export interface Invocation {
 export function invocationIn(line: string): Invocation | undefined {
   const bare = withoutQuoted(line);
   if (hidesExitCode(line) || /[<>`()#]/.test(bare)) return undefined;
-  const runners = ECOSYSTEMS.flatMap((ecosystem) => ecosystem.runners ?? []);
-  const [only, ...others] = runners.flatMap((runner) => {
-    const standingAlone = new RegExp(String.raw`(?<=^|[\s/\\])(?:${runner.invocation.source})(?=\s|$)`, 'g');
-    return [...bare.matchAll(standingAlone)].map((match) => ({ runner, end: match.index + match[0].length }));
-  });
+  const [only, ...others] = ECOSYSTEMS.flatMap((ecosystem) =>
+    (ecosystem.runners ?? []).flatMap((runner) => {
+      const standingAlone = new RegExp(String.raw`(?<=^|[\s/\\])(?:${runner.invocation.source})(?=\s|$)`, 'g');
+      return [...bare.matchAll(standingAlone)].map(({ 0: words, index }) => ({
+        ecosystem,
+        runner,
+        end: index + words.length,
+      }));
+    }),
+  );
   if (!only || others.length > 0 || bare.includes('&&', only.end) || RUNS_OTHER_SCRIPTS.test(bare)) return undefined;
-  return { runner: only.runner, start: line.slice(0, only.end), args: wordsOf(line.slice(only.end)) };
+  const { ecosystem, runner, end } = only;
+  return { ecosystem, runner, start: line.slice(0, end), args: wordsOf(line.slice(end)) };
 }
 
 /** These may start runners of their own, or the same one many times. */
 const RUNS_OTHER_SCRIPTS =
-  /\b(npm|pnpm|yarn|bun)( run)? test:|\b(turbo|lerna|nx|docker|xargs)\b|\b(pnpm|yarn) (-r|workspaces)/;
+  /\b(npm|pnpm|yarn|bun)( run)? test:|\b(turbo|lerna|nx|docker|xargs|make)\b|\b(pnpm|yarn) (-r|workspaces)/;

@@ -15,7 +15,7 @@ export const MISSING_TOOL: Sign = [
   /^\S*python[\d.]*(\.exe)?: No module named \w+$/m,
   /^pyenv: \S+: command not found$/m,
   /^error: (Failed to spawn: |no such (sub)?command: |'cargo-\w+' is not installed|rustup could not choose)/m,
-  /npx canceled due to missing packages|Network access disabled by the environment/, // npm, corepack
+  /npx canceled due to missing packages|code ENOTCACHED|Network access disabled by the environment/, // npm, corepack
   /Command "\S+" not found|Couldn't find a script named|Couldn't find the node_modules state file/, // pnpm, yarn
   /JAVA_HOME (is not set|is set to an invalid|environment variable is not defined)/,
 ];
@@ -25,7 +25,7 @@ export const SETUP_ERROR: Sign = [
   /(Cannot find (module|package)|Failed to resolve import) ['"](@\w[\w.-]*\/|(?!(src|lib|app|tests?)\/)\w(?![^'"]*\.[cm]?[jt]sx?['"]))/,
   /Cannot find (module|package) ['"][^'"\n]*node_modules[\\/]|Failed to resolve entry for package/,
   /Your application tried to access|doesn't seem to be present in your lockfile/, // yarn
-  /^npm (error|ERR!) (code (ENOTFOUND|EAI_AGAIN|ENOTCACHED)|network)/m,
+  /^npm (error|ERR!) (code (ENOTFOUND|EAI_AGAIN)|network)/m,
   /missing go\.sum entry|no required module provides package|module lookup disabled|inconsistent vendoring/,
   /^(go: |\S+\.go:\d+:\d+: ).*(dial tcp|requires go >=)/m,
   /^error: (no matching package named|failed to (download|get `|load source for dependency))/m, // cargo
@@ -38,6 +38,7 @@ export const SETUP_ERROR: Sign = [
 export const COMPILE_ERROR: Sign = [
   /\b(SyntaxError|IndentationError|ImportError|ModuleNotFoundError|LoadError)\b/,
   /Cannot find module|Failed to (resolve import|load url)|Test suite failed to run|Failed Suites \d/,
+  /^# Unhandled error between tests$/m, // bun
   /\berror TS\d+:/,
   /errors? during collection|error occurred while loading/i, // pytest, rspec
   /\[(build|setup) failed\]|^\S+\.go:\d+:\d+: /m,
@@ -56,6 +57,7 @@ export const LINT_ERROR: Sign = [
 export const ASSERTION: Sign = [
   /\bAssertion(Failed)?Error\b|\bComparisonFailure\b/,
   /\bexpect\(received\)/, // jest, bun
+  /^ {2}Difference \(- actual/m, // ava
   /^E +(assert|Failed:) /m, // pytest
   /^ *--- FAIL: /m, // go
   /^test result: FAILED/m, // cargo

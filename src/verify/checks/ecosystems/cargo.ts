@@ -41,6 +41,7 @@ export const cargo: Ecosystem = {
       ? { command: COMMANDS[kind], source: 'Cargo.toml' }
       : undefined;
   },
+  sources: /\.rs$/,
   runners: [cargoTest],
   scratch: {
     link: ['vendor'],

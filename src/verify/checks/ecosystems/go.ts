@@ -36,6 +36,8 @@ export const go: Ecosystem = {
       ? { command: 'golangci-lint run --fix=false', source: linter }
       : { command: COMMANDS[kind], source: 'go.mod' };
   },
+  excludesNested: true,
+  sources: /\.go$/,
   runners: [goTest],
   scratch: { link: ['vendor'], copy: ['go.work', 'go.work.sum'], prepare: () => ({ GOPROXY: 'off' }) },
 };

@@ -43,6 +43,7 @@ export const gradle: Ecosystem = {
     // A daemon would outlive the check, and a timeout could not end its work.
     return { command: `${program} --no-daemon --console=plain ${TASKS[kind]}`, source };
   },
+  sources: /\.(java|kt)$/,
   runners: [gradleTest],
   scratch: { copy: ['local.properties', 'gradle/wrapper/gradle-wrapper.jar'] },
 };

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import type { Selection } from '../ecosystem.js';
-import type { Folder } from '../folder.js';
+import { isUnder, type Folder } from '../folder.js';
 import { programAt, WINDOWS } from '../words.js';
 
 /** A class, a method, or both. `*` stands for the part that was not named. */
@@ -16,7 +16,7 @@ const NAME = /^[\w$]+([.#][\w$]+)*$/;
 export function jvmTests({ paths, names }: Selection, folder: Folder): JvmTest[] | undefined {
   const bare = names.map((name) => name.replace(/\(\)$/, ''));
   const files = folder.paths().filter((file) => {
-    return TEST_SOURCE.test(file) && paths.some((each) => file === each || file.startsWith(`${each}/`));
+    return TEST_SOURCE.test(file) && paths.some((each) => isUnder(each, file));
   });
   const classes = files.map((file) => path.posix.parse(file).name);
   if (![...bare, ...classes].every((name) => NAME.test(name)) || (paths.length > 0 && classes.length === 0))

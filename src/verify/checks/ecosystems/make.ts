@@ -38,11 +38,14 @@ function recipeOf(target: string, rules: readonly RegExpMatchArray[]): { recipe:
     for (const [, targets = '', prerequisites = '', recipe = ''] of rules) {
       if (!targets.split(/\s+/).includes(name)) continue;
       for (const each of prerequisites.replace(/#.*/, '').match(/\S+/g) ?? []) wanted.add(each);
-      lines.unshift(...recipe.split('\n').map((line) => line.trim().replace(/^@/, '')));
+      lines.unshift(...recipe.split('\n').map(asShell));
     }
   }
-  return {
-    recipe: lines.filter((line) => line !== '' && !line.startsWith('#')).join('\n'),
-    needsMore: wanted.size > 1,
-  };
+  return { recipe: lines.filter(Boolean).join(' && '), needsMore: wanted.size > 1 };
+}
+
+/** A line of a recipe without Make's marks. `-` has Make ignore its failure. */
+function asShell(line: string): string {
+  const [, marks = '', command = ''] = /^([\s@+-]*)(?:#.*|(.*))/.exec(line) ?? [];
+  return marks.includes('-') ? `(${command.trim()} || true)` : command.trim();
 }

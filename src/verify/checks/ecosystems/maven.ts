@@ -35,6 +35,7 @@ export const maven: Ecosystem = {
     const program = wrapperOr('mvn', { posix: 'mvnw', windows: 'mvnw.cmd' }, folder);
     return goal === undefined ? undefined : { command: `${program} --batch-mode ${goal}`, source: 'pom.xml' };
   },
+  sources: /\.(java|kt)$/,
   runners: [surefire],
   scratch: { copy: ['.mvn/wrapper/maven-wrapper.jar'] },
 };

@@ -1,15 +1,15 @@
 import type { Ecosystem, Runner } from '../ecosystem.js';
-import type { Folder } from '../folder.js';
+import { isUnder, type Folder } from '../folder.js';
 import { patternFlag, quote, withPaths } from '../words.js';
 import { mirrorInstalls } from './node-modules.js';
-import { findScript, managerOf, manifestOf } from './package-scripts.js';
+import { findScript, managerOf, packagesUnder } from './package-scripts.js';
 
 const SOURCE_FILE = /\.[cm]?[jt]sx?$/;
 const TEST_FILE = /([._-](test|spec)|(^|\/)test(-[^/]*)?)\.[cm]?[jt]sx?$/;
 
 const nodeTest: Runner = {
   name: 'node:test',
-  invocation: /(node|tsx)(?= (.* )?--test( |$))/,
+  invocation: /(node|(?<!--(import|loader) )tsx)(?= (.* )?--test( |$))/,
   // Node ignores flags that come after a file.
   select: (args, { paths, names }, folder) => {
     const afterTest = args.indexOf('--test') + 1;
@@ -49,7 +49,7 @@ const ava: Runner = {
 export const node: Ecosystem = {
   manifests: ['package.json'],
   find: (folder, kind) => {
-    if (!folder.has('package.json')) return undefined;
+    if (folder.path !== '.' && !folder.has('package.json')) return undefined;
     const script = findScript(folder, kind);
     if (script) return script;
     const manager = managerOf(folder);
@@ -58,12 +58,14 @@ export const node: Ecosystem = {
       const flags = folder.text('tsconfig.json').includes('"references"') ? '--build --noEmit' : '--noEmit';
       return { command: `${manager.exec} tsc ${flags}`, source: 'tsconfig.json' };
     }
-    if (kind !== 'tests' || folder.upwards().length > 1) return undefined;
+    if (kind !== 'tests' || folder.path !== '.' || folder.projects(['package.json']).some(({ path }) => path !== '.'))
+      return undefined;
     const test = folder.paths().find((file) => TEST_FILE.test(file));
     if (test && folder.text(test).includes('node:test')) return { command: 'node --test', source: test };
     return test && folder.text(test).includes('bun:test') ? { command: 'bun test', source: test } : undefined;
   },
   dependents,
+  sources: SOURCE_FILE,
   runners: [
     nodeTest,
     filteringRunner('vitest', /vitest( run)?/, '--testNamePattern'),
@@ -82,7 +84,7 @@ export const node: Ecosystem = {
 /** A file itself, or the test files in a folder, which runners and their versions each search in their own way. */
 function testFilesAt(place: string, folder: Folder): string[] {
   if (folder.has(place)) return [place];
-  const sources = folder.paths().filter((file) => file.startsWith(`${place}/`) && SOURCE_FILE.test(file));
+  const sources = folder.paths().filter((file) => isUnder(place, file) && SOURCE_FILE.test(file));
   const marked = sources.filter((file) => TEST_FILE.test(file));
   return marked.length > 0 ? marked : sources.filter((file) => /(^|\/)tests?\//.test(file));
 }
@@ -90,8 +92,8 @@ function testFilesAt(place: string, folder: Folder): string[] {
 function dependents(changed: readonly Folder[], root: Folder): Folder[] {
   const paths = new Set(changed.map((folder) => folder.path).filter((path) => path !== '.'));
   if (paths.size === 0) return [];
-  const packages = root.projects(['package.json']).map((folder) => {
-    const { name, dependencies, devDependencies, peerDependencies } = manifestOf(folder);
+  const packages = packagesUnder(root).map(({ folder, manifest }) => {
+    const { name, dependencies, devDependencies, peerDependencies } = manifest;
     return { folder, name, uses: { ...dependencies, ...devDependencies, ...peerDependencies } };
   });
   const affected = new Set(packages.filter(({ folder }) => paths.has(folder.path)));

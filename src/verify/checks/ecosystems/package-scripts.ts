@@ -1,4 +1,5 @@
 import * as v from 'valibot';
+import { isCountersignError } from '../../../core/errors.js';
 import type { Check, CheckKind } from '../check.js';
 import type { Found } from '../ecosystem.js';
 import type { Folder } from '../folder.js';
@@ -20,7 +21,12 @@ const MANAGERS = [
   { name: 'pnpm', locks: ['pnpm-lock.yaml', 'pnpm-workspace.yaml'], exec: 'pnpm exec', separator: [] },
   { name: 'yarn', locks: ['yarn.lock', '.yarnrc.yml'], exec: 'yarn run', separator: [] },
   { name: 'bun', locks: ['bun.lock', 'bun.lockb'], exec: 'bun run', separator: [] },
-  { name: 'npm', locks: ['package-lock.json', 'npm-shrinkwrap.json'], exec: 'npx --no --', separator: ['--'] },
+  {
+    name: 'npm',
+    locks: ['package-lock.json', 'npm-shrinkwrap.json'],
+    exec: 'npx --offline --no --',
+    separator: ['--'],
+  },
 ] as const;
 
 type Manager = (typeof MANAGERS)[number];
@@ -41,12 +47,22 @@ const SCRIPT_NAMES: Record<CheckKind, readonly string[]> = {
   lint: ['lint', 'lint:check', 'check:lint', 'lint:ci', 'eslint'],
 };
 
-export function manifestOf(folder: Folder): v.InferOutput<typeof Manifest> {
+type Manifest = v.InferOutput<typeof Manifest>;
+
+function manifestOf(folder: Folder): Manifest {
   return v.parse(Manifest, { ...(folder.json('package.json') as object) });
 }
 
-export function packageName(folder: Folder): string {
-  return manifestOf(folder).name;
+/** A package.json that is not JSON, such as a template, makes no package. */
+export function packagesUnder(root: Folder): { folder: Folder; manifest: Manifest }[] {
+  return root.projects(['package.json']).flatMap((folder) => {
+    try {
+      return { folder, manifest: manifestOf(folder) };
+    } catch (error) {
+      if (isCountersignError(error) && error.code === 'bad-input') return [];
+      throw error;
+    }
+  });
 }
 
 /** Named or locked in the package's folder, or else in the workspace above it. */

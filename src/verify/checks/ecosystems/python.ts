@@ -61,6 +61,7 @@ export const python: Ecosystem = {
     );
     return configured(folder, 'mypy', namesFiles ? '' : '.') ?? configured(folder, 'pyright', '');
   },
+  sources: /\.py$/,
   runners: [pytest, unittest],
   scratch: { link: VIRTUAL_ENVIRONMENTS, prepare: redirectImports },
 };

@@ -1,5 +1,5 @@
 import type { Ecosystem, Found, Runner } from '../ecosystem.js';
-import { isSample, type Folder } from '../folder.js';
+import { isSample, isUnder, type Folder } from '../folder.js';
 import { escapeRegExp, quote, withPaths } from '../words.js';
 
 const MINITEST_FILE = /^test\/(.*\/)?(test_(?!helper)[^/]*|[^/]*_test)\.rb$/;
@@ -17,7 +17,7 @@ const rake: Runner = {
   invocation: /rake test/,
   select: (args, { paths, names }, folder) => {
     const files = folder.paths().filter((file) => {
-      return MINITEST_FILE.test(file) && paths.some((each) => file === each || file.startsWith(`${each}/`));
+      return MINITEST_FILE.test(file) && paths.some((each) => isUnder(each, file));
     });
     // Rake puts both variables into a shell line of its own, unquoted.
     if (![...files, ...names].every((word) => /^\w[\w./#-]*$/.test(word))) return undefined;
@@ -47,6 +47,7 @@ export const ruby: Ecosystem = {
     if (!found) return undefined;
     return folder.has('Gemfile') ? { ...found, command: `bundle exec ${found.command}` } : found;
   },
+  sources: /\.rb$/,
   runners: [rspec, rake, minitest],
   scratch: { link: ['vendor/bundle'], copy: ['Gemfile.lock', '.bundle/config'] },
 };

@@ -18,13 +18,12 @@ const PACKAGE_PREFIX = /^[\w@./-]+[ :]test[\w:-]*: ?/gm;
  * Behind a script, any number of runners may have run, and all their summaries are added up.
  */
 export function readSummary(run: Run, runner: string): Summary | undefined {
-  if (runner === 'shell') {
-    const unprefixed = { ...run, output: run.output.replace(PACKAGE_PREFIX, '') };
-    return combine([...READERS.map((reader) => read(reader, unprefixed, false)), readJunitReports(run, runner)]);
-  }
   const own = READERS.filter((reader) => reader.runners.includes(runner));
-  if (own.length === 0) return readJunitReports(run, runner);
-  return own.map((reader) => read(reader, run, !reader.manySummaries)).find(Boolean);
+  const closing = own.map((reader) => read(reader, run, !reader.manySummaries)).find(Boolean);
+  if (closing) return closing;
+  // Also where the script has changed its runner since the check was found.
+  const unprefixed = { ...run, output: run.output.replace(PACKAGE_PREFIX, '') };
+  return combine([...READERS.map((reader) => read(reader, unprefixed, false)), readJunitReports(run, runner)]);
 }
 
 function read(reader: Reader, run: Run, lastOnly: boolean): Summary | undefined {

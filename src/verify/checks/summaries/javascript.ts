@@ -60,13 +60,19 @@ export const mocha: Reader = {
   empty: /^Error: No test files found/m,
 };
 
+const avaSummaries = countsIn(/(^ {2}\d+ (tests? (passed|failed|skipped|todo)|known failures?|hooks? failed)\n)+/gm, {
+  passed: 'tests? passed',
+  failed: '(?:test|hook)s? failed',
+  skipped: 'tests? (?:skipped|todo)',
+});
+
 export const ava: Reader = {
   runners: ['ava'],
-  counts: countsIn(/(^ {2}\d+ (tests? (passed|failed|skipped|todo)|known failures?|hooks? failed)\n)+/gm, {
-    passed: 'tests? passed',
-    failed: '(?:test|hook)s? failed',
-    skipped: 'tests? (?:skipped|todo)',
-  }),
+  // A summary with failures leaves out the tests that passed.
+  counts: (run) =>
+    avaSummaries(run).map((counts) => {
+      return counts.failed === 0 ? counts : { ...counts, passed: captures(run.output, /^ {2}✔ (.)/gm).length };
+    }),
   // The title is followed by the assertion's message, with nothing between them. It stands alone in the details.
   failedTests: ({ output }) => {
     const marked = captures(output, /^ {2}✘ \[fail\]: (.+)$/gm);

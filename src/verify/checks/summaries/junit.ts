@@ -9,7 +9,7 @@ const HOLDS_NO_REPORTS = /^(\..*|node_modules|src|classes|test-classes|generated
 const JVM_BUILD = /^(\[INFO\] )?BUILD (SUCCESS|SUCCESSFUL|FAILURE|FAILED)\b/m;
 /** Gradle keeps the report of a test task whose inputs have not changed since it passed. */
 const UP_TO_DATE = /^(> Task )?\S*:test\w*(?<!Classes) UP-TO-DATE$/m;
-const NO_TESTS = /No tests (found for given includes|were executed|matching pattern)/;
+const NO_TESTS = /No tests (found for given includes|were executed|matching pattern)|did not discover any tests/;
 const DETAILED_FAILURES = 5;
 const LINES_OF_EACH = 12;
 

@@ -1,0 +1,188 @@
+import { execFileSync } from 'node:child_process';
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { defaultPolicy } from '../../../src/policy/schema.js';
+import { discoverChecks, filesOnDisk, narrowCheck, type CheckKind } from '../../../src/verify/checks/index.js';
+import { makeFolder, makeRepository, writeFiles } from '../../support/world.js';
+
+type Files = Record<string, string>;
+
+const root = makeFolder();
+const inMemory = (files: Files) => ({ root, read: (file: string) => files[file], paths: () => Object.keys(files) });
+const scripts = (all: Files, more = {}) => JSON.stringify({ scripts: all, ...more });
+const npm = (all: Files) => ({ 'package.json': scripts(all) });
+
+function discover(files: Files, kind: CheckKind = 'tests', changedPaths: string[] = [], commands = {}) {
+  return discoverChecks(inMemory(files), { kind, policy: { commands }, changedPaths });
+}
+
+const lines = (...args: Parameters<typeof discover>) =>
+  discover(...args).map(({ folder, command }) => (folder === '.' ? command : `${folder}: ${command}`));
+
+const PROJECTS: [string, CheckKind, Files, string[]][] = [
+  ['nothing', 'tests', { 'README.md': '' }, []],
+  ["npm's stub", 'tests', npm({ test: 'echo "Error: no test specified" && exit 1' }), []],
+  ['a script that only succeeds', 'tests', npm({ test: 'exit 0' }), []],
+  ['watch mode', 'tests', npm({ test: 'jest --watchAll', 'test:ci': 'jest --watchAll=false' }), ['npm run test:ci']],
+  ['a snapshot update', 'tests', npm({ test: 'vitest run -u' }), []],
+  ['a download', 'tests', npm({ test: 'pnpm dlx vitest' }), []],
+  ['a lint that rewrites', 'lint', npm({ lint: 'eslint . --fix', 'lint:check': 'eslint .' }), ['npm run lint:check']],
+  ['a rewrite in a called script', 'lint', npm({ lint: 'run-s lint:*', 'lint:style': 'prettier --write .' }), []],
+  ['a rewrite in a hook', 'lint', npm({ lint: 'eslint .', prelint: 'npm run format', format: 'oxfmt' }), []],
+  [
+    'a rewrite that is not called',
+    'lint',
+    npm({ lint: 'eslint .', 'lint:fix': 'npm run lint -- --fix' }),
+    ['npm run lint'],
+  ],
+  [
+    'a named manager',
+    'build',
+    { 'package.json': scripts({ build: 'tsc' }, { packageManager: 'yarn@4.0.0' }) },
+    ['yarn run build'],
+  ],
+  ['tsc', 'typecheck', { ...npm({}), 'tsconfig.json': '{}', 'pnpm-lock.yaml': '' }, ['pnpm exec tsc --noEmit']],
+  ['node:test without a script', 'tests', { 'a.test.mjs': "import 'node:test';" }, ['node --test']],
+  ['plain pytest functions', 'tests', { 'test_a.py': 'def test_a(): pass' }, ['python3 -m pytest']],
+  [
+    'Django',
+    'tests',
+    { 'manage.py': '', 'shop/tests.py': 'class A(TestCase): pass' },
+    ['python3 manage.py test --noinput'],
+  ],
+  ['Python without tests', 'tests', { 'pyproject.toml': '', 'a.py': '' }, []],
+  [
+    'mypy with its files named',
+    'typecheck',
+    { 'mypy.ini': '[mypy]\nfiles = src\n', 'uv.lock': '' },
+    ['uv run --no-sync mypy'],
+  ],
+  ['two languages', 'tests', { ...npm({ test: 'jest' }), 'go.mod': '' }, ['npm test', 'go test -v ./...']],
+  ['Make beside a language', 'tests', { 'go.mod': '', Makefile: 'test:\n\tgo test\n' }, ['go test -v ./...']],
+  ['Make with prerequisites', 'tests', { Makefile: 'test := 1\ncheck: unit\nunit:\n\t./run\n' }, ['make check']],
+  ['a Make lint that rewrites', 'lint', { Makefile: 'lint: format\n\tflake8\nformat:\n\tblack .\n' }, []],
+  ['a Make lint that only looks', 'lint', { Makefile: 'lint:\n\tblack --check .\n' }, ['make lint']],
+  [
+    'nested Go modules',
+    'tests',
+    { 'go.mod': '', 'api/go.mod': '', 'tools/go.mod': '' },
+    ['go test -v ./...', 'api: go test -v ./...'],
+  ],
+  ['a package that is a template', 'tests', { ...npm({ test: 'jest' }), 'new/package.json': '{{' }, ['npm test']],
+  ['fixtures', 'tests', { 'test/fixtures/a/go.mod': '', 'examples/b/Cargo.toml': '' }, []],
+  ['Maven modules', 'build', { 'pom.xml': '<module>a</module>', 'a/pom.xml': '' }, ['mvn --batch-mode compile']],
+];
+
+describe.each(PROJECTS)('%s', (_, kind, files, expected) => {
+  test(`gives ${expected.join(', ') || 'no check'}`, () => expect(lines(files, kind)).toEqual(expected));
+  test('gives the same with a byte-order mark and CRLF', () => {
+    const saved = Object.entries(files).map(([name, text]) => [name, `\ufeff${text.replaceAll('\n', '\r\n')}`]);
+    expect(lines(Object.fromEntries(saved), kind)).toEqual(expected);
+  });
+});
+
+describe('a monorepo', () => {
+  const files = {
+    'package.json': '{}',
+    'pnpm-lock.yaml': '',
+    'packages/types/package.json': '{"name":"types"}',
+    'packages/core/package.json': scripts({ test: 'jest' }, { name: 'core', dependencies: { types: '*' } }),
+    'packages/web/package.json': scripts({ test: 'vitest' }, { name: 'web', dependencies: { core: '*' } }),
+    'api/pyproject.toml': '',
+    'api/tests/test_a.py': '',
+  };
+  const [api, core, web] = ['api: python3 -m pytest', 'packages/core: pnpm test', 'packages/web: pnpm test'];
+
+  test.each([
+    [['packages/web/a.ts', 'README.md'], [web]],
+    [['packages/core/a.ts'], [core, web]],
+    [['packages/types/a.ts'], [core, web]],
+    [
+      ['api/a.py', 'packages/web/a.ts'],
+      [api, web],
+    ],
+    [['pnpm-lock.yaml'], [api, core, web]],
+    [[], [api, core, web]],
+  ])('with changes to %j', (changed, expected) => expect(lines(files, 'tests', changed)).toEqual(expected));
+
+  test('runs no package twice under a root script for all', () => {
+    const withRoot = { ...files, ...npm({ test: 'pnpm -r test' }) };
+    expect(lines(withRoot, 'tests', ['packages/web/a.ts'])).toEqual([web]);
+    expect(lines(withRoot, 'tests', ['packages/web/a.ts', 'tsconfig.json'])).toEqual(['pnpm test']);
+    expect(lines(withRoot)).toEqual(['pnpm test', api]);
+  });
+
+  test('gives way to [commands]', () => {
+    expect(discover(files, 'tests', ['api/a.py'], { test: 'pytest -x' })).toEqual([
+      { kind: 'tests', command: 'pytest -x', folder: '.', runner: 'pytest', source: '[commands].test' },
+    ]);
+  });
+});
+
+test('a broken package.json is named', () => {
+  expect(() => discover({ 'package.json': '{' })).toThrow(/package\.json is not valid JSON/);
+});
+
+test('reads the disk, in git and outside it', () => {
+  const files = { ...npm({ test: 'jest' }), 'node_modules/a/go.mod': '', '.gitignore': 'node_modules' };
+  const plain = makeFolder();
+  writeFiles(plain, files);
+  for (const folder of [plain, makeRepository(files)]) {
+    expect(filesOnDisk(folder).paths().toSorted()).toEqual(['.gitignore', 'package.json']);
+    expect(discoverChecks(filesOnDisk(folder), { kind: 'tests', policy: defaultPolicy() })).toHaveLength(1);
+  }
+});
+
+describe('narrowing', () => {
+  const tests = {
+    'test/auth.test.js': '',
+    'test/db/pool.test.js': '',
+    '-x.test.js': '',
+    'src/auth.js': '',
+    'test/data.json': '',
+    'test/test_api.py': '',
+  };
+  function narrowed(script: string, names: string[], more = {}) {
+    const files = { ...tests, 'package.json': scripts({ test: script, ...more }, { name: 'shop' }) };
+    return narrowCheck(discover(files)[0]!, names, inMemory(files))?.command;
+  }
+
+  test.each([
+    ['jest', ['auth'], 'npm test -- test/auth.test.js'],
+    ['jest', ['src/auth.js'], 'npm test -- test/auth.test.js'],
+    ['jest', ['test/data.json'], 'npm test'],
+    ['jest', ['test/test_api.py'], undefined],
+    ['jest', ['test/test_api.py', 'auth'], 'npm test -- test/auth.test.js'],
+    ['jest', ['db'], 'npm test -- test/db'],
+    ['jest', ['shop'], 'npm test'],
+    ['jest', ['-x.test.js'], 'npm test -- ./-x.test.js'],
+    ['jest', ['--config=evil'], 'npm test -- --testNamePattern=--config=evil'],
+    ['jest', ['../outside.test.js'], String.raw`npm test -- '--testNamePattern=\.\./outside\.test\.js'`],
+    ['jest', ['one\ntwo'], undefined],
+    ['jest', ['auth', 'a title'], undefined],
+    ['jest', [], undefined],
+    [
+      'A=1 mocha -r ./setup.js --recursive test',
+      ['auth'],
+      'A=1 npx --offline --no -- mocha -r ./setup.js --recursive test/auth.test.js',
+    ],
+    ['node --import tsx --test test/', ['db'], 'node --import tsx --test test/db/pool.test.js'],
+    ['tsc && node --test dist/', ['auth'], undefined],
+    ['jest && eslint .', ['auth'], undefined],
+    ['node run-tests.js', ['auth'], undefined],
+  ])('%s to %j', (script, names, expected) => expect(narrowed(script, names)).toBe(expected));
+
+  test("a name reaches the runner as one flag's value, or not at all", () => {
+    const marks = fc.constantFrom(...' \'"`$();&|<>*\\-=#~{}é'.split(''));
+    const name = fc.string({ unit: marks, minLength: 1 }).map((text) => `${text}x`);
+    const property = fc.property(name, (text) => {
+      const words = narrowed('jest', [text])!.replace('npm test -- ', '');
+      const received = execFileSync('sh', ['-c', `printf '%s\\0' ${words}`], { cwd: root, encoding: 'utf8' }).split(
+        '\0',
+      );
+      expect(received).toHaveLength(2);
+      expect(text).toMatch(new RegExp(received[0]!.slice('--testNamePattern='.length)));
+    });
+    fc.assert(property, { seed: 4, numRuns: 60 });
+  });
+});
