@@ -1,0 +1,55 @@
+import type { ApiTable } from './table.js';
+
+export const PERL: ApiTable = {
+  leadingArguments: 0,
+  // Functions are mostly imported, so the package is left off.
+  normalise: (name) => name.replace(/^(\w+::)+(?=[a-z_]\w*$)/, ''),
+  specials: { environment: '$ENV', arguments: '$ARGV', stdin: 'STDIN', script: '__FILE__ $0' },
+  calls: {
+    deleteEach: 'unlink Path#remove',
+    deleteTree: 'rmtree Path#remove_tree',
+    deleteTrees: 'remove_tree',
+    move: 'rename move mv Path#move',
+    copy: 'copy cp Path#copy',
+    read: 'read_file read_text read_lines Path#{slurp,slurp_utf8,slurp_raw,lines}',
+    write: 'write_file write_text Path#{spew,spew_utf8,spew_raw}',
+    append: 'append_file Path#append',
+    truncate: 'truncate',
+    openPerl: 'open',
+
+    run: 'system exec',
+    capture: '` readpipe',
+    evaluate: 'eval',
+    openSqlite: 'DBI.connect',
+    sql: '#{do,prepare}',
+
+    send: 'get {LWP::UserAgent,HTTP::Tiny,Mojo::UserAgent,IO::Socket::INET}.new',
+    sendOn: '#{get,post,post_form,put,request,send}',
+    download: 'getstore',
+    print: 'print say printf warn die',
+    writeTo: '#print',
+
+    pathObject: 'path',
+    join: 'Path#child',
+    joinAll: 'catfile catdir File::Spec.{catfile,catdir}',
+    absolute: 'abs_path realpath File::Spec.rel2abs',
+    parent: 'dirname Path#parent',
+    baseName: 'basename',
+    home: 'File::HomeDir.my_home',
+    currentFolder: 'cwd getcwd',
+    changeFolder: 'chdir',
+    systemTemp: 'File::Spec.tmpdir',
+    scratch: 'tempdir tempfile File::Temp.{new,newdir}',
+    glob: 'glob bsd_glob',
+    names: 'readdir',
+    children: 'Path#children',
+    visit: 'find finddepth',
+
+    same: 'sort reverse readline chomp #sort',
+    carry: 'Dumper encode_json decode_json to_json encode_base64 uri_escape values each lc uc split',
+    keys: 'keys',
+    first: 'shift',
+    format: 'sprintf',
+    joinWith: 'join',
+  },
+};

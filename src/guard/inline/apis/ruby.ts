@@ -1,0 +1,68 @@
+import type { ApiTable } from './table.js';
+
+export const RUBY: ApiTable = {
+  leadingArguments: 0,
+  normalise: (name) => name.replace(/^Kernel\./, ''),
+  specials: {
+    environment: 'ENV',
+    arguments: 'ARGV',
+    stdin: 'STDIN $stdin ARGF',
+    script: '__FILE__',
+    scriptFolder: '__dir__',
+  },
+  calls: {
+    deleteEach: 'File.{delete,unlink} FileUtils.{rm,rm_f,remove,remove_file,safe_unlink} Path#{delete,unlink}',
+    deleteTree: 'FileUtils.{rm_r,rm_rf,rmtree,remove_dir,remove_entry,remove_entry_secure} #rmtree',
+    move: 'File.rename FileUtils.{mv,move} Path#rename',
+    copy: 'FileUtils.{cp,cp_r,copy,copy_file,copy_entry,install}',
+    read: '{File,IO}.{read,readlines,binread,foreach} {YAML,JSON}.load_file Path#{read,readlines,binread,each_line}',
+    write: '{File,IO}.{write,binwrite} Path#{write,binwrite}',
+    truncate: 'File.truncate Path#truncate',
+    open: 'open File.{open,new} Path#open',
+
+    run: 'system exec spawn Process.spawn',
+    capture: '` IO.popen Open3.{capture2,capture2e,capture3,popen2,popen2e,popen3}',
+    evaluate: 'eval instance_eval',
+    openSqlite: 'SQLite3.Database.{new,open} Sequel.sqlite',
+    sql: '#{execute,execute_batch,exec,exec_query,query,run}',
+    flushRedis: '#{flushall,flushdb}',
+
+    send: `Net.HTTP.{get,get_response,post,post_form,start,new} Net.HTTP.{Get,Post,Put}.new URI.open TCPSocket.{new,open}
+      {HTTParty,Faraday,RestClient}.{get,post,put}`,
+    sendOn: '#{post,put,request,send,set_form_data}',
+    print: 'puts print p pp printf warn abort',
+    writeTo: '#{write,puts,print}',
+
+    pathObject: 'Pathname Pathname.new',
+    join: 'Path#join',
+    joinAll: 'File.join',
+    absolute: 'File.{realpath,absolute_path} Path#realpath',
+    expandFrom: 'File.expand_path Path#expand_path',
+    parent: 'File.dirname Path#{parent,dirname}',
+    baseName: 'File.basename Path#basename',
+    home: 'Dir.home',
+    currentFolder: '{Dir,Pathname,FileUtils}.pwd Dir.getwd',
+    changeFolder: 'Dir.chdir FileUtils.cd',
+    systemTemp: 'Dir.tmpdir',
+    scratch: 'Dir.mktmpdir Tempfile.{new,create,open}',
+    glob: 'Dir.glob Dir.[] Pathname.glob',
+    globBelow: 'Path#glob',
+    names: 'Dir.{entries,children,each_child,foreach}',
+    children: 'Path#{children,each_child}',
+    descendants: 'Find.find',
+
+    same: 'URI URI.parse #{sort,reverse,to_a,freeze,uniq,flatten,path}',
+    asText: '#to_s',
+    carry:
+      'JSON.{parse,generate,dump,pretty_generate} YAML.{load,dump,safe_load} Base64.{encode64,strict_encode64,decode64}',
+    describe: '#{length,size,count,nil?,empty?,key?,has_key?,include?,start_with?,end_with?,exist?,code}',
+    keys: '#keys',
+    first: '#{first,shift}',
+    lookUp: '#fetch',
+    format: 'format sprintf',
+    joinItems: '#join',
+    trim: '#{strip,chomp}',
+    split: '#split',
+    replace: '#sub',
+  },
+};
