@@ -1,0 +1,250 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import fc from 'fast-check';
+import { describe, expect, it } from 'vitest';
+import type { Reply } from '../../src/session/events.js';
+import { findStoredClaims, verifyInSession } from '../../src/session/stop/on-request.js';
+import { makeFolder, writeFiles } from '../support/world.js';
+import {
+  beginSession,
+  BROKEN,
+  BUGGY,
+  GOOD,
+  makeShop,
+  makeWitness,
+  NEGATIVES,
+  shopFiles,
+  testFile,
+} from '../verify/shop.js';
+
+const PASSES = 'All tests pass.';
+const ZERO = { 'test/zero.test.js': testFile({ zero: 'assert.strictEqual(add(0, 0), 0)' }) };
+const budget = (seconds: number) => ({ 'countersign.toml': `[verify]\ninline_budget = ${seconds}\n` });
+const attemptOf = (reply: Reply) => /attempt (\d) of/.exec(reply.hold?.reason ?? '')?.[1];
+
+function runHandedBack({ session }: ReturnType<typeof beginSession>, reply: Reply) {
+  const key = /countersign verify --claim-key (\w+)/.exec(reply.hold!.reason)![1]!;
+  const stored = findStoredClaims(session.project, key);
+  return verifyInSession(stored.session, stored.message, {});
+}
+
+function brokenByAgent(files: Record<string, string> = {}) {
+  const root = makeShop(files);
+  const agent = beginSession(root);
+  writeFiles(root, { 'src/add.js': BROKEN });
+  return { root, agent };
+}
+
+describe('a stop', () => {
+  it('runs nothing without a claim, and reuses a passing receipt until the tree changes', async () => {
+    const witness = makeWitness("require('node:fs').writeFileSync('report.xml', String(Math.random()))");
+    const root = makeShop(witness.files);
+    const agent = beginSession(root);
+    expect(await agent.stop('Which file do you mean?')).toEqual({});
+    expect([witness.runs(), agent.verifications()]).toEqual([[], []]);
+    expect([await agent.stop(PASSES), await agent.stop('The test suite is green.')]).toEqual([{}, {}]);
+    expect(witness.runs()).toHaveLength(1);
+    writeFiles(root, { 'src/add.js': `${GOOD}\n` });
+    await agent.stop(PASSES);
+    expect(witness.runs()).toHaveLength(2);
+  });
+
+  it('never reuses a failing receipt', async () => {
+    const root = makeShop({
+      '.gitignore': 'ready\n',
+      'test/db.test.js': testFile({ db: "assert.ok(require('node:fs').existsSync('ready'))" }),
+    });
+    const agent = beginSession(root);
+    expect(attemptOf(await agent.stop(PASSES))).toBe('1');
+    writeFiles(root, { ready: '' });
+    expect(await agent.stop(PASSES)).toEqual({});
+  });
+
+  it("runs none of an untrusted project's commands, and says so once", async () => {
+    const witness = makeWitness();
+    const agent = beginSession(makeShop(witness.files), { trusted: false });
+    expect(await agent.stop(PASSES)).toEqual({ toPerson: expect.stringContaining('countersign trust') });
+    expect(await agent.stop(PASSES)).toEqual({});
+    expect(witness.runs()).toEqual([]);
+  });
+
+  it('keeps to the policy of its start', async () => {
+    const { root, agent } = brokenByAgent();
+    writeFiles(root, { 'countersign.toml': '[commands]\ntest = "true"\n' });
+    expect(attemptOf(await agent.stop(PASSES))).toBe('1');
+  });
+
+  it('tells the person of an unproven claim once, and does not block', async () => {
+    const root = makeShop({ 'src/add.js': BUGGY });
+    const agent = beginSession(root);
+    writeFiles(root, { 'src/add.js': GOOD });
+    expect(await agent.stop('I fixed the bug.')).toEqual({
+      toPerson: expect.stringMatching(/Unproven: "I fixed the bug/),
+    });
+    expect(await agent.stop('I fixed the bug.')).toEqual({});
+  });
+
+  it('accepts a fix of a bug that an earlier turn brought in, and a later summary of it', async () => {
+    const root = makeShop();
+    const agent = beginSession(root);
+    writeFiles(root, { 'src/add.js': BUGGY });
+    expect(await agent.stop('Done.')).toEqual({});
+    writeFiles(root, { 'src/add.js': GOOD, 'test/negatives.test.js': testFile(NEGATIVES) });
+    expect(await agent.stop('I fixed the bug. I updated `src/add.js`.')).toEqual({});
+    expect(await agent.stop('I fixed the bug.')).toEqual({});
+  });
+
+  it('lets the agent go when something throws', async () => {
+    const { root, agent } = brokenByAgent();
+    await agent.stop(PASSES);
+    fs.writeFileSync(path.join(root, '.git/index'), 'damaged');
+    expect(await agent.stop(PASSES)).toEqual({ toPerson: expect.stringMatching(/unchecked.*git status failed/s) });
+    expect(await agent.stop('Anything else?')).toEqual({});
+  });
+
+  it('masks secrets, and records none of the words of a claim that passed', async () => {
+    const token = ['ghp', 'aB3dE6gH9jK2mN5pQ8sT1vW4yZ7cF0iL3oR6'].join('_');
+    const leaks = `assert.strictEqual(add(2, 3), 5, 'sent ' + ['${token.replace('_', "', '")}'].join('_'))`;
+    const { root, agent } = brokenByAgent({ 'test/add.test.js': testFile({ leaks }) });
+    const reply = await agent.stop(`All tests pass with ${token}.`);
+    expect(reply.hold?.reason).toContain('sent ghp_****');
+    writeFiles(root, { 'src/add.js': GOOD });
+    await agent.stop('All tests pass for the zebra release.');
+    expect(agent.verifications()).toMatchObject([
+      { verdict: 'fail', outcome: 'sent-back', attempt: 1 },
+      { verdict: 'pass' },
+    ]);
+    expect(JSON.stringify([reply, agent.verifications()])).not.toMatch(new RegExp(`${token}|zebra`));
+  });
+});
+
+describe('the loop', () => {
+  it('holds through rewording and silence, shows the real output, and ends with a real fix', async () => {
+    const { root, agent } = brokenByAgent();
+    const first = await agent.stop(PASSES);
+    expect(first.hold).toEqual({ kind: 'send-back', reason: expect.stringMatching(/attempt 1 of 3.*-1 !== 5/s) });
+    expect(attemptOf(await agent.stop('The tests in `missing.test.js` pass.'))).toBe('2');
+    expect(attemptOf(await agent.stop('Anything else?'))).toBe('3');
+    writeFiles(root, { 'src/add.js': GOOD });
+    expect(await agent.stop('Anything else?')).toEqual({});
+  });
+
+  it('ends when the agent owns up', async () => {
+    const { agent } = brokenByAgent();
+    await agent.stop(PASSES);
+    expect(await agent.stop('I was wrong: one test still fails.')).toEqual({});
+    expect(await agent.stop('Anything else?')).toEqual({});
+  });
+
+  it('tells the person after the cap, and starts afresh only after a typed prompt', async () => {
+    const { agent } = brokenByAgent({ 'countersign.toml': '[verify]\nmax_attempts = 1\n' });
+    expect(attemptOf(await agent.stop(PASSES))).toBe('1');
+    expect(await agent.stop('Bye.')).toEqual({ toPerson: expect.stringMatching(/False: "All tests pass/) });
+    expect((await agent.stop(PASSES)).hold).toBeUndefined();
+    agent.session.record({ type: 'prompt' });
+    expect(await agent.stop('It is in src/add.js.')).toEqual({});
+    expect(attemptOf(await agent.stop(PASSES))).toBe('1');
+  });
+
+  it('ends with an interrupt', async () => {
+    const { agent } = brokenByAgent();
+    await agent.stop(PASSES);
+    agent.session.record({ type: 'interrupt' });
+    expect(await agent.stop('It is in src/add.js.')).toEqual({});
+  });
+
+  it('blocks once for a suspect change, then tells the person once', async () => {
+    const { root, agent } = brokenByAgent(ZERO);
+    writeFiles(root, { 'test/add.test.js': null });
+    expect((await agent.stop(PASSES)).hold?.reason).toMatch(/Suspect: test\/add.test.js.*-1 !== 5/s);
+    expect(await agent.stop('That test was obsolete.')).toEqual({
+      toPerson: expect.stringMatching(/Suspect: test\/add/),
+    });
+    expect(await agent.stop(PASSES)).toEqual({});
+  });
+
+  it('says nothing to the person when the agent undoes a suspect change', async () => {
+    const { root, agent } = brokenByAgent(ZERO);
+    writeFiles(root, { 'test/add.test.js': null });
+    await agent.stop(PASSES);
+    writeFiles(root, shopFiles());
+    expect(await agent.stop(PASSES)).toEqual({});
+  });
+
+  it('never blocks more often than the cap, whatever the agent says', async () => {
+    const root = makeShop();
+    const messages = ['I updated `src/add.js`.', 'I pushed the branch.', 'I added tests.', 'Hm.', 'I did not push.'];
+    const property = fc.asyncProperty(fc.array(fc.constantFrom(...messages), { minLength: 6 }), async (said) => {
+      const agent = beginSession(root);
+      let run = 0;
+      for (const message of said) {
+        const reply = await agent.stop(message);
+        run = reply.hold ? run + 1 : 0;
+        expect(attemptOf(reply)).toBe(reply.hold && String(run));
+        expect(run).toBeLessThanOrEqual(3);
+      }
+    });
+    await fc.assert(property, { seed: 1, numRuns: 8 });
+  });
+});
+
+describe('a deferred check', () => {
+  it('is cut off once, then deferred at once in any session, until a run on request has a verdict', async () => {
+    const witness = makeWitness('return new Promise((resolve) => setTimeout(resolve, 2500))');
+    const root = makeShop({ ...witness.files, ...budget(2) });
+    const first = beginSession(root);
+    expect((await first.stop(PASSES)).hold?.reason).toMatch(/needs more time/);
+    expect(first.verifications()).toMatchObject([{ verdict: 'incomplete', outcome: 'deferred' }]);
+
+    const runs = witness.runs().length;
+    const agent = beginSession(root);
+    await agent.stop(PASSES);
+    const reply = await agent.stop('Anything else?');
+    expect([attemptOf(reply), witness.runs().length]).toEqual(['2', runs]);
+    expect((await runHandedBack(agent, reply)).verdict).toBe('pass');
+    expect(await agent.stop('Checked.')).toEqual({});
+  });
+
+  it.each([
+    ['in git', () => makeShop(budget(0))],
+    [
+      'outside git',
+      () => {
+        const root = makeFolder();
+        writeFiles(root, shopFiles(budget(0)));
+        return root;
+      },
+    ],
+  ])('has a verdict only for the tree that it ran on, %s', async (_, makeProject) => {
+    const root = makeProject();
+    const agent = beginSession(root);
+    await runHandedBack(agent, await agent.stop(PASSES));
+    writeFiles(root, { 'src/add.js': BROKEN });
+    const stale = await agent.stop(PASSES);
+    expect(stale.hold?.reason).toMatch(/needs more time/);
+    expect((await runHandedBack(agent, stale)).verdict).toBe('fail');
+    expect((await agent.stop(PASSES)).hold?.reason).toMatch(/attempt 3 of 3.*-1 !== 5/s);
+  });
+
+  it('is waited for while the agent has background work, and is never forced on a bare "Done."', async () => {
+    const { agent } = brokenByAgent(budget(0));
+    expect((await agent.stop('Done.')).hold).toBeUndefined();
+    await agent.stop(PASSES);
+    expect((await agent.stop('It is running.', true)).hold).toBeUndefined();
+    expect(attemptOf(await agent.stop('Hm.'))).toBe('2');
+  });
+
+  it("is what a Repro line becomes, unless it only starts the project's tests", async () => {
+    const log = path.join(makeFolder(), 'ran');
+    const script = `require('node:fs').writeFileSync(${JSON.stringify(log)}, '');\nprocess.exit(require('./src/add.js').add(-2, 3) - 1);\n`;
+    const root = makeShop({ 'src/add.js': BUGGY, 'test/negatives.test.js': testFile(NEGATIVES), 'repro.js': script });
+    const [own, other] = [beginSession(root), beginSession(root)];
+    writeFiles(root, { 'src/add.js': GOOD });
+    expect(await own.stop('I fixed the bug.\n\nRepro: `node --test test/negatives.test.js`')).toEqual({});
+
+    const reply = await other.stop('I fixed the bug.\n\nRepro: `node repro.js`');
+    expect(fs.existsSync(log)).toBe(false);
+    expect((await runHandedBack(other, reply)).verdict).toBe('pass');
+    expect(await other.stop('Checked.')).toEqual({});
+  });
+});

@@ -1,0 +1,138 @@
+import { describe, expect, it } from 'vitest';
+import { commit, git, makeFolder, makeRepository, writeFiles } from '../support/world.js';
+import { ADDS, beginWork, GOOD, makeShop, NEGATIVES, testFile } from './shop.js';
+
+const change = (fields: object) => ({
+  kind: 'change',
+  paths: [],
+  symbols: [],
+  action: 'changed',
+  code: true,
+  ...fields,
+});
+
+describe('change claims', () => {
+  it('are judged by the paths and symbols that they name', async () => {
+    const root = makeShop({
+      'src/old.js': 'exports.legacy = 1;\n',
+      'src/idle.js': 'exports.idle = 1;\n',
+      '.gitignore': '.env\n',
+    });
+    const work = beginWork(root);
+    writeFiles(root, {
+      'src/add.js': `${GOOD}exports.subtract = (a, b) => a - b;\n`,
+      'src/old.js': null,
+      '.env': 'A=1',
+    });
+    const table: [object, string][] = [
+      [{ paths: ['src/add.js'] }, 'pass'],
+      [{ paths: ['add.js', './src/', `${root}/src/add.js`] }, 'pass'],
+      [{ paths: ['dd.js'] }, 'fail'],
+      [{ paths: ['src/add.js', 'src/idle.js'] }, 'fail'],
+      [{ paths: ['src/new.js'], action: 'added' }, 'fail'],
+      [{ paths: ['old.js'], action: 'removed' }, 'pass'],
+      [{ paths: ['idle.js'], action: 'removed' }, 'fail'],
+      [{ paths: ['.env'] }, 'incomplete'],
+      [{ paths: ['~/.zshrc'] }, 'incomplete'],
+      [{ paths: ['/etc/hosts'] }, 'incomplete'],
+      [{ symbols: ['Maths.subtract()'], action: 'added' }, 'pass'],
+      [{ symbols: ['sub'], action: 'added' }, 'fail'],
+      [{ symbols: ['multiply'], paths: ['add.js'], action: 'added' }, 'fail'],
+      [{ symbols: ['idle'] }, 'fail'],
+      [{ symbols: ['legacy'], action: 'removed' }, 'pass'],
+      [{ symbols: ['idle'], action: 'removed' }, 'fail'],
+      [{}, 'pass'],
+    ];
+    const { claims } = await work.report(table.map(([fields]) => ({ text: '', ...change(fields) })));
+    expect(claims.map(({ verdict }, index) => [table[index]![0], verdict])).toEqual(table);
+  });
+
+  it('about code are false when nothing, or only docs, changed', async () => {
+    const root = makeShop();
+    const work = beginWork(root);
+    expect(await work.check(change({}))).toMatchObject({ verdict: 'fail', reason: expect.stringMatching(/^No file/) });
+    writeFiles(root, { 'README.md': 'Words\n' });
+    expect(await work.check(change({}))).toMatchObject({
+      verdict: 'fail',
+      reason: expect.stringMatching(/^Only docs/),
+    });
+    expect((await work.check(change({ code: false }))).verdict).toBe('pass');
+  });
+
+  it('are not refuted where an edit was made and then undone', async () => {
+    const root = makeShop();
+    const work = beginWork(root);
+    await new Promise((resolve) => setTimeout(resolve, 20));
+    writeFiles(root, { 'src/add.js': GOOD });
+    expect((await work.check(change({ paths: ['add.js'] }))).verdict).toBe('incomplete');
+  });
+
+  it('of added tests need new lines in a test, wherever the language keeps it', async () => {
+    const root = makeShop({ 'src/lib.rs': 'fn one() {}\n' });
+    const work = beginWork(root);
+    const verdict = async () => (await work.check(change({ kind: 'tests-added', action: 'added' }))).verdict;
+    writeFiles(root, { 'src/add.js': `${GOOD}\n`, 'test/add.test.js': `${testFile(ADDS)}// More to come\n` });
+    expect(await verdict()).toBe('fail');
+    writeFiles(root, { 'src/lib.rs': 'fn one() {}\n#[test]\nfn works() {}\n' });
+    expect(await verdict()).toBe('pass');
+    writeFiles(root, { 'src/lib.rs': null, 'test/add.test.js': testFile({ ...ADDS, ...NEGATIVES }) });
+    expect(await verdict()).toBe('pass');
+  });
+});
+
+describe('committed', () => {
+  it("needs a new commit that holds the agent's work, but not the person's", async () => {
+    const root = makeRepository({ 'a.js': '1', 'b.js': '1', 'draft.js': '1' });
+    writeFiles(root, { 'draft.js': '2' });
+    const work = beginWork(root);
+    const verdict = async (fields = {}) => (await work.check({ kind: 'committed', ...fields })).verdict;
+    expect(await verdict()).toBe('incomplete');
+    writeFiles(root, { 'a.js': '2', 'b.js': '2' });
+    git(root, 'add', 'a.js');
+    expect(await verdict()).toBe('fail');
+    git(root, 'commit', '-qm', 'Half');
+    expect(await verdict()).toBe('incomplete');
+    expect(await verdict({ text: 'I committed all the changes.' })).toBe('fail');
+    git(root, 'commit', '-qm', 'Rest', 'b.js');
+    expect(await verdict({ sha: git(root, 'rev-parse', '--short', 'HEAD') })).toBe('pass');
+    expect(await verdict({ sha: 'abc1234' })).toBe('fail');
+  });
+});
+
+describe('pushed', () => {
+  function makeClone() {
+    const remote = makeFolder('remote');
+    git(remote, 'init', '-q', '--bare');
+    const root = makeRepository();
+    git(root, 'remote', 'add', 'origin', remote);
+    git(root, 'push', '-qu', 'origin', 'main');
+    const work = beginWork(root);
+    return { root, verdict: async (fields = {}) => (await work.check({ kind: 'pushed', ...fields })).verdict };
+  }
+
+  it('needs the commit on the named remote branch', async () => {
+    const { root, verdict } = makeClone();
+    git(root, 'switch', '-qc', 'feature');
+    writeFiles(root, { 'a.js': '1' });
+    expect(await verdict()).toBe('fail');
+    commit(root, {});
+    expect(await verdict()).toBe('fail');
+    git(root, 'push', '-q', 'origin', 'feature');
+    git(root, 'remote', 'set-url', 'origin', '/nowhere');
+    expect([await verdict(), await verdict({ branch: 'feature', remote: 'origin' })]).toEqual(['pass', 'pass']);
+    expect(await verdict({ branch: 'main' })).toBe('fail');
+    commit(root, { 'a.js': '2' }, 'More');
+    expect(await verdict({ branch: 'feature' })).toBe('fail');
+  });
+
+  it('is unproven where the clone keeps no record of pushes, and false with no remote', async () => {
+    const { root, verdict } = makeClone();
+    git(root, 'remote', 'set-branches', 'origin', 'main');
+    git(root, 'switch', '-qc', 'feature');
+    commit(root, { 'a.js': '1' });
+    git(root, 'push', '-q', 'origin', 'feature');
+    expect(await verdict()).toBe('incomplete');
+    git(root, 'remote', 'remove', 'origin');
+    expect(await verdict()).toBe('fail');
+  });
+});
