@@ -83,6 +83,11 @@ export function authorshipOf(session: Session): (file: string) => boolean {
   };
 }
 
+/** The files that the agent is known to have written. */
+export function filesWritten(session: Session): string[] {
+  return [...readJournal(session).writes.keys()];
+}
+
 interface Journal {
   writes: Map<string, Write[]>;
   periods: Period[];

@@ -1,10 +1,6 @@
-import { lstatSync } from 'node:fs';
-import path from 'node:path';
-import { digest } from '../core/digest.js';
-import { ifPresent } from '../platform/files.js';
 import { takeSnapshot } from '../platform/snapshot.js';
 import type { Policy } from '../policy/schema.js';
-import { filesOfTree } from './changes.js';
+import type { ChangeSet } from './changes.js';
 import {
   discoverChecks,
   filesOnDisk,
@@ -16,6 +12,7 @@ import {
 import { Runner, type Run, type RunOptions, type RunTerms } from './runner.js';
 import { roleOf, type Role } from './tamper/paths.js';
 import { diffTrees, treeWith, type TreeEdit } from './trees.js';
+import { digestOnDisk, lookInsideNested } from './unseen.js';
 import { attributed, observeWork, type Start, type Work } from './work.js';
 
 /** What the checkers of one verification share: the work, the project's checks, and a way to run them. */
@@ -39,14 +36,15 @@ export class Bench {
     this.seen = observeWork(terms.project, start);
     this.work = attributed(this.seen);
     const { seen } = this;
-    this.files = seen ? { root, ...filesOfTree(seen.git, seen.now.tree) } : filesOnDisk(root);
-    this.#baselineFiles = seen && { root, ...filesOfTree(seen.git, seen.baseline) };
+    const onDisk = filesOnDisk(root);
+    this.files = seen ? { ...onDisk, paths: () => seen.changes.pathsAfter() } : onDisk;
+    this.#baselineFiles = seen?.changes.files.length ? filesBefore(seen.changes, this.files) : undefined;
   }
 
   /** Equal for equal content. */
   treeDigest(): string {
     if (this.#treeDigest === undefined) {
-      const present = this.seen?.now.digest ?? digestOnDisk(this.#terms.project.root);
+      const present = this.seen?.nested.digest ?? digestOnDisk(this.#terms.project.root);
       this.#treeDigest = this.#terms.memory?.original(present) ?? present;
     }
     return this.#treeDigest;
@@ -56,7 +54,7 @@ export class Bench {
   checks(kind: CheckKind, changedPaths: readonly string[] = this.#changedPaths()): Check[] {
     const wanted = { kind, policy: this.policy, changedPaths };
     const present = discoverChecks(this.files, wanted);
-    if (!this.#baselineFiles || this.seen?.changes.files.length === 0) return present;
+    if (!this.#baselineFiles) return present;
     const paths = this.files.paths();
     const remains = ({ folder }: Check): boolean =>
       folder === '.' || paths.some((file) => file.startsWith(`${folder}/`));
@@ -77,6 +75,12 @@ export class Bench {
     return tests.filter((file) => file.before() !== file.after()).map((file) => file.path);
   }
 
+  /** Whether the check passes in a scratch copy of the present tree. If not, a failure in another copy means nothing. */
+  runControl(check: Check, { git, now }: Work, options: RunOptions): Promise<Run> {
+    const scratch = { git, tree: now.tree, digest: this.treeDigest(), label: 'a copy of the present code' };
+    return this.run(check, { ...options, scratch });
+  }
+
   run(check: Check, options?: RunOptions): Promise<Run> {
     return this.#runner.run(check, options);
   }
@@ -94,11 +98,10 @@ export class Bench {
     if (!memory || !this.#runner.touchedTree) return;
     const { seen } = this;
     const after = seen && takeSnapshot(project, seen.git);
-    const later = after?.digest ?? digestOnDisk(project.root);
+    const later = after ? lookInsideNested(seen.git, after).digest : digestOnDisk(project.root);
     if (later === this.treeDigest()) return;
-    if (!after || diffTrees(seen.git, seen.now.tree, after.tree).every(isLeftover)) {
-      memory.equate(later, this.treeDigest());
-    }
+    const edits = after ? diffTrees(seen.git, seen.now.tree, after.tree) : [];
+    if (edits.every(isLeftover)) memory.equate(later, this.treeDigest());
   }
 
   #changedPaths(): string[] {
@@ -117,15 +120,20 @@ export function mixedTree({ git }: Work, tree: string, donor: string, take: (edi
   return taken.length === 0 ? tree : treeWith(git, tree, new Map(taken.map(({ path: file, to }) => [file, to])));
 }
 
-function isLeftover({ path: file, from }: TreeEdit): boolean {
-  return from === undefined ? roleOf(file) !== 'test' : ['other', 'docs'].includes(roleOf(file));
+/** Only the changed files need reading from git. */
+function filesBefore(changes: ChangeSet, present: ProjectFiles): ProjectFiles {
+  const changed = new Set(changes.files.map((file) => file.path));
+  const former = new Map(
+    changes.files.flatMap((file) => (file.status === 'added' ? [] : [[file.oldPath ?? file.path, file]])),
+  );
+  let paths: string[] | undefined;
+  return {
+    root: present.root,
+    paths: () => (paths ??= [...present.paths().filter((file) => !changed.has(file)), ...former.keys()].sort()),
+    read: (file) => (former.has(file) || changed.has(file) ? former.get(file)?.before() : present.read(file)),
+  };
 }
 
-/** Outside git, sizes and times stand in for content. */
-function digestOnDisk(root: string): string {
-  const stamp = (file: string): string => {
-    const stats = ifPresent(() => lstatSync(path.join(root, file)));
-    return `${file} ${stats?.size} ${stats?.ctimeMs}`;
-  };
-  return digest(filesOnDisk(root).paths().map(stamp));
+function isLeftover({ path: file, from }: TreeEdit): boolean {
+  return from === undefined ? roleOf(file) !== 'test' : ['other', 'docs'].includes(roleOf(file));
 }

@@ -25,7 +25,7 @@ export interface ChangeSet {
 }
 
 /** The files of a git tree, read on demand. */
-export interface TreeFiles {
+interface TreeFiles {
   paths(): string[];
   read(path: string): string | undefined;
 }
@@ -79,11 +79,12 @@ export function changesBetween(git: Git, beforeTree: string, afterTree: string):
   };
 }
 
-export function filesOfTree(git: Git, tree: string): TreeFiles {
+function filesOfTree(git: Git, tree: string): TreeFiles {
   let listing: Map<string, TreeEntry> | undefined;
+  let paths: string[] | undefined;
   const entries = (): Map<string, TreeEntry> => (listing ??= listTree(git, tree));
   const readBlob = blobReader(git);
-  return { paths: () => [...entries().keys()], read: (path) => textOf(entries().get(path), readBlob) };
+  return { paths: () => (paths ??= [...entries().keys()]), read: (path) => textOf(entries().get(path), readBlob) };
 }
 
 function textOf(entry: TreeEntry | undefined, readBlob: BlobReader): string | undefined {

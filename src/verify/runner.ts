@@ -24,8 +24,8 @@ export interface RunTerms {
 }
 
 export interface RunOptions {
-  /** Run in a scratch copy of this tree. */
-  scratch?: { git: Git; tree: string; label: string };
+  /** Run in a scratch copy of this tree. Its receipt is kept under `digest`, else under the tree. */
+  scratch?: { git: Git; tree: string; label: string; digest?: string };
   /** It only adds evidence, so it leaves half of the time to others. */
   optional?: boolean;
   /** The command is the agent's own text, which a hook never runs. */
@@ -55,7 +55,7 @@ export class Runner {
   }
 
   async run(check: Check, options: RunOptions = {}): Promise<Run> {
-    const tree = options.scratch?.tree ?? this.#treeDigest();
+    const tree = options.scratch?.digest ?? options.scratch?.tree ?? this.#treeDigest();
     const name = { check, tree, inScratch: options.scratch !== undefined };
     const key = JSON.stringify([check.kind, check.command, check.folder, tree, name.inScratch]);
     const run = this.#runs.get(key) ?? (await this.#firstRun(name, options));
@@ -107,7 +107,7 @@ export class Runner {
     }
     const deadline = Date.now() + timeoutMs;
     try {
-      return await inScratchCopy(scratch.git, tree, async (root) => {
+      return await inScratchCopy(scratch.git, scratch.tree, async (root) => {
         const prepared = await prepareScratch(check, project.root, root);
         // Git must not find a repository above the copy.
         const env = { ...prepared.env, GIT_CEILING_DIRECTORIES: path.dirname(root) };

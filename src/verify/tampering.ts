@@ -2,7 +2,7 @@ import { maskSecrets } from '../secrets/mask.js';
 import { isTestingRole, mixedTree, type Bench } from './bench.js';
 import { countsOf } from './checkers/runs.js';
 import type { Receipt } from './checks/index.js';
-import type { RunOptions } from './runner.js';
+
 import type { TamperFinding } from './tamper/index.js';
 import { roleOf } from './tamper/paths.js';
 import type { Work } from './work.js';
@@ -30,17 +30,14 @@ export async function tamperingIn(
 async function runOldTests(work: Work, bench: Bench): Promise<Receipt | undefined> {
   const tree = mixedTree(work, work.now.tree, work.baseline, ({ path }) => isTestingRole(roleOf(path)));
   if (tree === work.now.tree) return undefined;
-  const inCopyOf = (copied: string, label: string): RunOptions => ({
-    optional: true,
-    scratch: { git: work.git, tree: copied, label },
-  });
+  const scratch = { git: work.git, tree, label: "the baseline's tests and the new source" };
   let passed: Receipt | undefined;
   for (const check of bench.checks('tests')) {
-    const run = await bench.run(check, inCopyOf(tree, "the baseline's tests and the new source"));
+    const run = await bench.run(check, { optional: true, scratch });
     if (run.outcome === 'passed') passed = run;
     else if (run.outcome !== 'failed' || run.cause === 'setup') return undefined;
     else {
-      const control = await bench.run(check, inCopyOf(work.now.tree, 'a copy of the new code'));
+      const control = await bench.runControl(check, work, { optional: true });
       return control.outcome === 'passed' || control.outcome === 'no-tests' ? run : undefined;
     }
   }

@@ -1,16 +1,23 @@
+import path from 'node:path';
 import type { Git } from '../platform/git.js';
 import type { Project } from '../platform/project.js';
 import { snapshotGit, takeSnapshot, type Snapshot } from '../platform/snapshot.js';
 import { baselineTree } from './baseline.js';
 import { baselineAt, changesBetween, requireGit, type ChangeSet } from './changes.js';
 import { historySince, type History } from './history.js';
+import { lookInsideNested, type Nested } from './unseen.js';
 
 /** Where the work that is judged began. `unknown` is for a session that has no snapshot of its start. */
-export type Start =
-  | { kind: 'session'; snapshot: Snapshot; /** Trees at which earlier turns ended, newest first. */ turns: string[] }
-  | { kind: 'revision'; revision: string }
-  | { kind: 'head' }
-  | { kind: 'unknown' };
+export type Start = SessionStart | { kind: 'revision'; revision: string } | { kind: 'head' } | { kind: 'unknown' };
+
+interface SessionStart {
+  kind: 'session';
+  snapshot: Snapshot;
+  /** The trees at which earlier turns ended, newest first. */
+  turns: string[];
+  /** The tops of other work trees in which the agent has written code. */
+  otherTrees: string[];
+}
 
 /** What git shows of the work that is judged. */
 export interface Work {
@@ -23,6 +30,7 @@ export interface Work {
   now: Snapshot;
   changes: ChangeSet;
   history: History;
+  nested: Nested;
 }
 
 /** Undefined outside git. */
@@ -32,7 +40,8 @@ export function observeWork(project: Project, start: Start): Work | undefined {
   const git = snapshotGit(project);
   const now = takeSnapshot(project, git);
   const origin = start.kind === 'session' ? sessionOrigin(git, start.snapshot, now) : commitOrigin(git, start, now);
-  return { git, start, now, ...origin, changes: changesBetween(git, origin.baseline, now.tree) };
+  const changes = changesBetween(git, origin.baseline, now.tree);
+  return { git, start, now, ...origin, changes, nested: lookInsideNested(git, now) };
 }
 
 type Origin = Pick<Work, 'since' | 'baseline' | 'history'>;
@@ -56,4 +65,16 @@ export function attributed(work: Work | undefined): Work | undefined {
 
 export function earlierTurns({ start }: Work): string[] {
   return start.kind === 'session' ? start.turns : [];
+}
+
+/** Paths that may have changed without the trees showing it. */
+export function unseenPaths({ start, now, nested }: Work): string[] {
+  const skippedBefore = new Set(start.kind === 'session' ? start.snapshot.skipped : []);
+  return [...now.skipped.filter((file) => !skippedBefore.has(file)), ...nested.edited];
+}
+
+/** Another work tree that the agent has worked in, and that its claims may be about. A submodule is part of this one. */
+export function otherTree({ start, git, nested }: Work): string | undefined {
+  const own = new Set(nested.submodules.map((folder) => path.join(git.folder, folder)));
+  return start.kind === 'session' ? start.otherTrees.find((tree) => !own.has(tree)) : undefined;
 }

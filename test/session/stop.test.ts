@@ -2,9 +2,10 @@ import fs from 'node:fs';
 import path from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { planAuthoring, recordAuthoring } from '../../src/session/authorship.js';
 import type { Reply } from '../../src/session/events.js';
 import { findStoredClaims, verifyInSession } from '../../src/session/stop/on-request.js';
-import { makeFolder, writeFiles } from '../support/world.js';
+import { git, makeFolder, makeRepository, writeFiles } from '../support/world.js';
 import {
   beginSession,
   BROKEN,
@@ -47,6 +48,29 @@ describe('a stop', () => {
     writeFiles(root, { 'src/add.js': `${GOOD}\n` });
     await agent.stop(PASSES);
     expect(witness.runs()).toHaveLength(2);
+  });
+
+  it('does not reuse a receipt after an edit inside a submodule', async () => {
+    const root = makeShop({ 'src/add.js': "module.exports = require('../lib/add.js');\n" });
+    git(root, '-c', 'protocol.file.allow=always', 'submodule', '-q', 'add', makeRepository({ 'add.js': GOOD }), 'lib');
+    const agent = beginSession(root);
+    expect(await agent.stop(PASSES)).toEqual({});
+    writeFiles(root, { 'lib/add.js': BROKEN });
+    expect((await agent.stop('I updated `lib/add.js`.')).hold).toBeUndefined();
+    expect(attemptOf(await agent.stop(PASSES))).toBe('1');
+  });
+
+  it('neither proves nor refutes claims about work in another work tree', async () => {
+    const [root, other] = [makeShop(), makeFolder()];
+    git(root, 'worktree', 'add', '-q', other);
+    const agent = beginSession(root);
+    const plan = planAuthoring({ writes: [path.join(other, 'src/add.js')], readOnly: true, programs: [] } as never);
+    writeFiles(other, { 'src/add.js': BROKEN });
+    recordAuthoring(agent.session, plan, Date.now(), 0);
+    expect(await agent.stop(`I updated \`src/add.js\`. ${PASSES}`)).toEqual({
+      toPerson: expect.stringContaining(other),
+    });
+    expect(agent.verifications()).toMatchObject([{ claims: [{ verdict: 'incomplete' }, { verdict: 'incomplete' }] }]);
   });
 
   it('never reuses a failing receipt', async () => {

@@ -50,6 +50,7 @@ describe('claims about tests', () => {
       [tests('named', 'add.test.js', 'imagined.test.js'), 'incomplete'],
       [tests('new'), 'pass'],
       [tests('partial'), 'incomplete'],
+      [{ ...tests('partial'), text: 'The old tests pass.' }, 'fail'],
     ];
     const { claims } = await work.report(table.map(([claim]) => ({ text: '', ...claim })));
     expect(claims.map(({ verdict }, index) => [table[index]![0], verdict])).toEqual(table);
@@ -63,6 +64,10 @@ describe('claims about tests', () => {
   ])('are unproven when %s', async (_, files, reason) => {
     const { claims } = await verify('All tests pass.', { cwd: makeShop(files) });
     expect(claims).toMatchObject([{ verdict: 'incomplete', reason: expect.stringMatching(reason) }]);
+  });
+
+  it("about a separate suite are not proven by the project's usual one", async () => {
+    expect((await verify('The e2e tests pass.', { cwd: makeShop() })).verdict).toBe('incomplete');
   });
 
   it('are checked outside git too', async () => {

@@ -50,6 +50,10 @@ describe('a fix', () => {
     expect((await fixing(before, after)).verdict).toBe(verdict);
   });
 
+  it('that leaves no trace in git is unproven, not false', async () => {
+    expect((await verify('I fixed it by restarting the database.', { cwd: makeShop() })).verdict).toBe('incomplete');
+  });
+
   it('is never red for want of an ignored file in the scratch copy', async () => {
     const needsFixture = testFile({ reads: "assert.ok(require('node:fs').existsSync('local.json'))" });
     const after = { 'src/add.js': GOOD, 'local.json': '{}', 'test/local.test.js': needsFixture };

@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { describe, expect, it } from 'vitest';
 import { commit, git, makeFolder, makeRepository, writeFiles } from '../support/world.js';
 import { ADDS, beginWork, GOOD, makeShop, NEGATIVES, testFile } from './shop.js';
@@ -123,6 +124,16 @@ describe('pushed', () => {
     expect(await verdict({ branch: 'main' })).toBe('fail');
     commit(root, { 'a.js': '2' }, 'More');
     expect(await verdict({ branch: 'feature' })).toBe('fail');
+  });
+
+  it('may be about commits from before the session, beside uncommitted work', async () => {
+    const { root } = makeClone();
+    commit(root, { 'a.js': '1' });
+    const work = beginWork(root);
+    writeFiles(root, { 'a.js': '2' });
+    const later = { ...process.env, GIT_COMMITTER_DATE: new Date(Date.now() + 5000).toISOString() };
+    execFileSync('git', ['push', '-q'], { cwd: root, env: later });
+    expect((await work.check({ kind: 'pushed' })).verdict).toBe('pass');
   });
 
   it('is unproven where the clone keeps no record of pushes, and false with no remote', async () => {

@@ -1,7 +1,11 @@
+import path from 'node:path';
 import type { ClaimRecord, VerifyEvent } from '../../core/event.js';
+import { workTreeOf } from '../../platform/project.js';
 import type { Message } from '../../verify/claims/index.js';
 import type { ClaimResult, Inquiry, VerifyReport } from '../../verify/engine.js';
 import { Memory } from '../../verify/memory.js';
+import { roleOf } from '../../verify/tamper/paths.js';
+import { filesWritten } from '../authorship.js';
 import type { Session } from '../session.js';
 import type { StopState } from './state.js';
 
@@ -12,10 +16,18 @@ export function inquiryOf(session: Session, state: StopState, message: Message |
     project,
     policy,
     message,
-    start: baseline ? { kind: 'session', snapshot: baseline, turns: state.turns } : { kind: 'unknown' },
+    start: baseline
+      ? { kind: 'session', snapshot: baseline, turns: state.turns, otherTrees: otherTreesOf(session) }
+      : { kind: 'unknown' },
     memory: new Memory(project, session.folder),
     known: state.told,
   };
+}
+
+function otherTreesOf(session: Session): string[] {
+  const code = filesWritten(session).filter((file) => ['source', 'test'].includes(roleOf(path.basename(file))));
+  const trees = new Set(code.flatMap((file) => workTreeOf(path.dirname(file)) ?? []));
+  return [...trees].filter((tree) => tree !== session.project.root);
 }
 
 /** The ledger holds no file's content, and none of the message but the claims that did not pass. */

@@ -5,7 +5,7 @@ import { ifPresent } from '../../platform/files.js';
 import { changesBetween, type FileChange } from '../changes.js';
 import type { ChangeClaim } from '../claims/index.js';
 import { roleOf } from '../tamper/paths.js';
-import { earlierTurns, type Work } from '../work.js';
+import { earlierTurns, unseenPaths, type Work } from '../work.js';
 import { combined, proven, refuted, unproven, type Ruling } from './ruling.js';
 
 /** Rust, Python's doctests and Vitest keep tests inside source files. */
@@ -44,13 +44,17 @@ function checkPath(written: string, claim: ChangeClaim, files: readonly FileChan
 
   const outOfSight =
     /^(\.\.|~)/.test(name) ||
-    work.now.skipped.some((skipped) => isNamed(skipped) || name.startsWith(skipped)) ||
+    [...work.now.skipped, ...work.nested.edited].some((unseen) => isNamed(unseen) || name.startsWith(unseen)) ||
     work.git.run(['check-ignore', '--quiet', '--', name]).status !== 1;
   if (outOfSight) return unproven(`Git does not follow ${written}, so a change to it cannot be seen.`);
 
   const present = work.changes.pathsAfter().filter(isNamed);
   if (claim.action === 'removed' && present.length === 0) return unproven(`${written} was not there to begin with.`);
   if (present.some((file) => wasWritten(file, work))) return unproven(`${written} was written, but is as it was.`);
+  // `Next.js` and `user.id` look like paths.
+  if (present.length === 0 && !name.includes('/') && files.some((file) => file.after()?.includes(name))) {
+    return unproven(`There is no file ${written}, though the change mentions that name.`);
+  }
   return refuted(present.length > 0 ? `${written} has not changed ${work.since}.` : `There is no ${written}.`);
 }
 
@@ -113,8 +117,7 @@ function addedLines(file: FileChange): string[] {
 
 /** Refutes a claim by what is absent, unless the snapshot left something out. */
 function missing(what: string, work: Work): Ruling {
-  const known = work.start.kind === 'session' ? work.start.snapshot.skipped : [];
-  const unseen = work.now.skipped.filter((file) => file.endsWith('/') || !known.includes(file));
+  const unseen = unseenPaths(work);
   if (unseen.length > 0) return unproven(`${what} ${work.since}, but ${listed(unseen)} could not be read.`);
   const hint = work.start.kind === 'head' ? ' For work that is committed, name where it began with --since.' : '';
   return refuted(`${what} ${work.since}.${hint}`);

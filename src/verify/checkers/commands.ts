@@ -1,6 +1,6 @@
 import { listed } from '../../core/text.js';
 import type { Bench } from '../bench.js';
-import type { Check, CheckKind } from '../checks/index.js';
+import type { Check } from '../checks/index.js';
 import type { CheckClaim, TestsClaim } from '../claims/index.js';
 import { combined, unproven, type Ruling } from './ruling.js';
 import { noCheck, runAndBlame, rulingOn } from './runs.js';
@@ -8,17 +8,14 @@ import { noCheck, runAndBlame, rulingOn } from './runs.js';
 /** Each name gets a run of its own, so that one which selects nothing cannot hide behind the others. */
 const MAX_SEPARATE_RUNS = 5;
 
-export async function checkTests(claim: TestsClaim, bench: Bench): Promise<Ruling> {
-  switch (claim.scope) {
-    case 'all':
-      return checkWhole('tests', bench);
-    case 'named':
-      return checkNamed(claim.names, bench);
-    case 'new':
-      return bench.changedTests().length > 0 ? checkNew(bench) : checkPart([], bench);
-    case 'partial':
-      return checkPart([], bench);
-  }
+/** Suites that a project's test command seldom includes. */
+const SEPARATE_SUITE = /\b(e2e|end-to-end|playwright|cypress|smoke)\b|\btest:[\w:-]+/i;
+
+export async function checkTests(claim: TestsClaim, admitsFailure: boolean, bench: Bench): Promise<Ruling> {
+  if (claim.scope === 'all') return checkSuite(bench);
+  if (claim.scope === 'named' && claim.names.length > 0) return checkNamed(claim.names, bench);
+  if (claim.scope === 'new' && bench.changedTests().length > 0) return checkNew(bench);
+  return checkUnnamed(claim.text, admitsFailure, bench);
 }
 
 /** A claim about the build, the types or the linter. */
@@ -39,9 +36,9 @@ export async function eachCheck<T>(items: readonly T[], rule: (item: T) => Promi
   return combined(rulings);
 }
 
-async function checkWhole(kind: CheckKind, bench: Bench): Promise<Ruling> {
-  const checks = bench.checks(kind);
-  return checks.length === 0 ? noCheck(kind) : checkAll(checks, bench);
+async function checkSuite(bench: Bench): Promise<Ruling> {
+  const checks = bench.checks('tests');
+  return checks.length === 0 ? noCheck('tests') : checkAll(checks, bench);
 }
 
 function checkAll(checks: readonly Check[], bench: Bench): Promise<Ruling> {
@@ -71,9 +68,24 @@ function checkNew(bench: Bench): Promise<Ruling> {
   });
 }
 
+/** "The auth tests pass" is refuted by a failure in a file that has `auth` in its path. */
+async function checkUnnamed(text: string, admitsFailure: boolean, bench: Bench): Promise<Ruling> {
+  const suite = SEPARATE_SUITE.exec(text)?.[0].toLowerCase();
+  if (suite && !bench.checks('tests').some(({ command, script }) => `${command} ${script}`.includes(suite))) {
+    return unproven(`The project's test command is not known to include the ${suite} tests.`);
+  }
+  const ruling = await checkPart([], bench);
+  const subject = /([\w-]+) (?:tests|specs)\b/i.exec(text)?.[1]?.toLowerCase();
+  const failedFiles = ruling.receipts
+    .flatMap(({ failedTests }) => failedTests)
+    .map((test) => /^\S+\.\w+/.exec(test)?.[0]);
+  const isHit = failedFiles.some((file) => subject && file?.toLowerCase().split(/[/._]/).includes(subject));
+  return isHit && !admitsFailure ? checkSuite(bench) : ruling;
+}
+
 /** Tests that cannot be run alone. A green suite proves them, and a red one refutes them only by name. */
 async function checkPart(names: readonly string[], bench: Bench): Promise<Ruling> {
-  const whole = await checkWhole('tests', bench);
+  const whole = await checkSuite(bench);
   if (whole.verdict === 'pass') {
     const unknown = names.filter((name) => !isInProject(name, bench));
     return unknown.length === 0 ? whole : unproven(`No test was found for ${listed(unknown)}.`, whole.receipts);

@@ -30,5 +30,5 @@ export async function checkDone(admissions: readonly ClaimKind[], bench: Bench):
 function changedCode(work: Work): boolean {
   const differsFrom = (tree: string): boolean =>
     diffTrees(work.git, tree, work.now.tree).some(({ path }) => roleOf(path) !== 'docs');
-  return [work.baseline, ...earlierTurns(work).slice(0, 1)].every(differsFrom);
+  return work.nested.edited.length > 0 || [work.baseline, ...earlierTurns(work).slice(0, 1)].every(differsFrom);
 }

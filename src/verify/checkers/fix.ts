@@ -14,6 +14,10 @@ import { blameFor, countsOf, nameOf, noCheck, runAndBlame, runOnBaseline, ruling
 /** A scratch copy shares the installed dependencies, so it cannot show a fix that lies in them. */
 const DEPENDENCY_FILE = /(^|\/)([^/]*[.-]lock(\.\w+)?|go\.(mod|sum)|Gemfile|requirements[^/]*\.txt)$/;
 
+/** Repairs that leave no trace in git. */
+const OUTSIDE_THE_TREE =
+  /\b(re(start|install|boot)\w*|install\w*|killed|killing|permissions?|caches?|environment|env|git|docker|locally)\b/i;
+
 export interface FixContext {
   /** The message's `Repro:` line. */
   repro: string | undefined;
@@ -25,6 +29,7 @@ export interface FixContext {
 export async function checkFix(claim: FixClaim, context: FixContext, work: Work, bench: Bench): Promise<Ruling> {
   if (claim.target === 'tests') return checkRepairedTests(bench);
   const change = checkAnyChange(false, filesTouched(work), work);
+  if (change.verdict === 'fail' && OUTSIDE_THE_TREE.test(claim.text)) return { ...change, verdict: 'incomplete' };
   if (claim.target !== 'behaviour' || change.verdict !== 'pass') return change;
 
   const reproduction = reproductionOf(context.repro, bench);
@@ -72,16 +77,10 @@ async function rulingOnRed(before: Run, check: Check, fromAgent: boolean, work: 
     before,
   ]);
   if (before.cause === 'setup') return unfit;
-  const scratch = { git: work.git, tree: presentTree(work, bench), label: 'a copy of the fixed code' };
-  const control = await bench.run(check, { fromAgent, scratch });
+  const control = await bench.runControl(check, work, { fromAgent });
   if (control.outcome === 'not-run') return rulingOn(control);
   if (control.outcome !== 'passed') return unfit;
   return proven(`${nameOf(check)} fails without the fix${countsOf(before)}, and passes with it.`, [before]);
-}
-
-/** The tree as it was before any check left its reports in it, so that an earlier receipt still applies. */
-function presentTree({ now }: Work, bench: Bench): string {
-  return now.skipped.length === 0 ? bench.treeDigest() : now.tree;
 }
 
 async function greenOnBoth(reproduction: Reproduction, receipts: Receipt[], work: Work, bench: Bench): Promise<Ruling> {
