@@ -1,4 +1,5 @@
 import fs from 'node:fs';
+import { syncBuiltinESMExports } from 'node:module';
 import path from 'node:path';
 import fc from 'fast-check';
 import { afterEach, describe, expect, test, vi } from 'vitest';
@@ -163,6 +164,18 @@ describe('limits', () => {
     expect(fs.readdirSync(`${root}/d`)).toEqual(['small']);
   });
 
+  test.runIf(process.platform === 'linux')('a full disk is named, and leaves no half-written copy', () => {
+    const root = makeFolder();
+    writeFiles(root, { a: 'a' });
+    vi.spyOn(fs, 'writeFileSync').mockImplementation(() => fs.writeSync(fs.openSync('/dev/full', 'w'), 'x'));
+    syncBuiltinESMExports();
+    const outcome = attempt(root, [file(root, 'a')]);
+    vi.restoreAllMocks();
+    syncBuiltinESMExports();
+    expect(outcome).toMatchObject({ saved: 'nothing', reason: 'disk-full' });
+    expect(blobs(root)).toEqual([]);
+  });
+
   test('expired work is swept, in every project, but shared content stays', () => {
     const [root, other] = [makeFolder(), makeFolder()];
     writeFiles(root, { shared: 'shared', brief: 'brief' });
@@ -180,14 +193,14 @@ describe('limits', () => {
     expect(read(root, 'shared')).toBe('shared');
   });
 
-  test('over the total cap, the oldest snapshots go', () => {
+  test('over the total cap, the oldest snapshots go, and shared content counts once', () => {
     const root = makeFolder();
-    const ids = Array.from({ length: 11 }, (_, index) => {
-      writeFiles(root, { big: Buffer.alloc(10 * 2 ** 20 - 10), small: String(index) });
+    const ids = Array.from({ length: 13 }, (_, index) => {
+      writeFiles(root, { big: Buffer.alloc(10 * 2 ** 20 - 10, Math.min(index, 10)), small: String(index) });
       return save(root, [file(root, 'big'), file(root, 'small')], { limits: { ...limits, max_megabytes: 10 } });
     });
     const kept = listSnapshots().filter(({ project }) => project === root);
-    expect(kept.map(({ id }) => id)).toEqual(ids.slice(1).reverse());
+    expect(kept.map(({ id }) => id).sort()).toEqual(ids.slice(1).sort());
   });
 });
 

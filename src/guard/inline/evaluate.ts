@@ -3,6 +3,7 @@ import type { Library } from './apis/index.js';
 import type { Behaviour } from './behaviours/call.js';
 import { ENVIRONMENT, sliceOf } from './behaviours/data.js';
 import { LAST_VALUE } from './invocation.js';
+import { filtered, roundsOf } from './loops.js';
 import { narrow, narrowAfter } from './narrowing.js';
 import { applyOperator } from './operators.js';
 import { Outside } from './outside.js';
@@ -12,23 +13,20 @@ import {
   concatenate,
   derivedFrom,
   either,
-  elementOf,
   knownText,
   listValue,
   NULL,
   Scope,
   textValue,
   UNKNOWN,
+  type Closure,
   type Value,
 } from './values.js';
 import type { World } from './world.js';
 
-type Closure = NonNullable<Value['closure']>;
 type Named = Map<string, Value>;
 
 const MAX_STEPS = 300_000;
-/** A short list is followed item by item, which keeps a source with its own destination. */
-const MAX_UNROLLED = 8;
 const FILTERS = new Set(['filter', 'select', 'grep', 'find']);
 const MAPPERS = new Set(['map', 'flatMap', 'flat_map', 'collect', 'then']);
 const ADDERS = new Set(['append', 'push', 'add', 'extend', 'unshift', 'insert', 'update', 'set']);
@@ -46,6 +44,7 @@ export class Evaluator {
   readonly #uncalled: Map<Node, Closure> = new Map();
   readonly #called: Set<Node> = new Set();
   readonly #running: Set<Node> = new Set();
+  readonly #recursive: Set<Node> = new Set();
   #steps: number = 0;
 
   constructor(library: Library, world: World) {
@@ -201,8 +200,10 @@ export class Evaluator {
   #invoke({ definition, scope }: Closure, args: Value[] | undefined, named?: Named): Value {
     this.#uncalled.delete(definition);
     this.#called.add(definition);
-    // A recursive call is taken to stay below the first one's arguments.
-    if (this.#running.has(definition)) return UNKNOWN;
+    if (this.#running.has(definition)) {
+      this.#recursive.add(definition);
+      return UNKNOWN;
+    }
     const inner = new Scope(scope);
     inner.set(RETURNED, NULL, true);
     if (this.#library.language === 'perl' && definition.name) {
@@ -215,9 +216,11 @@ export class Evaluator {
         parameter.kind === 'spread' ? listValue(args?.slice(index) ?? [UNKNOWN]) : (args?.[index] ?? byName);
       this.#bind(parameter, given ?? (args && parameter.kind === 'assign' ? NULL : UNKNOWN), inner, true);
     });
+    const earlierEffects = this.#world.effects.length;
     this.#running.add(definition);
     const last = this.#block(definition.body, inner);
     this.#running.delete(definition);
+    if (this.#recursive.has(definition)) this.#world.deepenDeletesSince(earlierEffects);
     if (this.#library.language !== 'python') inner.close();
     const returned = inner.get(RETURNED) ?? NULL;
     return returned === NULL ? last : returned;
@@ -306,19 +309,4 @@ export class Evaluator {
     if (FILTERS.has(method)) return filtered(subject, callback.closure);
     return ['some', 'every', 'any?', 'all?', 'forEach', 'each'].includes(method) ? UNKNOWN : derivedFrom(subject);
   }
-}
-
-/** The values with which a loop's body is followed. A loop over Python's environment gives only names. */
-function roundsOf(list: Value, givesKeys: boolean): readonly Value[] {
-  if (givesKeys && list.api === ENVIRONMENT) return [UNKNOWN];
-  return list.items && !list.fields && list.items.length <= MAX_UNROLLED ? list.items : [elementOf(list)];
-}
-
-function filtered(list: Value, test: Closure | undefined): Value {
-  const [parameter] = test?.definition.parameters ?? [];
-  const [statement, ...others] = test?.definition.body ?? [];
-  if (parameter?.kind !== 'name' || !statement || others.length > 0) return list;
-  const scope = new Scope();
-  scope.set(parameter.name, elementOf(list));
-  return narrow(statement.kind === 'return' ? statement.value : statement, scope)?.value ?? list;
 }

@@ -1,3 +1,4 @@
+import { CountersignError } from '../../core/errors.js';
 import type { Language } from './effects.js';
 import { Scanner } from './scanner.js';
 
@@ -121,6 +122,9 @@ function readDelimited(scanner: Scanner, opener: string): string {
     else if (source[index] === opener) depth++;
     if (depth === 0) break;
   }
+  // Python's strings are simple enough that this is the program's mistake. Elsewhere it may be the reader's.
+  if (index >= source.length && language !== 'python')
+    throw new CountersignError('bad-input', 'a quote is never closed');
   scanner.position = index + closer.length;
   return source.slice(start, index);
 }

@@ -21,8 +21,6 @@ export function applyOperator(operator: string, left: Value, right: Value, langu
       return knownText(left) ? left : either(left, right);
     case '&&':
       return right;
-    case 'then':
-      return left;
     case 'either':
       return either(left, right);
     case '|':

@@ -1,5 +1,5 @@
 import type { Cursor } from './cursor.js';
-import type { Literal } from './literals.js';
+import { parseLiteral } from './parse-literals.js';
 import {
   binaryNode,
   callNode,
@@ -21,6 +21,9 @@ export interface StatementParser {
   /** The expression in an interpolation. */
   fragment(code: string): Node;
 }
+
+/** In a block's heading and in arguments without brackets, some words end the expression early. */
+type Place = 'brackets' | 'heading' | 'bare-arguments';
 
 /** Loosest first. */
 const OPERATOR_LEVELS = [
@@ -46,7 +49,7 @@ const PERL_BLOCK_TAKERS = ['map', 'grep', 'sort', 'eval', 'do'];
 export class ExpressionParser {
   readonly #cursor: Cursor;
   readonly #statements: StatementParser;
-  #inHeading: boolean = false;
+  #places: Place[] = [];
 
   constructor(cursor: Cursor, statements: StatementParser) {
     this.#cursor = cursor;
@@ -62,10 +65,7 @@ export class ExpressionParser {
 
   /** The expression that heads a block, where Ruby's `do` belongs to the block and not to a call. */
   heading(): Node {
-    this.#inHeading = true;
-    const node = this.expression();
-    this.#inHeading = false;
-    return node;
+    return this.#within('heading', () => this.expression());
   }
 
   /** `left` itself, unless an assignment follows. */
@@ -102,6 +102,14 @@ export class ExpressionParser {
       cursor.position += 2;
       return testNode(this.#startsArgument() ? this.operand() : TOPIC);
     }
+    if (cursor.speaks('ruby') && cursor.peek(1).literal && cursor.accept('&')) {
+      // `&:delete` calls that method on each item.
+      return {
+        kind: 'function',
+        parameters: [TOPIC],
+        body: [callNode(memberNode(TOPIC, plainText(this.#primary()) ?? ''))],
+      };
+    }
     if (cursor.accept('-')) return binaryNode('+', textNode('-'), this.operand());
     if (cursor.speaks('javascript', 'php') && cursor.accept('async', 'new', 'void')) return this.operand();
     if (cursor.accept('await', '+', '\\', '&', '@', '~', '++', '--')) return this.operand();
@@ -117,7 +125,7 @@ export class ExpressionParser {
     while (!cursor.done && !cursor.at(...CLOSERS)) {
       const start = cursor.position;
       if (cursor.speaks('python') && cursor.at('for')) items.push(this.#comprehension(items.pop() ?? NOTHING));
-      else if (!cursor.accept(',', ';')) items.push(this.#item(closer));
+      else if (!cursor.accept(',', ';')) items.push(this.#within('brackets', () => this.#item(closer)));
       if (cursor.position === start) cursor.position++;
     }
     cursor.accept(closer);
@@ -136,7 +144,7 @@ export class ExpressionParser {
     while (!cursor.atLineEnd) {
       const operator = cursor.peek().text;
       const precedence = PRECEDENCE.get(operator) ?? -1;
-      if (precedence < level) break;
+      if (precedence < level || (cursor.at('and', 'or') && this.#places.includes('bare-arguments'))) break;
       cursor.position++;
       if (operator === 'not') cursor.accept('in');
       left = binaryNode(SPELLINGS[operator] ?? operator, left, this.#binary(precedence + 1));
@@ -179,7 +187,7 @@ export class ExpressionParser {
   #primary(): Node {
     const cursor = this.#cursor;
     const { kind, text, literal } = cursor.peek();
-    if (literal) return this.#literals();
+    if (literal) return parseLiteral(cursor, (code) => this.#statements.fragment(code));
     if (kind === 'number') return textNode(cursor.next().text);
     if (cursor.accept('[')) return { kind: 'list', items: this.items(']') };
     if (cursor.accept('{')) return { kind: 'list', items: this.items('}') };
@@ -237,10 +245,14 @@ export class ExpressionParser {
       cursor.accept('}');
       return { kind: 'member', object: node, key };
     }
-    if (cursor.speaks('ruby') && (cursor.at('{') || (cursor.at('do') && !this.#inHeading)))
+    if (cursor.speaks('ruby') && (cursor.at('{') || (cursor.at('do') && this.#places.length === 0)))
       return this.#withRubyBlock(node);
     if (!cursor.speaks('javascript')) return undefined;
-    if (token.literal && !token.spaced) return callNode(node, this.#literals());
+    if (token.literal && !token.spaced)
+      return callNode(
+        node,
+        parseLiteral(cursor, (code) => this.#statements.fragment(code)),
+      );
     // TypeScript's `value!` and `value as Type`.
     if (cursor.accept('as')) this.operand();
     return token.text === 'as' || cursor.accept('!') ? node : undefined;
@@ -260,7 +272,11 @@ export class ExpressionParser {
     const closer = cursor.next().text === 'do' ? 'end' : '}';
     const parameters = cursor.accept('|') ? this.separated(() => this.operand()) : [nameNode('_1')];
     cursor.accept('|');
-    const block: Node = { kind: 'function', parameters, body: this.#statements.statementsUntil(closer) };
+    const block: Node = {
+      kind: 'function',
+      parameters,
+      body: this.#within('brackets', () => this.#statements.statementsUntil(closer)),
+    };
     return node.kind === 'call' ? { ...node, args: [...node.args, block] } : callNode(node, block);
   }
 
@@ -294,32 +310,14 @@ export class ExpressionParser {
   }
 
   #bareArguments(): Node[] {
-    const nodes = this.separated(() => this.#item(')'));
-    // In `unlink $file or die`, what follows the word is not an argument, but is still read.
-    const last = nodes.at(-1);
-    return last?.kind === 'binary' && last.operator === '||' && last.right.kind === 'call'
-      ? [...nodes.slice(0, -1), { ...last, operator: 'then' }]
-      : nodes;
+    return this.#within('bare-arguments', () => this.separated(() => this.#item(')')));
   }
 
-  /** Python joins neighbouring strings. */
-  #literals(): Node {
-    const cursor = this.#cursor;
-    const { form, parts } = cursor.next().literal as Literal;
-    const all = [...parts];
-    while (cursor.speaks('python') && !cursor.atLineEnd && cursor.peek().literal)
-      all.push(...(cursor.next().literal?.parts ?? []));
-    const pieces = all.map((part) => (typeof part === 'string' ? part : this.#statements.fragment(part.code)));
-    const text: Node = { kind: 'text', parts: pieces.filter((piece) => piece !== '') };
-    const plain = plainText(text);
-    if (form === 'regex') return { kind: 'regex', source: plain ?? '' };
-    if (form === 'words') return { kind: 'list', items: (plain?.match(/\S+/g) ?? []).map(textNode) };
-    if (form === 'command') return callNode(nameNode('`'), text);
-    if (form === 'text') return text;
-    const [only, ...others] = text.parts;
-    if (typeof only === 'object' && others.length === 0) return only;
-    return plain !== undefined && /^[A-Z_]*$/.test(plain)
-      ? nameNode(plain || 'STDIN')
-      : callNode(nameNode('glob'), text);
+  #within<T>(place: Place, read: () => T): T {
+    const outer = this.#places;
+    this.#places = place === 'brackets' ? [] : [...outer, place];
+    const result = read();
+    this.#places = outer;
+    return result;
   }
 }

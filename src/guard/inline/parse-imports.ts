@@ -4,7 +4,9 @@ import { memberNode, nameNode, type Node } from './tree.js';
 /** An import, as assignments of modules to names; undefined if the statement here is none. */
 export function parseImport(cursor: Cursor): Node[] | undefined {
   if (cursor.speaks('python') && cursor.accept('import')) return pythonModules(cursor);
-  if (cursor.speaks('python') && cursor.accept('from')) return pythonNames(cursor);
+  // Not the `from` of `yield from` or `raise ... from`.
+  const startsStatement = cursor.peek().startsLine || [';', ':'].includes(cursor.peek(-1).text);
+  if (cursor.speaks('python') && startsStatement && cursor.accept('from')) return pythonNames(cursor);
   if (
     cursor.speaks('javascript') &&
     cursor.peek(1).text !== '(' &&

@@ -31,7 +31,7 @@ const NAMES: Record<Language, RegExp> = {
   python: /[\w\u00a1-\uffff]+/y,
   javascript: /[\w$\u00a1-\uffff]+/y,
   // Punctuation variables such as `$"` and `$#list` must not open a string or a comment.
-  perl: /(?:\$#?|@|%(?=[a-z_]))?\w+(?:::\w+)*|\$[^\s{$]/iy,
+  perl: /(?:\$#?|@|%(?=[a-z_]))?\w+(?:::\w+)*|\$[^\s{$)]/iy,
   ruby: /(?:\$|@@?)?\w+(?:[?!](?![=\w]))?|\$\S/y,
   php: /\$?\w+/y,
 };

@@ -14,6 +14,7 @@ export const ANY_CHARACTER = '\ufdd5';
 export const MARKS = /[\ufdd0-\ufdd5]/g;
 
 const MAX_ALTERNATIVES = 256;
+const MAX_MERGE_DEPTH = 2;
 const MAX_TEXT_LENGTH = 100_000;
 
 /** Where the data in a value came from. */
@@ -36,7 +37,12 @@ export interface Value {
   type?: 'Path' | 'handle' | 'config' | 'unset';
   items?: readonly Value[];
   fields?: ReadonlyMap<string, Value>;
-  closure?: { definition: NodeOf<'function'>; scope: Scope };
+  closure?: Closure;
+}
+
+export interface Closure {
+  definition: NodeOf<'function'>;
+  scope: Scope;
 }
 
 export const UNKNOWN: Value = { texts: [UNKNOWN_TEXT], origins: [] };
@@ -62,24 +68,30 @@ function bounded(texts: string[]): string[] {
 
 /** A value that may be any of `values`. */
 export function either(...values: Value[]): Value {
-  const present = values.filter((value) => value !== NULL);
+  return merge(values, MAX_MERGE_DEPTH);
+}
+
+/** Below `depth`, lists and tables keep their data and lose their shape. */
+function merge(values: readonly Value[], depth: number): Value {
+  const present = [...new Set(values)].filter((value) => value !== NULL);
   const [first = NULL] = present;
   if (present.length <= 1) return first;
-  const merged = { texts: bounded(present.flatMap(({ texts }) => texts)), origins: originsOf(present) };
-  const keys = new Set(present.flatMap(({ fields }) => [...(fields?.keys() ?? [])]));
-  const isRows = present.every(({ items }) => items && items.length === first.items?.length);
+  const mergeParts = (part: (value: Value) => Value | undefined): Value =>
+    merge(
+      present.map((value) => part(value) ?? NULL),
+      depth - 1,
+    );
+  const keys = depth > 0 ? new Set(present.flatMap(({ fields }) => [...(fields?.keys() ?? [])])) : new Set<string>();
+  const isRows = depth > 0 && present.every(({ items }) => items && items.length === first.items?.length);
   return {
-    ...merged,
+    texts: bounded(present.flatMap(({ texts }) => texts)),
+    origins: originsOf(present),
     api: present.findLast(({ api }) => api)?.api,
     closure: present.findLast(({ closure }) => closure)?.closure,
     type: present.find(({ type }) => type !== undefined && type !== 'unset')?.type,
-    items: isRows
-      ? first.items?.map((_, index) => either(...present.map(({ items }) => items?.[index] ?? NULL)))
-      : undefined,
+    items: isRows ? first.items?.map((_, index) => mergeParts(({ items }) => items?.[index])) : undefined,
     fields:
-      keys.size > 0
-        ? new Map([...keys].map((key) => [key, either(...present.map(({ fields }) => fields?.get(key) ?? NULL))]))
-        : undefined,
+      keys.size > 0 ? new Map([...keys].map((key) => [key, mergeParts(({ fields }) => fields?.get(key))])) : undefined,
   };
 }
 

@@ -67,6 +67,15 @@ export class World {
     }
   }
 
+  /** A function that deletes a listing's entries and calls itself reaches all that lies below them. */
+  deepenDeletesSince(start: number): void {
+    for (const effect of this.effects.slice(start)) {
+      if (effect.kind === 'delete' && effect.target.kind === 'glob') {
+        effect.target = { kind: 'glob', pattern: effect.target.pattern.replace(/(?<!\*\*)\/(?=[^/]*$)/, '/**/') };
+      }
+    }
+  }
+
   /** Remembers a file that holds a download, in case it is run later. */
   store(file: Value, content: Value): void {
     const download = content.origins.find((origin) => origin.kind === 'network');

@@ -72,7 +72,7 @@ export class Store {
     const name = sha256(content);
     const file = path.join(this.#blobs, name);
     // A fresh time keeps a sweep in another process off the blob until its snapshot is recorded.
-    if (ifPresent(() => statSync(file))?.size === content.length) utimesSync(file, new Date(), new Date());
+    if (content.length > 0 && this.sizeOf(name) === content.length) utimesSync(file, new Date(), new Date());
     else writeAtomically(file, content);
     return name;
   }
@@ -82,6 +82,10 @@ export class Store {
     const content = ifPresent(() => readFileSync(file));
     if (content && sha256(content) === name) return content;
     throw new CountersignError('state', `The saved copy ${file} is missing or damaged, so it cannot be restored.`);
+  }
+
+  sizeOf(blob: string): number {
+    return ifPresent(() => statSync(path.join(this.#blobs, blob)))?.size ?? 0;
   }
 
   ids(): string[] {

@@ -1,6 +1,6 @@
 import type { Policy } from '../../policy/schema.js';
 import { MEGABYTE } from './budget.js';
-import { Store, type UndoSnapshot } from './store.js';
+import { blobsOf, Store, type UndoSnapshot } from './store.js';
 
 /** A project's snapshots together may hold this many times what one may. */
 const TOTAL_CAP_FACTOR = 10;
@@ -16,11 +16,22 @@ export function sweep(own: Store, limits: Policy['undo']): void {
       store.snapshots().filter(({ expiresAt }) => Date.parse(expiresAt) <= now),
     );
   }
-  let room = Math.max(MIN_TOTAL_BYTES, limits.max_megabytes * MEGABYTE * TOTAL_CAP_FACTOR);
-  discard(
-    own,
-    own.snapshots().filter(({ bytes }, index) => (room -= bytes) < 0 && index > 0),
-  );
+  discard(own, beyondCap(own, Math.max(MIN_TOTAL_BYTES, limits.max_megabytes * MEGABYTE * TOTAL_CAP_FACTOR)));
+}
+
+/** The oldest snapshots that do not fit. Content that several share counts once. */
+function beyondCap(store: Store, cap: number): UndoSnapshot[] {
+  const snapshots = store.snapshots();
+  if (snapshots.reduce((sum, { bytes }) => sum + bytes, 0) <= cap) return [];
+  const counted = new Set<string>();
+  let total = 0;
+  return snapshots.filter((snapshot, index) => {
+    for (const name of blobsOf(store.contents(snapshot))) {
+      if (!counted.has(name)) total += store.sizeOf(name);
+      counted.add(name);
+    }
+    return index > 0 && total > cap;
+  });
 }
 
 /** `snapshots` are newest first. A blob used after the newest of them may belong to a save that is still under way. */

@@ -14,6 +14,7 @@ export const PYTHON: ApiTable = {
   },
   properties: {
     parent: 'Path#parent',
+    ancestors: 'Path#parents',
     baseName: 'Path#name',
     same: '#name #path',
     describe: '#status_code #returncode',

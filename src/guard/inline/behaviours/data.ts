@@ -21,6 +21,11 @@ const PLACEHOLDER = /(%[-\d.]*[sdr]|%\(\w+\)s|\{\w*(?:[:!][^{}]*)?\})/;
 
 export const ENVIRONMENT = 'environment';
 
+/** A table whose names are harmless and whose values may not be. */
+export function isSettings({ api, type }: Value): boolean {
+  return api === ENVIRONMENT || type === 'config';
+}
+
 /** An environment variable, or with a name that is not known, any of them. */
 export function variableValue({ context }: World, key: Value, fallback?: Value): Value {
   const values = key.texts.map((text): Value => {
@@ -77,7 +82,7 @@ function lookUp(call: Call): Value {
 export const DATA_BEHAVIOURS = {
   same: (call) => argument(call, 0),
   /** Python's `list(table)` gives only the keys. */
-  itemsOf: (call) => (argument(call, 0).api === ENVIRONMENT ? UNKNOWN : argument(call, 0)),
+  itemsOf: (call) => (isSettings(argument(call, 0)) ? UNKNOWN : argument(call, 0)),
   asText: (call) => {
     const value = argument(call, 0);
     return value.items ? derivedFrom(value) : { texts: value.texts, origins: value.origins };

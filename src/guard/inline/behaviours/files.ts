@@ -73,7 +73,10 @@ export const FILE_BEHAVIOURS = {
   move: (call) => transfer(call, 'move'),
   copy: (call) => transfer(call, 'copy'),
   read: (call) => read(call, pathArgument(call)),
-  readDotenv: (call) => read(call, call.args[0] ?? option(call, 'dotenv_path', 'path') ?? textValue('.env')),
+  readDotenv: (call) => ({
+    ...read(call, call.args[0] ?? option(call, 'dotenv_path', 'path') ?? textValue('.env')),
+    type: 'config',
+  }),
   /** The one value whose origins grow in place, as the object's content does. */
   emptyConfig: () => ({ ...UNKNOWN, origins: [], type: 'config' }),
   readIntoConfig: (call) => void (argument(call, 0).origins as Origin[]).push(...read(call, argument(call, 1)).origins),

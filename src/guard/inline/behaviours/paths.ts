@@ -56,6 +56,7 @@ function parentOf({ world }: Call, text: string): string {
   return path.dirname(['.', '..'].includes(path.basename(text)) ? world.resolve(text) : text);
 }
 
+const MAX_ANCESTORS = 8;
 const anyName = textValue(ANY_NAME);
 const anyDepth = textValue(ANY_DEPTH);
 
@@ -85,6 +86,12 @@ export const PATH_BEHAVIOURS = {
       ),
     ),
   parent: (call) => mapTexts(pathArgument(call), (text) => parentOf(call, text)),
+  ancestors: (call) => {
+    let folder = pathArgument(call);
+    return listValue(
+      Array.from({ length: MAX_ANCESTORS }, () => (folder = mapTexts(folder, (text) => parentOf(call, text)))),
+    );
+  },
   baseName: (call) => mapTexts({ ...pathArgument(call), type: undefined }, (text) => path.basename(text)),
   withName: (call) =>
     asPath(joinPaths([mapTexts(pathArgument(call), (text) => parentOf(call, text)), argument(call, 1)])),
