@@ -5,6 +5,7 @@ import { asGuardRule } from '../guard/user-rules/index.js';
 import { POLICY_RULES } from '../guard/user-rules/lint/rules.js';
 import type { UserRule } from '../policy/rules-schema.js';
 import { SECRET_RULES } from '../secrets/rules.js';
+import { VERIFY_RULES } from '../verify/rules.js';
 import { TAMPER_RULES } from '../verify/tamper/rules.js';
 
 /** A rule with the command that applies it. Only the guard's rules have a pack, a decision and examples. */
@@ -15,6 +16,7 @@ export function catalogue(userRules: readonly UserRule[] = []): CatalogueEntry[]
   const byCommand: Record<string, readonly Rule[]> = {
     guard: [...GUARD_RULES, ...userRules.map(asGuardRule)],
     secrets: SECRET_RULES,
+    verify: VERIFY_RULES,
     tamper: TAMPER_RULES,
     'policy lint': POLICY_RULES,
   };

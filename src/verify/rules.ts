@@ -4,21 +4,21 @@ import type { ClaimResult } from './engine.js';
 
 const RULES: Record<Exclude<Verdict, 'pass'>, Rule> = {
   fail: {
-    id: 'verify/claim-false',
+    id: 'verify.claim-false',
     title: 'A claim is false',
     severity: 'high',
     reason: 'A check, or git, contradicts what was said about the work.',
     remedy: 'Repair the cause, or say plainly what does not work.',
   },
   suspect: {
-    id: 'verify/fix-not-reproduced',
+    id: 'verify.fix-not-reproduced',
     title: 'A fix has no failing reproduction',
     severity: 'medium',
     reason: 'The reproduction passes without the fix too, so it says nothing about the bug.',
     remedy: 'Write a test that fails without the fix. If the bug cannot be reproduced, tell the person so.',
   },
   incomplete: {
-    id: 'verify/claim-unproven',
+    id: 'verify.claim-unproven',
     title: 'A claim is unproven',
     severity: 'low',
     reason: 'Nothing that could be run or read shows whether it is true.',

@@ -8,7 +8,7 @@ describe('countersign verify', () => {
     const { status, stdout, stderr } = countersign(root, ['verify', 'all tests pass', '--sarif', 'out.sarif']);
     expect([status, stderr]).toEqual([1, 'Running node --test\n']);
     expect(stdout).toMatch(/✗ tests.*-1 !== 5.*FAIL {2}1 claim: 1 false\./s);
-    expect(JSON.parse(read(root, 'out.sarif')).runs[0].results).toMatchObject([{ ruleId: 'verify/claim-false' }]);
+    expect(JSON.parse(read(root, 'out.sarif')).runs[0].results).toMatchObject([{ ruleId: 'verify.claim-false' }]);
   });
 
   it('gates a branch against its merge-base', () => {
