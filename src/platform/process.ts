@@ -1,5 +1,6 @@
 import { spawnSync, type ChildProcess } from 'node:child_process';
 import type { Readable, Writable } from 'node:stream';
+import { existsSync } from 'node:fs';
 import spawn from 'cross-spawn';
 import { CountersignError, systemCode } from '../core/errors.js';
 
@@ -31,6 +32,7 @@ const KEPT_AT_EACH_END = 4 * 2 ** 20;
 const DRAIN_MS = 500;
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 const INTERRUPTS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+const BASH = '/bin/bash';
 const WINDOWS = process.platform === 'win32';
 
 /** Runs a shell line or an argument list, with no input unless `talk` gives some. Whatever it starts ends with it, and with us. */
@@ -84,9 +86,10 @@ export async function runProcess(command: string | readonly string[], options: P
 type Exit = Pick<ProcessResult, 'exitCode' | 'signal'>;
 
 function start(command: string | readonly string[], { cwd, env, talk }: ProcessOptions): ChildProcess {
-  const shell = typeof command === 'string';
+  // Bash where there is one, since that is what the guard reads a line as.
+  const shell = typeof command === 'string' && (!WINDOWS && existsSync(BASH) ? BASH : true);
   // One pipe for both streams keeps their lines in the order in which they were written.
-  const [program = '', ...args] = shell ? [WINDOWS ? command : `exec 2>&1; ${command}`] : command;
+  const [program = '', ...args] = typeof command === 'string' ? [WINDOWS ? command : `exec 2>&1; ${command}`] : command;
   // Detached, it leads a process group that one signal ends. On Windows that would open a console instead.
   return spawn(program, args, {
     cwd,

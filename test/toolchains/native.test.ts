@@ -46,6 +46,17 @@ test('go without -v, behind Make, passes and fails without counts of passes', as
   expect((await run(root, check)).outcome).toBe('no-tests');
 });
 
+test.each([
+  ['that runs no test', 'func TestMain(m *testing.M) {}\nfunc TestA(t *testing.T) { t.Fail() }', 'no-tests'],
+  ['that prints no newline', 'func TestA(t *testing.T) { print("text") }', 'passed'],
+])('a Go package %s', async (_, body, outcome) => {
+  const root = makeRepository({
+    'go.mod': go.files['go.mod'],
+    'a_test.go': `package calc\nimport "testing"\n${body}\n`,
+  });
+  expect((await run(root)).outcome).toBe(outcome);
+});
+
 const crate = (name: string) => `[package]\nname = "${name}"\nversion = "0.1.0"\nedition = "2021"\n`;
 
 describeRunner('cargo', {

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { discoverChecks, filesOnDisk } from '../../src/verify/checks/index.js';
 import { makeRepository, writeFiles } from '../support/world.js';
 import { describeRunner, discover, run, runInScratch, sh, TOOLCHAINS, tracked, type Sample } from './support.js';
 
@@ -136,4 +137,18 @@ test.each([
   writeFiles(root, { 'calc.py': faulty });
   expect(await run(root, check)).toMatchObject({ outcome: 'failed', excerpt: expect.stringContaining('calc.py') });
   expect(tracked(root)['calc.py']).toBe(faulty);
+});
+
+test('two runners behind Make are added up, even where Make ignores a failure', async () => {
+  const root = makeRepository({
+    ...unittestSample.files,
+    Makefile: 'test:\n\t-python3 -m pytest -q tests/test_sums.py\n\t@python3 -m unittest tests/test_zero.py\n',
+  });
+  const [check] = discoverChecks(filesOnDisk(root), { kind: 'tests', policy: { commands: { test: 'make test' } } });
+  expect(await run(root, check)).toMatchObject({
+    outcome: 'failed',
+    exitCode: 0,
+    counts: { passed: 1, failed: 1, skipped: 1 },
+    failedTests: ['tests/test_sums.py::Sums::test_two'],
+  });
 });

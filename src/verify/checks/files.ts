@@ -1,6 +1,6 @@
-import { existsSync, readdirSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, statSync, type Dirent } from 'node:fs';
 import path from 'node:path';
-import { CountersignError } from '../../core/errors.js';
+import { CountersignError, systemCode } from '../../core/errors.js';
 import { ifPresent, readText } from '../../platform/files.js';
 import { Git } from '../../platform/git.js';
 
@@ -19,7 +19,7 @@ const INSTALLED_OR_BUILT = /^(\..+|node_modules|venv|__pycache__|site-packages|t
 export function filesOnDisk(root: string): ProjectFiles {
   let paths: string[] | undefined;
   const list = (): string[] => {
-    if (!existsSync(path.join(root, '.git'))) return walk(root);
+    if (!existsSync(path.join(root, '.git'))) return walk(root, INSTALLED_OR_BUILT);
     return new Git(root).fields(['ls-files', '-z', '--cached', '--others', '--exclude-standard', '--deduplicate']);
   };
   return {
@@ -32,19 +32,28 @@ export function filesOnDisk(root: string): ProjectFiles {
   };
 }
 
-function walk(root: string): string[] {
+/** The files under `root`, but for those in folders that are `skipped` by name or that we may not read. */
+export function walk(root: string, skipped: RegExp): string[] {
   const files: string[] = [];
   const folders = ['.'];
   for (const folder of folders) {
-    for (const entry of readdirSync(path.join(root, folder), { withFileTypes: true })) {
+    for (const entry of entriesOf(path.join(root, folder))) {
       const relative = path.posix.join(folder, entry.name);
       if (!entry.isDirectory()) files.push(relative);
-      else if (!INSTALLED_OR_BUILT.test(entry.name)) folders.push(relative);
+      else if (!skipped.test(entry.name)) folders.push(relative);
     }
     if (files.length > MAX_WALKED_FILES) {
-      const message = `${root} is not a git repository and holds over 200,000 files. Run from the project's own folder.`;
-      throw new CountersignError('too-large', message);
+      throw new CountersignError('too-large', `${root} holds over 200,000 files. Run from the project's own folder.`);
     }
   }
   return files;
+}
+
+function entriesOf(folder: string): Dirent[] {
+  try {
+    return readdirSync(folder, { withFileTypes: true });
+  } catch (error) {
+    if (systemCode(error) === 'EACCES') return [];
+    throw error;
+  }
 }

@@ -97,6 +97,19 @@ export function isSample(file: string): boolean {
   return SAMPLE_FOLDER.test(file);
 }
 
+const SUPPORTING_FOLDER = /(^|\/)(docs?|tests?)(\/|$)/;
+const SIDE_FOLDER = /^(website|bench\w*|demos?|playground|scripts|tools|\.\w+)(\/|$)/;
+
+/** Whether a folder holds another project's tests or documents. */
+export function isSupporting(folder: string): boolean {
+  return SUPPORTING_FOLDER.test(folder);
+}
+
+/** Such a project has a manifest of its own, but is not what "the tests" or "the build" of the whole means. */
+export function isSideProject(folder: string): boolean {
+  return isSupporting(folder) || SIDE_FOLDER.test(folder);
+}
+
 /** Whether `file` is `place` or lies under it. Both are relative to the same folder, and normalised. */
 export function isUnder(place: string, file: string): boolean {
   return place === '.' ? !/^(\.\.(\/|$)|\/)/.test(file) : file === place || file.startsWith(`${place}/`);

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import path from 'node:path';
 import type { ProcessResult } from '../../platform/process.js';
 import type { Check, Outcome, Receipt } from './check.js';
-import { ASSERTION, COMPILE_ERROR, LINT_ERROR, MISSING_TOOL, SETUP_ERROR, shows } from './signs.js';
+import { ASSERTION, COMPILE_ERROR, LINT_ERROR, MISSING_TOOL, SETUP_ERROR, shows, type Sign } from './signs.js';
 import type { Run, Summary } from './summaries/summary.js';
 import { hidesExitCode } from './words.js';
 
@@ -15,16 +15,17 @@ export function outcomeOf(check: Check, result: ProcessResult, summary: Summary 
   const { passed = 0, failed = 0 } = summary?.counts ?? {};
   const line = check.script ?? check.command;
   const unproven = passed === 0 && (exitCode !== 0 || hidesExitCode(line));
+  const showsAny = (...signs: Sign[]): boolean => signs.some((sign) => shows(output, sign));
 
   if (result.timedOut || result.aborted) return 'timed-out';
   if (failed > 0 || summary?.broken) return 'failed';
-  if (unproven && shows(output, MISSING_TOOL) && !shows(output, ASSERTION)) return 'missing-tool';
-  if (unproven && [ASSERTION, COMPILE_ERROR, LINT_ERROR, SETUP_ERROR].some((sign) => shows(output, sign))) {
-    return 'failed';
-  }
+  const mayLackTool = unproven || (exitCode !== 0 && check.runner === 'shell');
+  if (mayLackTool && showsAny(MISSING_TOOL) && !showsAny(ASSERTION, LINT_ERROR)) return 'missing-tool';
+  if (unproven && showsAny(ASSERTION, COMPILE_ERROR, LINT_ERROR, SETUP_ERROR)) return 'failed';
   if (exitCode !== 0) return summary?.empty && passed === 0 && exitCode !== null ? 'no-tests' : 'failed';
   if (check.kind !== 'tests') return 'passed';
-  if (summary) return passed > 0 || summary.passedUncounted ? 'passed' : 'no-tests';
+  // With `-v`, Go names every test that ran, so there is none behind a bare "ok".
+  if (summary) return passed > 0 || (summary.passedUncounted && !/ -v\b/.test(line)) ? 'passed' : 'no-tests';
   // A known runner that ends without its summary was cut short, as by a test that exits the process.
   return check.runner === 'shell' || OTHER_REPORT.test(line) ? 'passed' : 'no-tests';
 }

@@ -1,16 +1,13 @@
 import type { CheckKind } from './check.js';
 import type { Ecosystem, Found } from './ecosystem.js';
 import { ECOSYSTEMS } from './ecosystems/index.js';
-import type { Folder } from './folder.js';
+import { isSideProject, type Folder } from './folder.js';
 
 export interface ProjectCommand {
   folder: Folder;
   ecosystem: Ecosystem;
   found: Found;
 }
-
-/** These have manifests of their own, but are not what "the tests" or "the build" of a project means. */
-const SIDE_PROJECT = /^(docs?|website|bench\w*|demos?|playground|scripts|tools|\.\w+)(\/|$)/;
 
 /** The folders that may have a command of one kind. A manifest is read only when its folder is asked about. */
 export class Projects {
@@ -57,8 +54,8 @@ export class Projects {
       );
       return isOpen ? this.#commandsIn(folder).filter(({ ecosystem }) => !isCovered(ecosystem)) : [];
     });
-    const main = outermost.filter(({ folder }) => !SIDE_PROJECT.test(folder.path));
-    return main.length > 0 ? main : outermost;
+    const main = outermost.filter(({ folder }) => !isSideProject(folder.path));
+    return main.length > 0 || ECOSYSTEMS.some(({ manifests }) => this.#root.has(...manifests)) ? main : outermost;
   }
 
   #commandsIn(folder: Folder): ProjectCommand[] {

@@ -44,7 +44,7 @@ export async function runCheck(check: Check, options: RunOptions): Promise<Recei
     ...known,
     exitCode: result.exitCode,
     outcome,
-    ...(summary?.counts && { counts: summary.counts }),
+    ...(summary?.counts && !summary.passedUncounted && { counts: summary.counts }),
     failedTests: outcome === 'passed' ? [] : [...new Set(summary?.failedTests)].sort().slice(0, MAX_FAILED_TESTS),
     ...(cause && { cause }),
     durationMs: result.durationMs,

@@ -1,5 +1,5 @@
 /** What tools print for one kind of trouble. */
-type Sign = readonly RegExp[];
+export type Sign = readonly RegExp[];
 
 export function shows(output: string, sign: Sign): boolean {
   return sign.some((pattern) => pattern.test(output));
@@ -26,6 +26,8 @@ export const SETUP_ERROR: Sign = [
   /Cannot find (module|package) ['"][^'"\n]*node_modules[\\/]|Failed to resolve entry for package/,
   /Your application tried to access|doesn't seem to be present in your lockfile/, // yarn
   /^npm (error|ERR!) (code (ENOTFOUND|EAI_AGAIN)|network)/m,
+  /error: unrecognized arguments: -/, // a pytest plugin
+  /error TS(2688|6305):/, // declarations that are not installed or not built
   /missing go\.sum entry|no required module provides package|module lookup disabled|inconsistent vendoring/,
   /^(go: |\S+\.go:\d+:\d+: ).*(dial tcp|requires go >=)/m,
   /^error: (no matching package named|failed to (download|get `|load source for dependency))/m, // cargo

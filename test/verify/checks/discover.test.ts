@@ -69,6 +69,24 @@ const PROJECTS: [string, CheckKind, Files, string[]][] = [
     ['go test -v ./...', 'api: go test -v ./...'],
   ],
   ['a package that is a template', 'tests', { ...npm({ test: 'jest' }), 'new/package.json': '{{' }, ['npm test']],
+  [
+    'a rewrite in a package below',
+    'lint',
+    { ...npm({ lint: 'bun run --filter web lint' }), 'web/package.json': scripts({ lint: 'biome check --write' }) },
+    [],
+  ],
+  ['Angular in watch mode', 'tests', npm({ test: 'ng test' }), []],
+  [
+    'tsc with references',
+    'typecheck',
+    {
+      'yarn.lock': '',
+      'tsconfig.json': '// Parts\n{ "files": [], "references": [{ "path": "./a" }, { "path": "b.json" }] }',
+    },
+    ['yarn run tsc --noEmit -p ./a && yarn run tsc --noEmit -p b.json'],
+  ],
+  ['a Makefile for fixtures', 'build', { 'tests/certs/Makefile': 'all:\n\topenssl genrsa\n' }, []],
+  ['a site beside the project', 'build', { 'setup.py': '', 'docs/package.json': scripts({ build: 'vite build' }) }, []],
   ['fixtures', 'tests', { 'test/fixtures/a/go.mod': '', 'examples/b/Cargo.toml': '' }, []],
   ['Maven modules', 'build', { 'pom.xml': '<module>a</module>', 'a/pom.xml': '' }, ['mvn --batch-mode compile']],
 ];
@@ -118,6 +136,15 @@ describe('a monorepo', () => {
     ]);
   });
 });
+
+test.each([
+  [
+    { 'setup.py': '', 'tests/requirements.txt': '', 'tests/pytest.ini': '', 'tests/test_a.py': '' },
+    'tests/test_a.py',
+    'python3 -m pytest',
+  ],
+  [{ Makefile: 'test:\n\t./all\n', 'src/Makefile': 'test:\n\t./part\n' }, 'src/a.c', 'make test'],
+])('%j is one project', (files, changed, command) => expect(lines(files, 'tests', [changed])).toEqual([command]));
 
 test('a broken package.json is named', () => {
   expect(() => discover({ 'package.json': '{' })).toThrow(/package\.json is not valid JSON/);

@@ -39,6 +39,20 @@ test.each([
   ['a missing program', 'no-such-runner', {}, 'missing-tool'],
   ['a missing program behind || true', 'no-such-runner || true', {}, 'missing-tool'],
   ['a failed test that speaks of a missing program', 'node --test; no-such-runner', FAILING, 'failed'],
+  [
+    'a missing program after tests that passed',
+    'node --test && no-such-linter',
+    suite("test('a', () => {});"),
+    'missing-tool',
+  ],
+  [
+    'a suite that is named after its file',
+    'node --test',
+    suite("require('node:test').describe(__filename, () => test('a', () => {}));"),
+    'passed',
+  ],
+  ['a test that exits the process', 'node --test', suite("test('a', () => process.exit(0));"), 'no-tests'],
+  ['a line for Bash', 'source env.sh && [[ $A ]]', { 'env.sh': 'A=1' }, 'passed'],
   ['a crash', 'kill -SEGV $$', {}, 'failed'],
 ])('%s', async (_, command, files, outcome) => {
   expect(await run(command, files)).toMatchObject({ outcome, treeDigest: 'tree' });

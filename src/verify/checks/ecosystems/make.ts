@@ -1,5 +1,6 @@
 import type { CheckKind } from '../check.js';
-import type { Ecosystem } from '../ecosystem.js';
+import type { Ecosystem, Found } from '../ecosystem.js';
+import { isSupporting, type Folder } from '../folder.js';
 import { isStub, isUnfit } from './unfit.js';
 
 const MAKEFILES = ['GNUmakefile', 'makefile', 'Makefile'];
@@ -17,18 +18,24 @@ const RULE = /^([^\s:=#][^\n:=#]*)::?(?![:=])([^\n;]*);?(.*(?:\n+[\t#].*)*)/gm;
 export const make: Ecosystem = {
   manifests: MAKEFILES,
   fallback: true,
+  // A Makefile among tests or documents makes fixtures or pages, and one below another is that one's to start.
   find: (folder, kind) => {
-    const source = folder.first(MAKEFILES);
-    if (!source) return undefined;
-    const rules = [...folder.text(source).replaceAll('\\\n', ' ').matchAll(RULE)];
-    for (const target of TARGETS[kind]) {
-      const { recipe, needsMore } = recipeOf(target, rules);
-      if ((isStub(recipe) && !needsMore) || isUnfit(recipe, kind)) continue;
-      return { command: `make ${target}`, source, script: recipe };
-    }
-    return undefined;
+    const isPart = folder.upwards().some((above) => above.path !== folder.path && findTarget(above, kind));
+    return isPart || isSupporting(folder.path) ? undefined : findTarget(folder, kind);
   },
 };
+
+function findTarget(folder: Folder, kind: CheckKind): Found | undefined {
+  const source = folder.first(MAKEFILES);
+  if (!source) return undefined;
+  const rules = [...folder.text(source).replaceAll('\\\n', ' ').matchAll(RULE)];
+  for (const target of TARGETS[kind]) {
+    const { recipe, needsMore } = recipeOf(target, rules);
+    if ((isStub(recipe) && !needsMore) || isUnfit(recipe, kind)) continue;
+    return { command: `make ${target}`, source, script: recipe };
+  }
+  return undefined;
+}
 
 /** The lines that a target and its prerequisites run. `needsMore` says that it has any prerequisite. */
 function recipeOf(target: string, rules: readonly RegExpMatchArray[]): { recipe: string; needsMore: boolean } {

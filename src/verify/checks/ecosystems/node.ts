@@ -1,8 +1,16 @@
+import { parse as parseJsonc } from 'jsonc-parser';
+import * as v from 'valibot';
 import type { Ecosystem, Runner } from '../ecosystem.js';
 import { isUnder, type Folder } from '../folder.js';
-import { patternFlag, quote, withPaths } from '../words.js';
+import { pathArgument, patternFlag, quote, withPaths } from '../words.js';
 import { mirrorInstalls } from './node-modules.js';
 import { findScript, managerOf, packagesUnder } from './package-scripts.js';
+
+const TsConfig = v.object({
+  files: v.optional(v.array(v.string())),
+  include: v.optional(v.array(v.string()), []),
+  references: v.optional(v.array(v.object({ path: v.string() })), []),
+});
 
 const SOURCE_FILE = /\.[cm]?[jt]sx?$/;
 const TEST_FILE = /([._-](test|spec)|(^|\/)test(-[^/]*)?)\.[cm]?[jt]sx?$/;
@@ -52,12 +60,7 @@ export const node: Ecosystem = {
     if (folder.path !== '.' && !folder.has('package.json')) return undefined;
     const script = findScript(folder, kind);
     if (script) return script;
-    const manager = managerOf(folder);
-    if (kind === 'typecheck' && folder.has('tsconfig.json')) {
-      // With references, plain `tsc` checks none of the projects that they name.
-      const flags = folder.text('tsconfig.json').includes('"references"') ? '--build --noEmit' : '--noEmit';
-      return { command: `${manager.exec} tsc ${flags}`, source: 'tsconfig.json' };
-    }
+    if (kind === 'typecheck' && folder.has('tsconfig.json')) return { command: tsc(folder), source: 'tsconfig.json' };
     if (kind !== 'tests' || folder.path !== '.' || folder.projects(['package.json']).some(({ path }) => path !== '.'))
       return undefined;
     const test = folder.paths().find((file) => TEST_FILE.test(file));
@@ -80,6 +83,17 @@ export const node: Ecosystem = {
     prepare: mirrorInstalls,
   },
 };
+
+/** Plain `tsc` checks none of the projects that a configuration refers to, and `tsc --build` writes files. */
+function tsc(folder: Folder): string {
+  const settings = v.safeParse(TsConfig, parseJsonc(folder.text('tsconfig.json')));
+  const command = `${managerOf(folder).exec} tsc --noEmit`;
+  if (!settings.success) return command;
+  const { files, include, references } = settings.output;
+  const referred = references.map(({ path }) => `${command} -p ${pathArgument(path)}`);
+  const onlyRefers = referred.length > 0 && files?.length === 0 && include.length === 0;
+  return [...(onlyRefers ? [] : [command]), ...referred].join(' && ');
+}
 
 /** A file itself, or the test files in a folder, which runners and their versions each search in their own way. */
 function testFilesAt(place: string, folder: Folder): string[] {

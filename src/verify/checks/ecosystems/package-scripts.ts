@@ -77,7 +77,7 @@ export function managerOf(folder: Folder): Manager {
 export function findScript(folder: Folder, kind: CheckKind): Found | undefined {
   const { scripts } = manifestOf(folder);
   const name = SCRIPT_NAMES[kind].find((each) => {
-    return !isStub(scripts[each] ?? '') && !isUnfit(everythingRunBy(each, scripts), kind);
+    return !isStub(scripts[each] ?? '') && !isUnfit(everythingRunBy(each, folder), kind);
   });
   if (name === undefined) return undefined;
   const manager = managerOf(folder).name;
@@ -86,22 +86,33 @@ export function findScript(folder: Folder, kind: CheckKind): Found | undefined {
   return { command, source: 'package.json', script: scripts[name] };
 }
 
-/** A script's text with that of its hooks and of the scripts that it calls. */
-function everythingRunBy(name: string, scripts: Record<string, string>): string {
-  const names = new Set([name]);
-  for (const caller of names) {
-    const text = scripts[caller] ?? '';
-    const words = /\b(npm|pnpm|yarn|bun|run-[sp])\b|--run\b/.test(text) ? text.split(/[\s"'&|;]+|\bnpm:/) : [];
-    const isCalled = (other: string): boolean => {
-      return words.some(
-        (word) => word === other || (word.includes(':*') && other.startsWith(word.replace(/\*+$/, ''))),
-      );
-    };
-    for (const other of Object.keys(scripts)) {
-      if (other === `pre${caller}` || other === `post${caller}` || isCalled(other)) names.add(other);
-    }
+const CALLS_SCRIPTS = /\b(npm|pnpm|yarn|bun|run-[sp]|turbo|lerna|nx)\b|--run\b/;
+const REACHES_PACKAGES = /\b(turbo|lerna|nx|workspaces?|cd)\b|\s(-[rwCF]|-ws|--(filter|recursive|prefix|cwd|dir))\b/;
+
+/** A script's text with that of its hooks and of the scripts that it calls, here and in the packages below. */
+function everythingRunBy(name: string, folder: Folder): string {
+  const own = textsFrom([name], manifestOf(folder).scripts);
+  const called = own.filter((text) => REACHES_PACKAGES.test(text)).flatMap(namesCalledBy);
+  const below = called.length === 0 ? [] : packagesUnder(folder).filter((each) => each.folder.path !== folder.path);
+  return [...own, ...below.flatMap(({ manifest }) => textsFrom(called, manifest.scripts))].join('\n');
+}
+
+function textsFrom(entries: readonly string[], scripts: Record<string, string>): string[] {
+  const all = Object.keys(scripts);
+  const named = (word: string): string[] => {
+    return all.filter((name) => name === word || (word.includes(':*') && name.startsWith(word.replace(/\*+$/, ''))));
+  };
+  const reached = new Set(entries.flatMap(named));
+  for (const name of reached) {
+    for (const next of [`pre${name}`, `post${name}`, ...namesCalledBy(scripts[name] ?? '')].flatMap(named))
+      reached.add(next);
   }
-  return [...names].map((each) => scripts[each]).join('\n');
+  return [...reached].map((name) => scripts[name] ?? '');
+}
+
+/** Every word that could be a script's name. */
+function namesCalledBy(script: string): string[] {
+  return CALLS_SCRIPTS.test(script) ? script.split(/[\s"'&|;=]+|\bnpm:/) : [];
 }
 
 function scriptName(command: string): string | undefined {

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import type { Ecosystem, Found, Runner } from '../ecosystem.js';
-import { isSample, type Folder } from '../folder.js';
+import { isSample, isSupporting, type Folder } from '../folder.js';
 import { pathArgument, programAt, quote, WINDOWS, withPaths } from '../words.js';
 import { redirectImports, VIRTUAL_ENVIRONMENTS } from './python-scratch.js';
 
@@ -67,7 +67,7 @@ export const python: Ecosystem = {
 };
 
 function findTests(folder: Folder): Found | undefined {
-  if (folder.path !== '.' && !folder.has(...python.manifests)) return undefined;
+  if (folder.path !== '.' && (!folder.has(...python.manifests) || isSupporting(folder.path))) return undefined;
   const tests = ownTests(folder);
   const [first] = tests;
   const settings = settingsOf('pytest', folder);
@@ -90,7 +90,9 @@ function findTests(folder: Folder): Found | undefined {
 
 /** Test files that belong to no project further down. */
 function ownTests(folder: Folder): string[] {
-  const nested = folder.projects(MANIFESTS).map((project) => `${folder.to(project.path)}/`);
+  const nested = folder
+    .projects(MANIFESTS)
+    .flatMap((project) => (isSupporting(project.path) ? [] : `${folder.to(project.path)}/`));
   const isOwn = (file: string): boolean => !isSample(file) && !nested.some((prefix) => file.startsWith(prefix));
   return folder.paths().filter((file) => TEST_FILE.test(file) && isOwn(file));
 }

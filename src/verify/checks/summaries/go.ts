@@ -1,6 +1,7 @@
 import type { Reader } from './summary.js';
 
-const RESULT = /^ *--- (PASS|FAIL|SKIP): (\S+) \([\d.]+s\)$|^(?:ok {2}|FAIL)\t(\S+)/gm;
+/** A result does not start its line after a test that printed no newline. */
+const RESULT = /--- (PASS|FAIL|SKIP): (\S+) \([\d.]+s\)$|^(?:ok {2}|FAIL)\t(\S+)/gm;
 
 export const go: Reader = {
   runners: ['go'],

@@ -23,7 +23,7 @@ export const jest: Reader = {
 
 export const bun: Reader = {
   runners: ['bun'],
-  counts: countsIn(/^ *\d+ pass\n( *\d+ .*\n)+(?=Ran \d+ test)/gm, {
+  counts: countsIn(/^ *\d+ pass\n( *\d+ .*\n){1,10}(?=Ran \d+ test)/gm, {
     passed: 'pass',
     failed: 'fail',
     skipped: 'skip|todo',

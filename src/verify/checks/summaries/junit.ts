@@ -1,12 +1,13 @@
-import { readdirSync, statSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import path from 'node:path';
 import { parseXml, XmlElement } from '@rgrove/parse-xml';
 import { readText } from '../../../platform/files.js';
+import { walk } from '../files.js';
 import { fromTotal, type Run, type Summary } from './summary.js';
 
 const REPORT = /[\\/](surefire-reports|failsafe-reports|test-results)[\\/](.*[\\/])?TEST-[^\\/]*\.xml$/;
 const HOLDS_NO_REPORTS = /^(\..*|node_modules|src|classes|test-classes|generated.*|intermediates|tmp)$/;
-const JVM_BUILD = /^(\[INFO\] )?BUILD (SUCCESS|SUCCESSFUL|FAILURE|FAILED)\b/m;
+const JVM_BUILD = /^(\[INFO\] )?BUILD (SUCCESS|SUCCESSFUL|FAILURE|FAILED)\b|^(\[\w+\] )?Tests run: \d/m;
 /** Gradle keeps the report of a test task whose inputs have not changed since it passed. */
 const UP_TO_DATE = /^(> Task )?\S*:test\w*(?<!Classes) UP-TO-DATE$/m;
 const NO_TESTS = /No tests (found for given includes|were executed|matching pattern)|did not discover any tests/;
@@ -18,7 +19,8 @@ const JUNIT_RUNNERS: readonly string[] = ['maven', 'gradle'];
 /** The JUnit reports that this run of Maven or Gradle wrote. Gradle prints neither counts nor assertions. */
 export function readJunitReports({ cwd, startedAt, output }: Run, runner: string): Summary | undefined {
   if (!JUNIT_RUNNERS.includes(runner) && !JVM_BUILD.test(output)) return undefined;
-  const fresh = reportsUnder(cwd).filter((file) => statSync(file).mtimeMs >= startedAt);
+  const files = walk(cwd, HOLDS_NO_REPORTS).map((file) => path.join(cwd, file));
+  const fresh = files.filter((file) => REPORT.test(file) && statSync(file).mtimeMs >= startedAt);
   const reports = fresh.map(parse);
   const cases = reports.flatMap((report) => (report ? descendants(report, ['testcase']) : []));
   const failures = cases.flatMap((test) => {
@@ -36,14 +38,6 @@ export function readJunitReports({ cwd, startedAt, output }: Run, runner: string
     passedUncounted: UP_TO_DATE.test(output),
     details: runner === 'maven' ? undefined : details.join('\n'),
   };
-}
-
-function reportsUnder(folder: string): string[] {
-  return readdirSync(folder, { withFileTypes: true }).flatMap((entry) => {
-    const file = path.join(folder, entry.name);
-    if (entry.isDirectory()) return HOLDS_NO_REPORTS.test(entry.name) ? [] : reportsUnder(file);
-    return entry.isFile() && REPORT.test(file) ? file : [];
-  });
 }
 
 /** Undefined for a report that was cut off, as when the JVM dies. */

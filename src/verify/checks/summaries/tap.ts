@@ -1,10 +1,10 @@
-import path from 'node:path';
-import { readTextIfPresent } from '../../../platform/files.js';
+import { filesOnDisk } from '../files.js';
 import { captures, fromTotal, numberAfter, type Reader, type Run } from './summary.js';
 
 /** The same block closes the TAP report (#) and the spec report (ℹ). */
 const NODE_SUMMARY = /^[#ℹ] tests \d+\n[#ℹ] suites \d+(\n[#ℹ] \w+ \d+)+/gm;
-const PASSED_FILE = /^(?:ok \d+ -|✔) (.+\.[cm]?[jt]s)(?: \([\d.]+ms\))?$/gm;
+/** A file that stands as a test. A suite that is named after a file comes after its own, indented, tests. */
+const PASSED_FILE = /^(?<!^ .*\n)(?:ok \d+ -|✔) (.+\.[cm]?[jt]s)(?: \([\d.]+ms\))?$/gm;
 
 export const nodeTest: Reader = {
   runners: ['node:test'],
@@ -26,7 +26,7 @@ export const nodeTest: Reader = {
 
 /** Node counts a file that ran no test as one that passed. That is only right for a plain script of assertions. */
 function testsNothing(file: string, { cwd }: Run): boolean {
-  const source = readTextIfPresent(path.resolve(cwd, file));
+  const source = file.includes('test') ? filesOnDisk(cwd).read(file) : undefined;
   return source !== undefined && (source.includes('node:test') || !/assert|expect|should|throw/.test(source));
 }
 
