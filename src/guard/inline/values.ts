@@ -52,7 +52,7 @@ export function textValue(...texts: string[]): Value {
   return { texts, origins: [] };
 }
 
-export function originsOf(values: readonly Value[]): Origin[] {
+function originsOf(values: readonly Value[]): Origin[] {
   return [...new Set(values.flatMap(({ origins }) => origins))].slice(0, MAX_ALTERNATIVES);
 }
 
