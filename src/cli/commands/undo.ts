@@ -3,10 +3,13 @@ import type { Command } from 'commander';
 import { counted, listed, printable } from '../../core/text.js';
 import { EXIT_CODES } from '../../core/verdict.js';
 import { listSnapshots, restoreSnapshot, type Restoration, type UndoSnapshot } from '../../guard/undo/index.js';
+import { TERMINAL_LEDGER } from '../../ledger/layout.js';
+import { recordAndSign } from '../../ledger/write.js';
 import { findProject, type Project } from '../../platform/project.js';
 import { enforcedPolicy } from '../../policy/load.js';
 import { paint } from '../../report/style.js';
 import { examples, print, printJson } from '../output.js';
+import { accountName } from '../person.js';
 
 interface Options {
   all?: boolean;
@@ -47,6 +50,8 @@ function describe(snapshot: UndoSnapshot, project: Project): string[] {
 
 function restore(project: Project, id: string, options: Options): void {
   const restoration = restoreSnapshot(id, enforcedPolicy(project).policy.undo);
+  const { id: snapshot, project: root } = restoration.snapshot;
+  recordAndSign(findProject(root), TERMINAL_LEDGER, { type: 'undo', snapshot, by: accountName() });
   if (restoration.failed.length > 0 || restoration.snapshot.gap) process.exitCode = EXIT_CODES.incomplete;
   if (options.json) printJson(restoration);
   else print(...sentencesOf(restoration).map(printable));
