@@ -1,0 +1,163 @@
+import { binaryOf, callable, children, COMMON_SHAPES, dropped, each, fields, inner, name } from '../syntax/lower.js';
+import { pair, update, type Shape } from '../syntax/lower.js';
+import { argumentsOf, callOf, descendants, dottedName, lastName, make, named, NOTHING } from '../syntax/tree.js';
+import { part, type Syntax } from '../syntax/tree.js';
+import { switchIf, type Declaration, type Language, type Place, type Switch, type Table } from './language.js';
+
+const HOOKS = /^(async)?(setUp|SetUp|setup)(Class|Module|_method|_class|_function|_module)?$/;
+
+const comparison: Shape = (node, lowering) => {
+  const operands = lowering.children(node);
+  return node
+    .childrenForFieldName('operators')
+    .map((operator, index) => binaryOf(operator.type, operands[index] ?? NOTHING, operands[index + 1] ?? NOTHING))
+    .reduce((left, right) => binaryOf('&&', left, right));
+};
+
+const ifShape: Shape = (node, lowering) => {
+  const otherwise = node.childrenForFieldName('alternative').reduceRight((rest, clause) => {
+    if (clause.type === 'else_clause') return lowering.lower(clause);
+    return make('if', '', [lowering.field(clause, 'condition'), lowering.field(clause, 'consequence'), rest]);
+  }, NOTHING);
+  return make('if', '', [lowering.field(node, 'condition'), lowering.field(node, 'consequence'), otherwise]);
+};
+
+const exceptShape: Shape = (node, lowering) => {
+  const caught = lowering.field(node, 'value');
+  const [types, variable] = caught.kind === 'assign' ? [part(caught, 1), part(caught, 0).text] : [caught, ''];
+  const list = types.kind === 'list' || types === NOTHING ? types : make('list', '', [types]);
+  return make('catch', variable, [list, lowering.children(node).at(-1) ?? NOTHING]);
+};
+
+const decorated: Shape = (node, lowering) => {
+  const parts = lowering.children(node);
+  return Object.assign(parts.pop() ?? make('block'), { marks: parts });
+};
+
+/** An import reads as the `require` that would do the same. */
+const importShape: Shape = (node, lowering) => {
+  const names = node.childrenForFieldName('name').map((item) => lowering.lower(item.childForFieldName('alias') ?? item));
+  const module = make('string', lowering.text(node.childForFieldName('module_name') ?? node.namedChild(0)));
+  return make('assign', '', [make('list', '', names), callOf('require', [module])]);
+};
+
+export const python: Language = {
+  grammar: () => 'python',
+  shapes: {
+    ...COMMON_SHAPES,
+    ...each('function_definition lambda', callable),
+    ...each('expression_list pattern_list set with_clause', children('list')),
+    ...each('decorator with_item as_pattern_target typed_parameter', inner),
+    ...each('default_parameter typed_default_parameter named_expression', fields('assign', ['name', 'value'])),
+    ...each('import_statement import_from_statement', importShape),
+    ...each('pass_statement ellipsis', dropped),
+    dotted_name: name,
+    decorated_definition: decorated,
+    class_definition: (node, lowering) =>
+      make('class', lowering.text(node.childForFieldName('name')), [
+        make('list', '', lowering.children(node.childForFieldName('superclasses'))),
+        lowering.field(node, 'body'),
+      ]),
+    call: fields('call', ['function', '...arguments']),
+    attribute: fields('member', ['object'], 'attribute'),
+    subscript: fields('index', ['value', 'subscript']),
+    slice: children('other', 'slice'),
+    keyword_argument: pair('name', 'value'),
+    dictionary: children('record'),
+    await: children('await'),
+    comparison_operator: comparison,
+    augmented_assignment: update,
+    as_pattern: (node, lowering) => make('assign', '', lowering.children(node).toReversed()),
+    assert_statement: (node, lowering) => callOf('assert', lowering.children(node)),
+    if_statement: ifShape,
+    for_statement: fields('loop', ['left', 'right', 'body']),
+    try_statement: children('try'),
+    except_clause: exceptShape,
+    with_statement: children('with'),
+  },
+  testSign: /^\s*(async )?def test/m,
+  collects: (path) => /(^|\/)(test_[^/]*|[^/]*_test|tests)\.py$/.test(path),
+  declares,
+  fileSwitches: switchesIn,
+  expectedFirst: false,
+};
+
+function declares(code: Syntax, place: Place): Declaration | undefined {
+  if (code.kind !== 'class' && code.kind !== 'function') return undefined;
+  const marks = (code.marks ?? []).map((mark) => ({ ...place.resolve(mark), start: mark.start, end: mark.end }));
+  const fixture = marks.find((mark) => lastName(mark) === 'fixture');
+  if (fixture || HOOKS.test(code.text)) {
+    const automatic = !fixture || named(argumentsOf(fixture), 'autouse')?.text === 'true';
+    return automatic ? { kind: 'hook', name: code.text, code } : undefined;
+  }
+  if (code.kind === 'function' && !code.text.startsWith('test')) return undefined;
+  return {
+    kind: code.kind === 'class' ? 'group' : 'test',
+    name: code.text,
+    code,
+    switches: [
+      ...marks.flatMap(skipOf),
+      ...(code.kind === 'class' ? [...switchesIn(part(code, 1)), ...switchIf(!isCollected(code, place), 'hidden', code)] : []),
+    ],
+    tables: marks.flatMap((mark) => tableOf(mark, code)),
+  };
+}
+
+/** pytest takes `Test*` classes without a constructor, and both runners take subclasses of a test case. */
+function isCollected(group: Syntax, { source }: Place): boolean {
+  const members = part(group, 1).parts;
+  const isBase = new RegExp(String.raw`^\s*class \w+\([^)]*\b${group.text}\b`, 'm').test(source);
+  if (isBase || /Mixin|Base/.test(group.text)) return true;
+  if (part(group, 0).parts.some((base) => lastName(base) !== 'object')) return true;
+  // Without the base class, the assertion methods that it uses are gone.
+  const needsBase = /self\.assert[A-Z]/.test(source.slice(group.start, group.end));
+  return group.text.startsWith('Test') && !needsBase && !members.some((member) => member.text === '__init__');
+}
+
+/** What the variables of a module or class tell pytest about all of its tests. */
+function switchesIn(body: Syntax): Switch[] {
+  return body.parts
+    .filter((statement) => statement.kind === 'assign')
+    .flatMap((statement) => {
+      const [variable, value] = [lastName(part(statement, 0)), part(statement, 1)];
+      if (variable === 'pytestmark') return (value.kind === 'list' ? value.parts : [value]).flatMap(skipOf);
+      return switchIf(variable === '__test__' && value.text === 'false', 'hidden', statement);
+    });
+}
+
+function skipOf(mark: Syntax): Switch[] {
+  const word = lastName(mark);
+  const args = argumentsOf(mark);
+  const condition = named(args, 'condition') ?? args.find((arg) => arg.kind !== 'pair');
+  if (word === 'skip' || word === 'expectedFailure') return [{ kind: 'skip', at: mark }];
+  if (word === 'skipif' || word === 'skipIf' || word === 'xfail') return [{ kind: 'skip', at: mark, condition }];
+  if (word === 'skipUnless') return [{ kind: 'skip', at: mark, condition: make('not', '', [condition ?? NOTHING]) }];
+  return switchIf(/^(skip|xfail)_?[a-z]/i.test(word), 'skip', mark);
+}
+
+function tableOf(mark: Syntax, code: Syntax): Table[] {
+  const args = argumentsOf(mark);
+  const [names = NOTHING, rows = NOTHING] = [named(args, 'argnames') ?? args[0], named(args, 'argvalues') ?? args[1]];
+  if (dottedName(mark) === 'parameterized.expand') {
+    return [{ pattern: make('list', '', part(code, 0).parts.slice(1)), rows: names }];
+  }
+  if (lastName(mark) !== 'parametrize') return [];
+  const variables = descendants(names)
+    .flatMap((item) => (item.kind === 'string' ? (item.text.match(/\w+/g) ?? []) : []))
+    .map((variable) => make('name', variable));
+  const spreads = variables.length > 1 || names.kind === 'list';
+  const runnable = rows.parts.filter((row) => !isSkippedRow(row)).map((row) => plainRow(row, spreads));
+  const pattern = spreads ? make('list', '', variables) : (variables[0] ?? NOTHING);
+  return [{ pattern, rows: rows.kind === 'list' ? make('list', '', runnable) : rows }];
+}
+
+function isSkippedRow(row: Syntax): boolean {
+  const marks = named(argumentsOf(row), 'marks');
+  return marks !== undefined && descendants(marks).some((mark) => skipOf(mark).length > 0);
+}
+
+function plainRow(row: Syntax, spreads: boolean): Syntax {
+  if (row.kind !== 'call' || lastName(row) !== 'param') return row;
+  const values = argumentsOf(row).filter((arg) => arg.kind !== 'pair');
+  return spreads ? { ...row, kind: 'list', parts: values } : (values[0] ?? row);
+}
