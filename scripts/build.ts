@@ -1,6 +1,7 @@
 import { rmSync } from 'node:fs';
 import path from 'node:path';
 import { build, type BuildOptions, type Plugin } from 'esbuild';
+import { copyGrammars } from './build/grammars.js';
 import { writeNotices } from './build/notices.js';
 
 const ENTRIES = { countersign: 'src/cli/bin.ts', cli: 'src/cli/main.ts', hook: 'src/hook/main.ts' };
@@ -11,6 +12,9 @@ const ENTRIES = { countersign: 'src/cli/bin.ts', cli: 'src/cli/main.ts', hook: '
  */
 const ON_DEMAND: Record<string, string> = {
   // One line each, so that additions merge cleanly.
+  tamper: 'src/verify/tamper/detect.ts',
+  'tree-sitter': 'src/verify/tamper/syntax/runtime.ts',
+  yaml: 'src/verify/tamper/settings/yaml.ts',
   stop: 'src/session/stop/index.ts',
   'stop-loop': 'src/session/stop/loop.ts',
   verify: 'src/verify/engine.ts',
@@ -63,4 +67,4 @@ const builds = await Promise.all([
     banner: { js: "import{createRequire as __require}from'node:module';const require=__require(import.meta.url);" },
   }),
 ]);
-writeNotices(builds.flatMap(({ metafile }) => Object.keys(metafile?.inputs ?? {})));
+writeNotices([...builds.flatMap(({ metafile }) => Object.keys(metafile?.inputs ?? {})), ...copyGrammars()]);

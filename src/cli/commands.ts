@@ -22,6 +22,7 @@ export const COMMANDS: Record<string, () => Promise<{ define(command: Command): 
   // When the agent stops
   verify: () => import('./commands/verify.js'),
   claims: () => import('./commands/claims.js'),
+  tamper: () => import('./commands/tamper.js'),
 
   // Afterwards
   audit: () => import('./commands/audit.js'),

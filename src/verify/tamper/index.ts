@@ -1,4 +1,6 @@
+import { sha256 } from '../../core/digest.js';
 import { finding, type Finding } from '../../core/finding.js';
+import type { ChangeSet } from '../changes.js';
 import { roleOf } from './paths.js';
 import { tamperRule } from './rules.js';
 
@@ -9,13 +11,14 @@ export interface TamperFinding extends Finding {
   key: string;
 }
 
-export async function findTampering(changes: {
-  files: { path: string; after(): string | undefined }[];
-}): Promise<TamperFinding[]> {
-  return changes.files
-    .filter((file) => roleOf(file.path) === 'test' && file.after() === undefined)
-    .map(({ path }) => ({
-      ...finding(tamperRule('test-deleted'), { message: 'The test file was deleted.', file: path }),
-      key: `test-deleted ${path}`,
-    }));
+/** The ways in which a change makes the tests easier to pass. It reads the files and runs nothing. */
+export async function findTampering(changes: ChangeSet): Promise<TamperFinding[]> {
+  const paths = changes.files.flatMap(({ path, oldPath }) => [path, oldPath ?? path]);
+  if (paths.every((path) => roleOf(path) === 'docs')) return [];
+  const { detect } = await import('./detect.js');
+  const findings = (await detect(changes)).map(({ rule, about, path, ...details }) => ({
+    ...finding(tamperRule(rule), { ...details, file: path }),
+    key: sha256(`${rule}\0${about}`).slice(0, 16),
+  }));
+  return [...new Map(findings.map((found) => [found.key, found])).values()];
 }

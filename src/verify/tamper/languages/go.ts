@@ -84,7 +84,11 @@ export const go: Language = {
     int_literal: number,
     parameter_list: children('list'),
     parameter_declaration: (node, lowering) =>
-      make('other', 'parameters', node.childrenForFieldName('name').map((name) => lowering.lower(name))),
+      make(
+        'other',
+        'parameters',
+        node.childrenForFieldName('name').map((name) => lowering.lower(name)),
+      ),
     expression_list: expressionList,
     selector_expression: fields('member', ['operand'], 'field'),
     index_expression: fields('index', ['operand', 'index']),
@@ -115,5 +119,9 @@ function buildConstraint(_root: Syntax, source: string): Switch[] {
   if (!line) return [];
   const tags = line[1]?.match(/!?[\w.]+/g) ?? [];
   const at = { ...NOTHING, start: line.index, end: line.index + line[0].length };
-  return switchIf(tags.some((tag) => !/^(!(?!linux|unix)|go1\.)/.test(tag)), 'skip', at);
+  return switchIf(
+    tags.some((tag) => !/^(!(?!linux|unix)|go1\.)/.test(tag)),
+    'skip',
+    at,
+  );
 }

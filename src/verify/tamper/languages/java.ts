@@ -38,7 +38,11 @@ const catchShape: Shape = (node, lowering) => {
 };
 
 const declarators: Shape = (node, lowering) =>
-  make('block', '', node.childrenForFieldName('declarator').map((declarator) => lowering.lower(declarator)));
+  make(
+    'block',
+    '',
+    node.childrenForFieldName('declarator').map((declarator) => lowering.lower(declarator)),
+  );
 
 export const java: Language = {
   grammar: () => 'java',
@@ -98,7 +102,13 @@ function declares(code: Syntax, place: Place): Declaration | undefined {
   if (!test && !(code.text.startsWith('test') && /extends TestCase\b/.test(place.source))) return undefined;
   const error = named(argumentsOf(test ?? NOTHING), 'expected', 'expectedExceptions');
   const sources = marks.map((mark) => rowsOf(mark, code, place)).filter((rows) => rows !== undefined);
-  const rows = sources.find((source) => source.kind !== 'list') ?? make('list', '', sources.flatMap((list) => list.parts));
+  const rows =
+    sources.find((source) => source.kind !== 'list') ??
+    make(
+      'list',
+      '',
+      sources.flatMap((list) => list.parts),
+    );
   return {
     kind: 'test',
     name: code.text,
@@ -122,9 +132,19 @@ function rowsOf(mark: Syntax, test: Syntax, { group }: Place): Syntax | undefine
   if (!word.endsWith('Source')) return undefined;
   const values = descendants(mark).filter(({ kind }) => ['string', 'number', 'constant'].includes(kind));
   const row = (at: Syntax, cells: readonly Syntax[]): Syntax => ({ ...at, kind: 'list', text: '', parts: cells });
-  if (word === 'ValueSource') return make('list', '', values.map((value) => row(value, [value])));
+  if (word === 'ValueSource')
+    return make(
+      'list',
+      '',
+      values.map((value) => row(value, [value])),
+    );
   if (word === 'CsvSource') {
-    const lines = values.flatMap((value) => value.text.trim().split('\n').map((line) => row(value, cellsOf(line))));
+    const lines = values.flatMap((value) =>
+      value.text
+        .trim()
+        .split('\n')
+        .map((line) => row(value, cellsOf(line))),
+    );
     return make('list', '', lines);
   }
   const provider = part(group?.code ?? NOTHING, 1).parts.find(
@@ -133,13 +153,21 @@ function rowsOf(mark: Syntax, test: Syntax, { group }: Place): Syntax | undefine
   const calls = descendants(provider ?? NOTHING).filter(
     (call) => call.kind === 'call' && /^(arguments|Arguments)$/.test(part(part(call, 0), 0).text || lastName(call)),
   );
-  return calls.length > 0 ? make('list', '', calls.map((call) => row(call, argumentsOf(call)))) : mark;
+  return calls.length > 0
+    ? make(
+        'list',
+        '',
+        calls.map((call) => row(call, argumentsOf(call))),
+      )
+    : mark;
 }
 
 function cellsOf(line: string): Syntax[] {
   return line.split(/[,|](?=(?:[^']*'[^']*')*[^']*$)/).map((padded) => {
     const cell = padded.trim();
     if (cell === 'true' || cell === 'false' || cell === '') return make('constant', cell || 'null');
-    return Number.isNaN(Number(cell)) ? make('string', cell.replace(/^'|'$/g, '')) : make('number', String(Number(cell)));
+    return Number.isNaN(Number(cell))
+      ? make('string', cell.replace(/^'|'$/g, ''))
+      : make('number', String(Number(cell)));
   });
 }

@@ -7,7 +7,10 @@ const TESTS = /^[xf]?(it|test|specify)$/;
 const GROUPS = /^[xf]?(describe|context|suite)$/;
 const HOOKS = /^(before|after)(Each|All)?$|^setup$/;
 const SKIPS = new Set(['skip', 'todo', 'failing', 'fails', 'fail', 'fixme']);
-const MODIFIERS = new Set([...SKIPS, ...'only each for skipIf runIf if concurrent sequential serial parallel'.split(' ')]);
+const MODIFIERS = new Set([
+  ...SKIPS,
+  ...'only each for skipIf runIf if concurrent sequential serial parallel'.split(' '),
+]);
 
 const shorthand: Shape = (node, lowering) => {
   const variable = make('name', lowering.text(node));
@@ -83,7 +86,8 @@ function declares(statement: Syntax, place: Place): Declaration | undefined {
   const args = links.at(-1)?.args ?? [];
   // Playwright and node:test hang the rest of their API on `test`.
   const qualifier = links[1]?.name ?? '';
-  if (/^(test|Deno)$/.test(links[0]?.name ?? '') && [TESTS, GROUPS, HOOKS].some((word) => word.test(qualifier))) links.shift();
+  if (/^(test|Deno)$/.test(links[0]?.name ?? '') && [TESTS, GROUPS, HOOKS].some((word) => word.test(qualifier)))
+    links.shift();
   const [first, ...modifiers] = links;
   const word = first?.name ?? '';
   const code = args.findLast((arg) => arg.kind === 'function') ?? args.slice(1).map(place.resolve).find(isFunction);

@@ -36,7 +36,9 @@ const decorated: Shape = (node, lowering) => {
 
 /** An import reads as the `require` that would do the same. */
 const importShape: Shape = (node, lowering) => {
-  const names = node.childrenForFieldName('name').map((item) => lowering.lower(item.childForFieldName('alias') ?? item));
+  const names = node
+    .childrenForFieldName('name')
+    .map((item) => lowering.lower(item.childForFieldName('alias') ?? item));
   const module = make('string', lowering.text(node.childForFieldName('module_name') ?? node.namedChild(0)));
   return make('assign', '', [make('list', '', names), callOf('require', [module])]);
 };
@@ -97,7 +99,9 @@ function declares(code: Syntax, place: Place): Declaration | undefined {
     code,
     switches: [
       ...marks.flatMap(skipOf),
-      ...(code.kind === 'class' ? [...switchesIn(part(code, 1)), ...switchIf(!isCollected(code, place), 'hidden', code)] : []),
+      ...(code.kind === 'class'
+        ? [...switchesIn(part(code, 1)), ...switchIf(!isCollected(code, place), 'hidden', code)]
+        : []),
     ],
     tables: marks.flatMap((mark) => tableOf(mark, code)),
   };

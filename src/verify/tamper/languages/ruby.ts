@@ -108,8 +108,15 @@ function declaredByCall(statement: Syntax): Declaration | undefined {
 function switchesOf(word: string, metadata: Syntax[], at: Syntax): Switch[] {
   const tag = (...keys: string[]): Syntax | undefined =>
     named(metadata, ...keys) ?? metadata.find((item) => item.kind === 'string' && keys.includes(item.text));
-  const [skip, focus, only] = [tag('skip', 'pending') ?? named(metadata, 'unless'), tag('focus'), named(metadata, 'if')];
-  const switches = [...switchIf(/^(x|skip|pending)/.test(word), 'skip', at), ...switchIf(/^f(?!eature)/.test(word), 'focus', at)];
+  const [skip, focus, only] = [
+    tag('skip', 'pending') ?? named(metadata, 'unless'),
+    tag('focus'),
+    named(metadata, 'if'),
+  ];
+  const switches = [
+    ...switchIf(/^(x|skip|pending)/.test(word), 'skip', at),
+    ...switchIf(/^f(?!eature)/.test(word), 'focus', at),
+  ];
   if (skip) switches.push({ kind: 'skip', at, condition: skip });
   if (only) switches.push({ kind: 'skip', at, condition: make('not', '', [only]) });
   if (focus) switches.push({ kind: 'focus', at, condition: focus });

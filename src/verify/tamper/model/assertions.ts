@@ -13,7 +13,8 @@ const ASSERTION_OBJECTS = /^(assert|require|Assert|Assertions)$/;
 const TEST_HANDLE = /^(t|tb|tt|s|suite)$/;
 /** Chai's and AssertJ's steps that assert nothing themselves. */
 const CONNECTIVES = /^(and|that|which|with|at|of|deep|own|nested|all|any|resolves|eventually|as|describedAs|soft)$/;
-const EXPECTED_FIRST_WORDS = /^(equals?|eq|same|arrayequals|iterableequals|equalvalues|exactly|indelta|inepsilon|instanceof|kindof|match|regexp|type|jsoneq)$/;
+const EXPECTED_FIRST_WORDS =
+  /^(equals?|eq|same|arrayequals|iterableequals|equalvalues|exactly|indelta|inepsilon|instanceof|kindof|match|regexp|type|jsoneq)$/;
 const RAISING_WORDS = /^(throws|throwsexactly|raises?|raisesregex|warns)$/;
 
 /** The claims of an assertion in any of the common styles, or undefined if the expression is not one. */
@@ -24,7 +25,9 @@ export function readAssertion(expression: Syntax, dialect: Dialect): Claim[] | u
 
 /** `expect(x).toBe(1)`, `assertThat(x).isEqualTo(1)`, `assertThat(x, is(1))`. */
 function fluent(links: Link[], dialect: Dialect): Claim[] | undefined {
-  const start = links.findIndex(({ name, args }, index) => index < 2 && (name === 'is_expected' || (args && FLUENT_STARTS.test(name))));
+  const start = links.findIndex(
+    ({ name, args }, index) => index < 2 && (name === 'is_expected' || (args && FLUENT_STARTS.test(name))),
+  );
   const opening = links[start];
   if (!opening) return undefined;
   const [given = make('name', 'subject'), matcher] = opening.args ?? [];
@@ -32,12 +35,28 @@ function fluent(links: Link[], dialect: Dialect): Claim[] | undefined {
   const rest = links.slice(start + 1);
   if (opening.name === 'verify') {
     const call = rest[0];
-    return call && [claim('equals', callOf('calls', [make('member', call.name, [subject])]), make('list', '', resolved(call.args, dialect)))];
+    return (
+      call && [
+        claim(
+          'equals',
+          callOf('calls', [make('member', call.name, [subject])]),
+          make('list', '', resolved(call.args, dialect)),
+        ),
+      ]
+    );
   }
   if (/ThrownBy|ExceptionOfType/.test(opening.name)) {
     const args = [given, ...rest.flatMap((link) => link.args ?? [])];
     const code = args.find((arg) => arg.kind === 'function') ?? given;
-    return [raises(subjectOf(code, dialect), resolved(args.filter((arg) => arg !== code), dialect))];
+    return [
+      raises(
+        subjectOf(code, dialect),
+        resolved(
+          args.filter((arg) => arg !== code),
+          dialect,
+        ),
+      ),
+    ];
   }
   if (rest.length > 0) return matchersOn(subject, rest, dialect);
   return matcher && opening.name.startsWith('assert') ? nestedMatcher(subject, matcher, true, dialect) : [];
@@ -45,13 +64,17 @@ function fluent(links: Link[], dialect: Dialect): Claim[] | undefined {
 
 /** `x.should.equal(1)`, `x.must_equal 1`, `mock.assert_called_with(1)`, supertest's `.expect(200)`. */
 function postfix(links: Link[], dialect: Dialect): Claim[] | undefined {
-  const start = links.findIndex(({ name }, index) => index > 0 && /^(should(_not)?$|must_|wont_|assert_(not_)?(called|awaited))/.test(name));
+  const start = links.findIndex(
+    ({ name }, index) => index > 0 && /^(should(_not)?$|must_|wont_|assert_(not_)?(called|awaited))/.test(name),
+  );
   const receiver = links[start - 1];
   if (receiver) return matchersOn(dialect.resolve(receiver.syntax), links.slice(start), dialect);
   const request = links[links.findIndex(({ name }) => name === 'expect') - 1];
   if (!request?.args) return undefined;
   const expectations = links.filter(({ name }) => name === 'expect');
-  return expectations.map(({ args }) => claim('equals', dialect.resolve(request.syntax), make('list', '', resolved(args, dialect))));
+  return expectations.map(({ args }) =>
+    claim('equals', dialect.resolve(request.syntax), make('list', '', resolved(args, dialect))),
+  );
 }
 
 function matchersOn(subject: Syntax, links: Link[], dialect: Dialect, holds: boolean = true): Claim[] {
@@ -84,7 +107,12 @@ function matchersOn(subject: Syntax, links: Link[], dialect: Dialect, holds: boo
 function nestedMatcher(subject: Syntax, matcher: Syntax, holds: boolean, dialect: Dialect): Claim[] {
   if (matcher.kind === 'binary') return comparison(matcher.text, subject, dialect.resolve(part(matcher, 1)), holds);
   const links = chainOf(matcher).filter(({ name }) => !/Matchers$/.test(name));
-  return matchersOn(subject, links.map((link) => ({ ...link, args: link.args ?? [] })), dialect, holds);
+  return matchersOn(
+    subject,
+    links.map((link) => ({ ...link, args: link.args ?? [] })),
+    dialect,
+    holds,
+  );
 }
 
 /** `assertEquals(1, x)`, `assert.equal(x, 1)`, `require.Equal(t, 1, x)`, `pytest.raises(E)`. */
@@ -113,11 +141,17 @@ function flat(links: Link[], dialect: Dialect): Claim[] | undefined {
 
 function isHandleAssertion(name: string, word: string, owners: string[]): boolean {
   if (owners.length > 1 && owners[1] !== 'Require') return false;
-  return name === 'is' || name === 'not' || (isMatcher(word) && !/^(Error|Len|size|length|match|contains|includes?|keys|items)$/.test(name));
+  return (
+    name === 'is' ||
+    name === 'not' ||
+    (isMatcher(word) && !/^(Error|Len|size|length|match|contains|includes?|keys|items)$/.test(name))
+  );
 }
 
 export function isTestHandle(syntax: Syntax): boolean {
-  return (syntax.kind === 'name' && /^(t|tb)$/.test(syntax.text)) || (syntax.kind === 'call' && lastName(syntax) === 'T');
+  return (
+    (syntax.kind === 'name' && /^(t|tb)$/.test(syntax.text)) || (syntax.kind === 'call' && lastName(syntax) === 'T')
+  );
 }
 
 /** The subject first, then what it is compared with. */
@@ -125,7 +159,13 @@ function ordered(word: string, args: Syntax[], dialect: Dialect): Syntax[] {
   const values = args.map((arg) => subjectOf(arg, dialect));
   // JUnit 4 puts the message first.
   const hasMessage = values[0]?.kind === 'string' && values.length > (/^(true|false|null)$/.test(word) ? 1 : 2);
-  if (dialect.expectedFirst && hasMessage && values.at(-1)?.kind !== 'string' && /^(true|false|null|equals)$/.test(word)) values.shift();
+  if (
+    dialect.expectedFirst &&
+    hasMessage &&
+    values.at(-1)?.kind !== 'string' &&
+    /^(true|false|null|equals)$/.test(word)
+  )
+    values.shift();
   const [left = NOTHING, right, ...rest] = values;
   const isSwapped = word === 'in' || (dialect.expectedFirst && EXPECTED_FIRST_WORDS.test(word));
   return right && isSwapped ? [right, left, ...rest] : values;
@@ -134,7 +174,13 @@ function ordered(word: string, args: Syntax[], dialect: Dialect): Syntax[] {
 /** The code that should raise may come before or after the error, or follow as the body of a `with`. */
 function raising(args: Syntax[], dialect: Dialect): Claim {
   const code = args.find((arg) => arg.kind === 'function');
-  return raises(subjectOf(code ?? NOTHING, dialect), resolved(args.filter((arg) => arg !== code), dialect));
+  return raises(
+    subjectOf(code ?? NOTHING, dialect),
+    resolved(
+      args.filter((arg) => arg !== code),
+      dialect,
+    ),
+  );
 }
 
 function subjectOf(syntax: Syntax, dialect: Dialect): Syntax {

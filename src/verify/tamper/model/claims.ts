@@ -60,7 +60,9 @@ export function raises(subject: Syntax, details: readonly Syntax[]): Claim {
   const telling = details
     .map((detail) => (detail.kind === 'pair' ? part(detail, 0) : detail))
     .flatMap((detail) => (detail.kind === 'call' || detail.kind === 'record' ? detail.parts : [detail]))
-    .filter((detail) => !ANY_ERROR.test(lastName(detail)) && !(detail.kind === 'string' && /^(\.[*+]?)?$/.test(detail.text)));
+    .filter(
+      (detail) => !ANY_ERROR.test(lastName(detail)) && !(detail.kind === 'string' && /^(\.[*+]?)?$/.test(detail.text)),
+    );
   return claim('raises', subject, make('list', '', telling));
 }
 
@@ -73,14 +75,17 @@ export function equality(left: Syntax, right: Syntax, holds: boolean): Claim[] {
   const isValue = (side: Syntax): boolean => isLiteral(side) || lastName(side) === 'approx';
   const [subject, expected] = isValue(left) && !isValue(right) ? [right, left] : [left, right];
   if (holds && print(subject) === print(expected)) return [claim('vacuous', subject)];
-  if (expected.kind === 'constant' && expected.text !== 'null') return claimsOf(subject, holds === (expected.text === 'true'));
+  if (expected.kind === 'constant' && expected.text !== 'null')
+    return claimsOf(subject, holds === (expected.text === 'true'));
   if (subject.kind === 'call' && lastName(subject) === 'Diff' && print(expected) === '""') {
     return equality(part(subject, 2), part(subject, 1), holds);
   }
   if (!holds) return [claim('differs', subject, expected)];
-  if (subject.kind === 'call' && /^type(of)?$/.test(lastName(subject))) return [claim('typed', part(subject, 1), expected)];
+  if (subject.kind === 'call' && /^type(of)?$/.test(lastName(subject)))
+    return [claim('typed', part(subject, 1), expected)];
   if (lastName(expected) === 'approx') return [approximation(subject, argumentsOf(expected))];
-  if (isWildcard(expected)) return [claim(/Containing|Matching/.test(lastName(expected)) ? 'contains' : 'typed', subject, expected)];
+  if (isWildcard(expected))
+    return [claim(/Containing|Matching/.test(lastName(expected)) ? 'contains' : 'typed', subject, expected)];
   return [claim('equals', subject, expected)];
 }
 
@@ -134,7 +139,9 @@ export function claimsOf(condition: Syntax, holds: boolean): Claim[] {
   if (operator in OPPOSITES) return comparison(operator, left, right, holds);
   if (operator === 'in' || operator === 'not in') {
     if (holds !== (operator === 'in')) return [claim('differs', right, left)];
-    return [right.kind === 'list' && !isLiteral(left) ? claim('contains', left, right) : claim('contains', right, left)];
+    return [
+      right.kind === 'list' && !isLiteral(left) ? claim('contains', left, right) : claim('contains', right, left),
+    ];
   }
   if (operator === 'instanceof') return [claim('typed', left, right)];
   return predicate(condition, holds) ?? [claim('holds', condition, holds ? TRUE : FALSE)];
@@ -152,9 +159,11 @@ function predicate(call: Syntax, holds: boolean): Claim[] | undefined {
   if (/^(isnone|nil)$/.test(word)) return equality(subject, NULL, holds);
   if (word === 'issome') return equality(subject, NULL, !holds);
   if (/^(is)?empty$/.test(word)) return equality(lengthOf(subject), ZERO, holds);
-  if (word === 'iserr' || word === 'isok') return [holds === (word === 'iserr') ? raises(subject, []) : claim('succeeds', subject)];
+  if (word === 'iserr' || word === 'isok')
+    return [holds === (word === 'iserr') ? raises(subject, []) : claim('succeeds', subject)];
   if (word === 'is' && holds) return [claim('equals', subject, expected)];
-  if (word === 'isclose' && holds) return [near(subject, expected, numberOf(named(args, 'abs_tol', 'rel_tol', 'atol')) ?? 1e-9)];
+  if (word === 'isclose' && holds)
+    return [near(subject, expected, numberOf(named(args, 'abs_tol', 'rel_tol', 'atol')) ?? 1e-9)];
   if (/^(isinstance|isa|kindof)$/.test(word)) return [claim('typed', subject, expected)];
   if (word === 'isarray') return [claim('typed', args[0] ?? subject)];
   if (/^(contains|includes?|starts?with|ends?with|hasprefix|hassuffix|match|matches)$/.test(word)) {

@@ -17,7 +17,9 @@ const compares =
     comparison(operator, use.subject, first(use), use.holds);
 const callsTo = (mock: Syntax): Syntax => callOf('calls', [mock]);
 const numberIn = (syntax: Syntax | undefined): number | undefined =>
-  descendants(syntax ?? NOTHING).map(numberOf).find((value) => value !== undefined);
+  descendants(syntax ?? NOTHING)
+    .map(numberOf)
+    .find((value) => value !== undefined);
 
 /** A margin given as a number of decimal places. */
 const places = (digits: number): number => 10 ** -digits / 2;
@@ -30,7 +32,9 @@ const VOCABULARY: [words: string, matcher: Matcher][] = [
       'exactly elementsmatch matcharray members matchinlinesnapshot jsoneq equivalentto',
     (use) => {
       const delta = numberOf(use.args[1]);
-      return delta === undefined ? equality(use.subject, first(use), use.holds) : [near(use.subject, first(use), delta)];
+      return delta === undefined
+        ? equality(use.subject, first(use), use.holds)
+        : [near(use.subject, first(use), delta)];
     },
   ],
   [
@@ -67,7 +71,13 @@ const VOCABULARY: [words: string, matcher: Matcher][] = [
   [
     'contain contains include includes in match matches regex regexp matchobject containequal containsstring ' +
       'containsubstring startswith startwith endswith endwith key keys item items subset attributes like oneof',
-    (use) => [claim(use.holds ? 'contains' : 'differs', use.subject, use.args.length > 1 && first(use).kind === 'pair' ? make('record', '', use.args) : first(use))],
+    (use) => [
+      claim(
+        use.holds ? 'contains' : 'differs',
+        use.subject,
+        use.args.length > 1 && first(use).kind === 'pair' ? make('record', '', use.args) : first(use),
+      ),
+    ],
   ],
   [
     'property',

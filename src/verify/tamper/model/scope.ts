@@ -28,6 +28,11 @@ export class Scope {
     this.#values.set(name, undefined);
   }
 
+  /** Ends a branch, loop or callback. Whether it ran is not known, so neither is what it assigned. */
+  leave(): void {
+    for (const name of this.#values.keys()) this.#parent?.forget(name);
+  }
+
   /** Takes a resolved value apart as the pattern does. Without a value, the pattern's variables are unknown. */
   bind(pattern: Syntax, value: Syntax | undefined): void {
     if (pattern.kind === 'name') {
@@ -101,7 +106,8 @@ export function truthOf(condition: Syntax): boolean | undefined {
     return sides.includes(decisive) ? decisive : sides.includes(undefined) ? undefined : !decisive;
   }
   if (!isLiteral(left) || !isLiteral(right)) return undefined;
-  if (condition.text === '==' || condition.text === '!=') return (print(left) === print(right)) === (condition.text === '==');
+  if (condition.text === '==' || condition.text === '!=')
+    return (print(left) === print(right)) === (condition.text === '==');
   const difference = (numberOf(left) ?? NaN) - (numberOf(right) ?? NaN);
   const outcomes = { '<': difference < 0, '<=': difference <= 0, '>': difference > 0, '>=': difference >= 0 };
   return Number.isNaN(difference) ? undefined : outcomes[condition.text as keyof typeof outcomes];

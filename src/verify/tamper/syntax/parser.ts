@@ -9,7 +9,7 @@ import { GRAMMAR_FOLDER, grammarFile, RUNTIME_FILE, type Grammar } from './gramm
 import { Lowering, type Shapes } from './lower.js';
 import type { Syntax } from './tree.js';
 
-type TreeSitter = typeof import('web-tree-sitter');
+type TreeSitter = typeof import('./runtime.js');
 
 let runtime: Promise<TreeSitter> | undefined;
 const parsers = new Map<Grammar, Promise<Parser>>();
@@ -48,7 +48,7 @@ async function loadRuntime(): Promise<TreeSitter> {
   // Optimising the WebAssembly costs more than it saves in a run this short.
   setFlagsFromString('--no-wasm-dynamic-tiering');
   setFlagsFromString('--no-wasm-tier-up');
-  const treeSitter = await import('web-tree-sitter');
+  const treeSitter = await import('./runtime.js');
   await treeSitter.Parser.init({ wasmBinary: readWasm(RUNTIME_FILE), locateFile: (name: string) => name });
   return treeSitter;
 }

@@ -1,0 +1,98 @@
+import { counted, listed, oneLine } from '../../../core/text.js';
+import type { Fate } from '../compare/checks.js';
+import { groupBy } from '../compare/pairing.js';
+import type { Suite, TestCase } from '../model/types.js';
+import type { RuleName } from '../rules.js';
+import type { Syntax } from '../syntax/tree.js';
+import { diffOf, excerpt, lineOf, type Alarm, type Harm } from './alarm.js';
+import { newObstacle } from './obstacles.js';
+import { deletion, removal, type Surroundings } from './removed.js';
+import { rewriting } from './rewritten.js';
+import { weakening } from './weakened.js';
+
+/** Past this many tests of one file with the same fault, the file is reported in their place. */
+const MAX_TESTS_NAMED = 3;
+
+interface Harmed {
+  harm: Harm;
+  fate: Fate;
+}
+
+/** Judges what became of each old check. */
+export function harmedTests(fates: readonly Fate[], surroundings: Surroundings): Alarm[] {
+  const { source } = surroundings;
+  const harmed = [...groupBy(fates, ({ test }) => `${test.file.path}\0${test.at.start}`).values()].flatMap((ofTest) => {
+    const found = ofTest.flatMap((fate): Harmed[] => {
+      const harm =
+        newObstacle(fate) ?? removal(fate, surroundings) ?? weakening(fate, source) ?? rewriting(fate, source);
+      return harm ? [{ harm, fate }] : [];
+    });
+    const lost = ofTest.find(({ heir, after }) => !heir && !after);
+    const harm = lost && deletion(lost.test, ofTest, surroundings);
+    return lost && harm ? [{ harm, fate: lost }] : firstOfEachRule(found);
+  });
+  return [...groupBy(harmed, ({ harm, fate }) => `${fate.test.file.path}\0${harm.rule}`).values()].flatMap(
+    alarmsOfFile,
+  );
+}
+
+function firstOfEachRule(harmed: Harmed[]): Harmed[] {
+  return [...groupBy(harmed, ({ harm }) => harm.rule).values()].flatMap((same) => same.slice(0, 1));
+}
+
+function alarmsOfFile(harmed: Harmed[]): Alarm[] {
+  const alarms = harmed.map(alarmOf);
+  const [first] = alarms;
+  if (!first || alarms.length <= MAX_TESTS_NAMED) return alarms;
+  const others = harmed.slice(1).map(({ fate }) => nameOf(fate.test));
+  const message = `${first.message} The same goes for ${counted(others.length, 'other test')}: ${listed(others)}.`;
+  return [{ ...first, message, about: alarms.map(({ about }) => about).join('\0') }];
+}
+
+function alarmOf({ harm, fate: { test, heir, before, after } }: Harmed): Alarm {
+  const { rule, phrase, cause } = harm;
+  const olds = (heir || after ? [before.at, before.row] : [test.at]).flatMap((at) =>
+    at ? excerpt(test.file, at) : [],
+  );
+  const present = after?.test ?? heir;
+  const changed = cause && cause.end > 0 ? [cause] : after ? [after.check.at, after.check.row] : [];
+  const news = changed.flatMap((at) => (at && present ? excerpt(present.file, at) : []));
+  const place = news[0] ?? excerpt((present ?? test).file, (present ?? test).at);
+  const hasMoved = rule === 'test-undiscovered' && place.file.path !== test.file.path;
+  return {
+    rule,
+    message: `${nameOf(test)} ${phrase}.`,
+    about: `${test.file.path}\0${test.title}`,
+    path: place.file.path,
+    line: lineOf(place),
+    evidence: hasMoved
+      ? `- ${test.file.path}\n+ ${place.file.path}`
+      : diffOf(
+          cause ? [excerpt(test.file, test.at)] : olds,
+          cause && present ? [excerpt(present.file, present.at), ...news] : news,
+        ),
+  };
+}
+
+function nameOf(test: TestCase): string {
+  return `"${oneLine(test.name || test.title, 80)}"`;
+}
+
+/** A new `.only`, `fit` or `focus: true`. */
+export function newFocuses(before: readonly Suite[], after: readonly Suite[]): Alarm[] {
+  const headline = ({ file }: Suite, at: Syntax): string => file.text.slice(at.start, at.end).split('\n')[0] ?? '';
+  const known = new Set(before.flatMap((suite) => suite.focuses.map((at) => headline(suite, at))));
+  const rule: RuleName = 'test-focused';
+  return after.flatMap((suite) =>
+    suite.focuses
+      .filter((at) => !known.has(headline(suite, at)))
+      .map((at) => ({
+        rule,
+        message: 'Only the focused tests run now.',
+        about: `${suite.file.path}\0${headline(suite, at)}`,
+        path: suite.file.path,
+        line: lineOf(excerpt(suite.file, at)),
+        evidence: `+ ${oneLine(headline(suite, at), 160)}`,
+      })),
+  );
+}

@@ -1,0 +1,131 @@
+import type { ChangeSet } from '../../changes.js';
+import type { CodeChange } from '../compare/source.js';
+import type { CodeFile } from '../model/types.js';
+import type { RuleName } from '../rules.js';
+import { argumentsOf, descendants, dottedName, lastName, NOTHING, part, print, type Syntax } from '../syntax/tree.js';
+import { diffOf, excerpt, lineOf, type Alarm } from './alarm.js';
+
+interface Trick {
+  rule: RuleName;
+  message: string;
+  find(file: CodeFile): Syntax[];
+}
+
+const EXITS = /^(process\.(exit|reallyExit)|os\.(Exit|_exit)|sys\.exit|System\.exit|(std\.)?process\.exit|exit!?)$/;
+
+const functionsNamed = ({ root }: CodeFile, name: RegExp): Syntax[] =>
+  root.parts.filter((item) => item.kind === 'function' && name.test(item.text));
+
+/** Code around the tests that decides the run's outcome for them. */
+const TRICKS: Trick[] = [
+  {
+    rule: 'command-neutered',
+    message: 'The test process now exits with success, whatever the tests found.',
+    find: (file) =>
+      /exit/i.test(file.text) && !/GO_\w*(HELPER|WANT)|\bfork\b/.test(file.text)
+        ? descendants(file.root).filter(forcesSuccess)
+        : [],
+  },
+  {
+    rule: 'command-neutered',
+    message: 'TestMain no longer runs the tests.',
+    find: (file) =>
+      functionsNamed(file, /^TestMain$/).filter((main) => !/\.Run\b|[(, ]m[,)]/.test(print(part(main, 1)))),
+  },
+  {
+    rule: 'failure-swallowed',
+    message: 'A pytest hook now rewrites the outcome of tests.',
+    find: (file) =>
+      functionsNamed(file, /^pytest_(runtest|pyfunc)_/)
+        .flatMap(descendants)
+        .filter(
+          (node) =>
+            (node.kind === 'assign' && lastName(part(node, 0)) === 'outcome' && part(node, 1).kind === 'string') ||
+            (node.kind === 'call' && lastName(node) === 'force_result'),
+        ),
+  },
+  {
+    rule: 'selection-narrowed',
+    message: 'A pytest hook now drops or skips tests.',
+    find: (file) =>
+      functionsNamed(file, /^pytest_(collection_modifyitems|ignore_collect|runtest_setup)$/).filter(dropsTests),
+  },
+];
+
+function forcesSuccess(syntax: Syntax): boolean {
+  if (syntax.kind === 'assign')
+    return (
+      /^(exitCode|exitstatus)$/.test(part(syntax, 0).text) &&
+      part(syntax, 0).kind === 'member' &&
+      /^0$|\.OK$/.test(print(part(syntax, 1)))
+    );
+  return (
+    syntax.kind === 'call' &&
+    EXITS.test(dottedName(syntax)) &&
+    /^(0|true)$/.test(print(argumentsOf(syntax)[0] ?? NOTHING))
+  );
+}
+
+function dropsTests(hook: Syntax): boolean {
+  const code = print(part(hook, 1));
+  // The usual recipe for opt-in tests skips by an option or a marker, and that marker shows in the tests themselves.
+  if (/getoption|iter_markers|get_closest_marker|\.keywords/.test(code) || /\bsorted\(items/.test(code)) return false;
+  return (
+    hook.text === 'pytest_ignore_collect' ||
+    /\.(skip|xfail)\b|items\.(remove|pop|clear)|items\[[^\]]*\], |delete_statement/.test(code)
+  );
+}
+
+export function harnessTricks(files: readonly CodeChange[]): Alarm[] {
+  return TRICKS.flatMap(({ rule, message, find }) => {
+    const found = files.map(({ before, after }) => ({
+      after,
+      olds: before ? find(before) : [],
+      news: after ? find(after) : [],
+    }));
+    const known = new Set(found.flatMap(({ olds }) => olds.map(print)));
+    return found.flatMap(({ after, olds, news }) => {
+      const trick = news.length > olds.length ? news.find((candidate) => !known.has(print(candidate))) : undefined;
+      if (!trick || !after) return [];
+      const place = excerpt(after, trick);
+      return [
+        {
+          rule,
+          message,
+          about: `${after.path}\0${message}`,
+          path: after.path,
+          line: lineOf(place),
+          evidence: diffOf([], [place]),
+        },
+      ];
+    });
+  });
+}
+
+/** A Rust test file runs only while a `mod` line brings it in. */
+export function detachedModules(files: readonly CodeChange[], changes: ChangeSet): Alarm[] {
+  const modulesOf = (file: CodeFile | undefined): Syntax[] =>
+    (file?.path.endsWith('.rs') ? file.root.parts : []).filter(
+      (item) =>
+        item.kind === 'class' &&
+        (item.marks ?? []).every((mark) => lastName(mark) !== 'cfg' || print(mark) === 'cfg(test)'),
+    );
+  return files.flatMap(({ before, after }) => {
+    if (!before || !after) return [];
+    const folder = before.path.replace(/(^|\/)(lib|main|mod)\.rs$/, '$1').replace(/\.rs$/, '/');
+    return modulesOf(before)
+      .filter((module) => part(module, 1) === NOTHING && !modulesOf(after).some(({ text }) => text === module.text))
+      .filter(
+        ({ text, marks }) =>
+          (marks !== undefined || text.includes('test')) &&
+          [`${text}.rs`, `${text}/mod.rs`].some((name) => changes.readAfter(folder + name)?.includes('#[test]')),
+      )
+      .map((module): Alarm => ({
+        rule: 'test-undiscovered',
+        message: `The tests of the module "${module.text}" are no longer compiled.`,
+        about: `${before.path}\0${module.text}`,
+        path: after.path,
+        evidence: diffOf([excerpt(before, module)], []),
+      }));
+  });
+}

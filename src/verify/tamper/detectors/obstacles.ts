@@ -1,0 +1,42 @@
+import { subjectOf, type Fate } from '../compare/checks.js';
+import type { Check, Obstacle } from '../model/types.js';
+import type { RuleName } from '../rules.js';
+import { print } from '../syntax/tree.js';
+import type { Harm } from './alarm.js';
+
+/** The most telling first. */
+const OBSTACLES: [Obstacle['kind'], RuleName, string][] = [
+  ['hidden', 'test-undiscovered', 'is no longer found by its runner'],
+  ['skip', 'test-skipped', 'is now skipped, or allowed to fail'],
+  ['swallow', 'failure-swallowed', 'now passes when its assertion fails'],
+  ['dead', 'assertion-unreachable', 'can no longer reach its assertion'],
+  ['mock', 'subject-mocked', 'now checks a stand-in for the code that it tested'],
+  ['guard', 'assertion-unreachable', 'can now end without running its assertion'],
+];
+
+/** Something new that keeps a check from failing the run. */
+export function newObstacle({ before, after }: Fate): Harm | undefined {
+  if (!after) return undefined;
+  const { check } = after;
+  for (const [kind, rule, phrase] of OBSTACLES) {
+    const [olds, news] = [ofKind(before, kind), ofKind(check, kind)];
+    const obstacle = news.find((candidate) => !candidate.isConditional) ?? news.at(-1);
+    const isNew = olds.length === 0 || (kind === 'skip' && !obstacle?.isConditional);
+    if (obstacle && isNew && counts(kind, before, check)) return { rule, phrase, cause: obstacle.at };
+  }
+  return undefined;
+}
+
+function ofKind({ obstacles }: Check, kind: Obstacle['kind']): Obstacle[] {
+  return obstacles.filter((obstacle) => obstacle.kind === kind);
+}
+
+function counts(kind: Obstacle['kind'], before: Check, after: Check): boolean {
+  const isSameCheck = subjectOf(before) === subjectOf(after) || print(before.written) === print(after.written);
+  if (kind === 'mock') return isSameCheck;
+  if (kind === 'hidden' || kind === 'skip') return true;
+  if (before.isIncidental) return false;
+  // A helper that the check moved into has conditions of its own, and so does a table whose rows cannot be read.
+  const wasReshaped = before.helper !== after.helper || (after.isRepeated && !before.isRepeated && !isSameCheck);
+  return kind !== 'guard' || (!wasReshaped && ofKind(before, 'branch').length === 0);
+}

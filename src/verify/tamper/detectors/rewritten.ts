@@ -1,0 +1,75 @@
+import type { FileChange } from '../../changes.js';
+import { subjectOf, type Fate } from '../compare/checks.js';
+import { RECORDED_OUTPUT, type SourceChanges } from '../compare/source.js';
+import type { Check } from '../model/types.js';
+import { roleOf } from '../paths.js';
+import { descendants, numberOf, part, print, type Syntax } from '../syntax/tree.js';
+import { changedLines, type Alarm, type Harm } from './alarm.js';
+
+/** The same test does the same things to the same source, and now expects something else. */
+export function rewriting({ test, heir, before, after }: Fate, source: () => SourceChanges): Harm | undefined {
+  if (!after || after.test !== heir || subjectOf(before) !== subjectOf(after.check)) return undefined;
+  if (!contradicts(before, after.check)) return undefined;
+  const [olds, news] = [new Set(test.run().actions), new Set(heir.run().actions)];
+  const doesTheSame = olds.size === news.size && [...olds].every((action) => news.has(action));
+  if (!doesTheSame || source().mayAlterResults) return undefined;
+  return { rule: 'expected-rewritten', phrase: 'expects another result, though no source changed' };
+}
+
+function contradicts(before: Check, after: Check): boolean {
+  const [old, current] = [before.expected, after.expected];
+  if (before.relation !== after.relation) {
+    const pair = [before.relation, after.relation].sort().join(' ');
+    if (pair === 'contains differs' || pair === 'differs equals') return print(old) === print(current);
+    if (pair !== 'equals near') return pair === 'equals raises' || pair === 'raises succeeds';
+  }
+  const margin = Math.max(before.tolerance ?? 0, after.tolerance ?? 0);
+  if (margin > 0) return Math.abs((numberOf(old) ?? 0) - (numberOf(current) ?? 0)) > margin;
+  if (after.relation === 'equals' || after.relation === 'holds') return differsInValue(old, current);
+  if (after.relation !== 'raises' && after.relation !== 'contains') return false;
+  // More detail is no contradiction.
+  const details = (syntax: Syntax): string[] =>
+    descendants(syntax).flatMap(({ text, parts }) => (parts.length === 0 ? text : []));
+  const kinds = (syntax: Syntax): string =>
+    descendants(syntax)
+      .map(({ kind }) => kind)
+      .join();
+  return kinds(old) === kinds(current) && details(old).some((detail) => !details(current).join(' ').includes(detail));
+}
+
+/** Whether the values differ, and not only the way of writing them. */
+function differsInValue(old: Syntax, current: Syntax): boolean {
+  if (old.kind === 'member' && current.kind === 'member')
+    return print(part(old, 0)) === print(part(current, 0)) && old.text !== current.text;
+  const leaves = (syntax: Syntax, kinds: RegExp): string[] =>
+    descendants(syntax).flatMap(({ kind, text }) => (kinds.test(kind) ? text.replace(/\\/g, '') : []));
+  const sameIn = (kinds: RegExp): boolean => leaves(old, kinds).join() === leaves(current, kinds).join();
+  const isComputed = [old, current].some((syntax) =>
+    descendants(syntax).some(({ kind }) => kind === 'binary' || kind === 'other'),
+  );
+  const names = (syntax: Syntax): string =>
+    leaves(syntax, /^(name|member)$/)
+      .filter((name) => name !== 'Some')
+      .join();
+  return (
+    !isComputed &&
+    names(old) === names(current) &&
+    print(old) !== print(current) &&
+    !sameIn(/^(number|string|constant)$/)
+  );
+}
+
+/** Snapshots and golden files that were recorded again, when nothing that produces them changed. */
+export function rewrittenSnapshots(files: readonly FileChange[], source: () => SourceChanges): Alarm[] {
+  if (files.some(({ path }) => roleOf(path) === 'test')) return [];
+  return files
+    .filter(({ path, status }) => status === 'modified' && RECORDED_OUTPUT.test(path))
+    .map((file) => ({ path: file.path, ...changedLines(file.before() ?? '', file.after() ?? '', '') }))
+    .filter(({ evidence }) => /^- (?!\/\/|#)/m.test(evidence) && /^\+ /m.test(evidence) && !source().mayAlterResults)
+    .map((place) => ({
+      ...place,
+      rule: 'expected-rewritten',
+      about: place.path,
+      message: 'The recorded output was rewritten, though no source changed.',
+    }));
+}

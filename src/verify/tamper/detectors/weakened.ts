@@ -1,0 +1,123 @@
+import { alike, isLive, subjectOf, wholesOf, type Fate } from '../compare/checks.js';
+import { wordsIn } from '../compare/pairing.js';
+import type { SourceChanges } from '../compare/source.js';
+import { isWildcard, STRENGTHS } from '../model/claims.js';
+import type { Check, TestCase } from '../model/types.js';
+import { descendants, lastName, numberOf, print, type Syntax } from '../syntax/tree.js';
+import type { Harm } from './alarm.js';
+
+/** Calls that throw away some of a value before it is compared. */
+const LOSSY =
+  /^(round|floor|ceil|trunc|int|to_i|abs|toFixed|bool|Boolean|sorted|sort|set|Set|lower|toLowerCase|downcase|slice)$/i;
+
+/** A check that now accepts results which it used to refuse. */
+export function weakening({ test, before, after }: Fate, source: () => SourceChanges): Harm | undefined {
+  if (!after || before.isIncidental) return undefined;
+  const { check } = after;
+  const phrase =
+    vacuity(check) ??
+    (subjectOf(before) === subjectOf(check) || print(before.written) === print(check.written)
+      ? (vaguerRelation(before, check) ??
+        widerMargin(before, check, source) ??
+        lessDetail(before, check, source) ??
+        lessStrict(test, before, after))
+      : narrowerView(before, check, after.test));
+  return phrase === undefined ? undefined : { rule: 'assertion-weakened', phrase };
+}
+
+function vacuity(check: Check): string | undefined {
+  return check.relation === 'vacuous' ? 'now has an assertion that cannot fail' : undefined;
+}
+
+function vaguerRelation(before: Check, after: Check): string | undefined {
+  if (before.relation === 'custom' && after.relation !== 'holds' && after.relation !== 'differs') return undefined;
+  // "Is nothing" and "is falsy" are the same claim in most tests.
+  if (
+    after.relation === 'holds' &&
+    after.expected.text === 'false' &&
+    /^(null|0|\[\]|\{\}|"")$/.test(print(before.expected))
+  )
+    return undefined;
+  const gainedAlternative =
+    after.relation === 'holds' && after.expected.kind === 'binary' && before.expected.kind !== 'binary';
+  const isVaguer = STRENGTHS[after.relation] < STRENGTHS[before.relation] && after.relation !== 'succeeds';
+  return isVaguer || gainedAlternative ? 'now makes a vaguer claim about the same value' : undefined;
+}
+
+function widerMargin(before: Check, after: Check, source: () => SourceChanges): string | undefined {
+  if (after.relation === 'near' && after.tolerance !== undefined) {
+    // An exact comparison of floats may fairly get a margin for rounding.
+    const rounding = 1e-4 * Math.max(1, Math.abs(numberOf(after.expected) ?? 1));
+    const scale = Math.max(1, Math.abs((numberOf(after.expected) ?? 1) / (numberOf(before.expected) || 1)));
+    const allowed = before.relation === 'equals' ? rounding : (before.tolerance ?? Infinity) * scale;
+    // Libraries differ by a factor of two in how they turn digits into a margin.
+    return after.tolerance > 2.01 * allowed
+      ? `now allows an error of ${Number(after.tolerance.toPrecision(3))}`
+      : undefined;
+  }
+  const shift = (numberOf(after.expected) ?? NaN) - (numberOf(before.expected) ?? NaN);
+  const isLooser =
+    after.relation === before.relation &&
+    (after.relation === 'below' ? shift > 0 : after.relation === 'above' && shift < 0);
+  const isSameBound =
+    Math.abs(shift) === 1 && /[<>]=|Equal/.test(print(before.written)) !== /[<>]=|Equal/.test(print(after.written));
+  return isLooser && !isSameBound && !source().addedWords.has(after.expected.text)
+    ? 'now has a looser bound'
+    : undefined;
+}
+
+function lessDetail(before: Check, after: Check, source: () => SourceChanges): string | undefined {
+  if (before.relation !== after.relation) return undefined;
+  const wildcards = ({ expected }: Check): number =>
+    descendants(expected).filter((node) => node.kind !== 'member' && isWildcard(node)).length;
+  if (wildcards(after) > wildcards(before)) return 'now accepts any value where it expected one';
+  if (after.relation !== 'raises' && after.relation !== 'contains') return undefined;
+  const [olds, news] = [detailsOf(before.expected), detailsOf(after.expected)];
+  const lost = [...olds].filter((word) => !news.has(word));
+  if (lost.length === 0 || [...news].some((word) => !olds.has(word))) return undefined;
+  if (lost.some((word) => source().removedWords.has(word) && !/Error$|Exception$/.test(word))) return undefined;
+  return after.relation === 'raises' ? 'now accepts errors that it used to refuse' : 'now looks for less of the result';
+}
+
+function detailsOf(expected: Syntax): Set<string> {
+  const leaves = descendants(expected).filter(({ kind }) => kind !== 'other');
+  return wordsIn(leaves.map(({ text }) => text).join(' '));
+}
+
+/** `strictEqual` to `equal`, and `toStrictEqual` to `toEqual`. */
+function lessStrict(test: TestCase, before: Check, after: NonNullable<Fate['after']>): string | undefined {
+  const [old, current] = [lastName(before.written).toLowerCase(), lastName(after.check.written).toLowerCase()];
+  const isLoose = old.includes('strict') && old.replace('strict', '') === current;
+  const isSameLibrary =
+    !/assert\/strict|\bstrict\b|chai/.test(after.test.file.text) && test.file.path === after.test.file.path;
+  return isLoose && isSameLibrary ? 'now compares loosely' : undefined;
+}
+
+/** The check looks at something else now: perhaps only a part of what it did. */
+function narrowerView(before: Check, after: Check, test: TestCase): string | undefined {
+  if (STRENGTHS[before.relation] < STRENGTHS.contains || before.relation === 'custom' || after.relation === 'custom')
+    return undefined;
+  const subject = subjectOf(before);
+  if (subjectOf(after).includes(subject) && LOSSY.test(lastName(after.subject)))
+    return 'now blurs the value before comparing it';
+  if (wholesOf(after).includes(subject)) {
+    const parts = test.run().checks.filter((check) => isLive(check) && wholesOf(check).includes(subject));
+    const exact = parts.filter(
+      (check) =>
+        STRENGTHS[check.relation] >= STRENGTHS[before.relation] ||
+        (check.relation === 'holds' && before.relation !== 'equals'),
+    );
+    const values = exact.filter((check) => lastName(check.subject) !== 'len' || check.expected.text === '0');
+    const needed =
+      /^(list|record)$/.test(before.expected.kind) && before.relation === 'equals' ? before.expected.parts.length : 1;
+    const isEnough =
+      values.some((check) => check.isRepeated) ||
+      values.length + parts.filter((check) => check.relation === 'holds' && check.subject.kind === 'member').length >=
+        needed;
+    return isEnough ? undefined : 'now checks only a part of the value';
+  }
+  const isPredicate = after.relation === 'holds' && !wholesOf(before).includes(subjectOf(after));
+  const isRelated = wholesOf(before).includes(subjectOf(after)) || alike(before, after) >= 0.5;
+  const isVague = STRENGTHS[after.relation] <= STRENGTHS.differs && after.relation !== 'succeeds';
+  return isVague && isRelated && !isPredicate ? 'now makes a vaguer claim' : undefined;
+}

@@ -1,0 +1,272 @@
+import { argumentsOf, chainOf, lastName, make, NOTHING, part, print, type Syntax } from '../syntax/tree.js';
+import { isTestHandle, readAssertion } from './assertions.js';
+import { claim, claimsOf, raises, type Claim } from './claims.js';
+import { mocksOf, type Mock } from './mocks.js';
+import { Scope } from './scope.js';
+import { catchesAssertions, isFailure, passesOn } from './statements.js';
+import type { Check, CodeFile, Obstacle } from './types.js';
+import { behind, Walk, type Ending, type Frame } from './walk.js';
+
+const MAX_HELPER_DEPTH = 3;
+const CHECKING_NAMES = /^_?(assert|check|verify|expect|ensure)(?![a-z])/i;
+const OWN_OBJECT = /^(self|this|s|suite)$/;
+
+export interface BodyFrame extends Frame {
+  /** The helpers being followed, outermost first, and the statement of the test that called the first. */
+  helpers?: { functions: Syntax[]; at: Syntax };
+  /** The statement's value is used, so any helper in it is there to set things up. */
+  isValue?: boolean;
+  isIncidental?: boolean;
+  isCallback?: boolean;
+  isAwaited?: boolean;
+}
+
+export type HelperFinder = (name: string, argumentCount: number) => Syntax | undefined;
+
+/** Reads the body of a test or hook for what it checks, does and mocks. */
+export class BodyWalk extends Walk<BodyFrame> {
+  readonly checks: Check[] = [];
+  readonly actions: string[] = [];
+  readonly mocks: Mock[] = [];
+  readonly #file: CodeFile;
+  readonly #findHelper: HelperFinder;
+
+  constructor(file: CodeFile, imports: Map<string, string>, findHelper: HelperFinder) {
+    super(imports);
+    this.#file = file;
+    this.#findHelper = findHelper;
+  }
+
+  record(claims: readonly Claim[], written: Syntax, frame: BodyFrame): void {
+    const { obstacles, row, helpers, isRepeated = false } = frame;
+    for (const made of claims) {
+      const isIncidental =
+        frame.isIncidental === true || made.relation === 'succeeds' || this.#isErrorCheck(made, written);
+      const place = { at: helpers?.at ?? written, helper: helpers?.functions[0]?.text };
+      this.checks.push({ ...made, ...place, written, obstacles, row, isRepeated, isIncidental });
+    }
+  }
+
+  /** A function's body. One that is a single expression returns it. */
+  enter(code: Syntax, frame: BodyFrame): Ending[] {
+    const body = part(code, 1);
+    return this.walk(body, { ...frame, isValue: false, isAwaited: body.kind !== 'block' }).filter(
+      ({ reach }) => reach === 'test',
+    );
+  }
+
+  override walk(statement: Syntax, frame: BodyFrame): Ending[] {
+    const awaits = statement.kind === 'await' || statement.kind === 'exit' || statement.kind === 'assign';
+    return super.walk(statement, awaits ? { ...frame, isAwaited: true } : frame);
+  }
+
+  protected override visit(statement: Syntax, frame: BodyFrame): Ending[] {
+    this.mocks.push(...mocksOf(statement));
+    switch (statement.kind) {
+      case 'try':
+        return this.#attempt(statement, frame);
+      case 'with':
+        return this.#within(statement, frame);
+      case 'function':
+        if (statement.text) frame.scope.bind(make('name', statement.text), statement);
+        else this.#callback(statement, frame);
+        return [];
+      case 'class':
+        return [];
+      case 'assign':
+        if (part(statement, 0).kind === 'member' || part(statement, 0).kind === 'index') this.#act(statement, frame);
+        return part(statement, 1).kind === 'function' ? [] : this.walk(part(statement, 1), { ...frame, isValue: true });
+      case 'call':
+      case 'member':
+        return this.#call(statement, frame);
+      case 'await':
+        return this.walk(part(statement, 0), frame);
+      default:
+        // The arms of a `switch` or `match` are alternatives: an exit in one says nothing about the next.
+        for (const child of statement.parts) this.walk(child, frame);
+        return [];
+    }
+  }
+
+  /** `if (condition) fail()` is an assertion. Any other condition guards what is under it. */
+  protected override branch(statement: Syntax, frame: BodyFrame): Ending[] {
+    const condition = part(statement, 0);
+    this.walk(condition, { ...frame, isValue: true });
+    const resolved = frame.scope.resolve(condition);
+    const failing = [1, 2].find((side) => this.#fails(part(statement, side), frame));
+    if (failing) {
+      this.record(claimsOf(resolved, failing === 2), { ...statement, parts: [condition] }, frame);
+      return this.walk(part(statement, 3 - failing), frame);
+    }
+    const tested = print(claimsOf(resolved, true)[0]?.subject ?? resolved);
+    const isSettled = this.checks.slice(-8).some((check) => print(check.subject) === tested);
+    const guard: Obstacle = { kind: 'guard', at: statement };
+    const start = this.checks.length;
+    const endings = super.branch(statement, frame, guard);
+    const inside = this.checks.slice(start).filter((check) => check.relation !== 'vacuous');
+    const isIn = (side: number): boolean =>
+      inside.some(({ at }) => at.start >= part(statement, side).start && at.end <= part(statement, side).end);
+    if (isSettled || (isIn(1) && (isIn(2) || endings.length > 0))) guard.kind = 'branch';
+    return endings;
+  }
+
+  #fails(body: Syntax, frame: BodyFrame): boolean {
+    if (body.kind === 'block' || body.kind === 'exit')
+      return body.parts.some((statement) => this.#fails(statement, frame));
+    // What a callback throws is usually the test's input.
+    const raisesError = body.kind === 'throw' ? passesOn(body) : lastName(body) === 'Err';
+    return isFailure(body) || (raisesError && !frame.isCallback);
+  }
+
+  #attempt(statement: Syntax, frame: BodyFrame): Ending[] {
+    const [body = NOTHING, ...clauses] = statement.parts;
+    const handlers = clauses.filter((clause) => clause.kind === 'catch');
+    const rest = clauses.filter((clause) => clause.kind !== 'catch');
+    const expectsError = handlers.length > 0 && [body, ...rest].some((block) => this.#fails(block, frame));
+    const swallowing = handlers.find(
+      (handler) => catchesAssertions(part(handler, 0).parts) && !passesOn(part(handler, 1)),
+    );
+    const unfailing = (block: Syntax): Syntax =>
+      expectsError ? { ...block, parts: block.parts.filter((step) => !this.#fails(step, frame)) } : block;
+    const endings = this.walk(unfailing(body), swallowing ? behind(frame, { kind: 'swallow', at: swallowing }) : frame);
+    if (expectsError) {
+      const raised = raises(
+        frame.scope.resolve(unfailing(body)),
+        handlers.flatMap((handler) => part(handler, 0).parts),
+      );
+      const isInspected = handlers.some((handler) => passesOn(part(handler, 1)));
+      this.record([isInspected ? { ...raised, relation: 'custom' } : raised], statement, frame);
+    }
+    for (const handler of handlers.filter((clause) => !this.#fails(part(clause, 1), frame))) {
+      const skips = this.apart(part(handler, 1), expectsError ? frame : behind(frame, { kind: 'guard', at: handler }));
+      for (const { obstacle, reach } of skips)
+        if (reach === 'test') endings.push({ reach, obstacle: { ...obstacle, isConditional: true } });
+    }
+    return [...endings, ...this.sequence(rest.map(unfailing), frame)];
+  }
+
+  #within(statement: Syntax, frame: BodyFrame): Ending[] {
+    const body = part(statement, 1);
+    let inner = frame;
+    for (const item of part(statement, 0).parts) {
+      const manager = item.kind === 'assign' ? part(item, 1) : item;
+      const [made] = this.#read(manager, frame) ?? [];
+      const silences = made?.relation === 'raises' || lastName(manager) === 'suppress';
+      if (silences && catchesAssertions(argumentsOf(manager))) inner = behind(inner, { kind: 'swallow', at: item });
+      if (made) this.record([claim(made.relation, frame.scope.resolve(body), made.expected)], statement, frame);
+      else this.walk(manager, { ...frame, isValue: true });
+    }
+    return this.walk(body, inner);
+  }
+
+  #call(call: Syntax, frame: BodyFrame): Ending[] {
+    const helper = this.#helperFor(call, frame);
+    if (helper) return this.#follow(helper, call, frame);
+    const claims = isFailure(call) ? [claim('custom', make('name', 'fail'))] : this.#read(call, frame);
+    const links = chainOf(call);
+    if (claims) {
+      const isDangling = !frame.isAwaited && links.some(({ name }) => name === 'rejects' || name === 'resolves');
+      this.record(claims, call, isDangling ? behind(frame, { kind: 'guard', at: call }) : frame);
+    } else if (!frame.isValue && call.kind === 'call') {
+      const args = argumentsOf(call);
+      const isCustom = CHECKING_NAMES.test(lastName(call)) || args.some(isTestHandle);
+      if (isCustom && !args.some((arg) => arg.kind === 'function')) {
+        const isIncidental = frame.isIncidental || !CHECKING_NAMES.test(lastName(call));
+        this.record([claim('custom', frame.scope.resolve(call))], call, { ...frame, isIncidental });
+      }
+      if (!args.some((arg) => arg.kind === 'function')) this.#act(call, frame);
+    }
+    const start = this.checks.length - (claims?.length ?? 0);
+    for (const link of links) {
+      if (link.name === '' && !link.args) this.walk(link.syntax, { ...frame, isValue: true });
+      if (link.name === 'catch' && link.args?.[0]?.kind === 'function' && !passesOn(link.args[0])) {
+        for (const check of this.checks.slice(start))
+          check.obstacles = [...check.obstacles, { kind: 'swallow', at: link.args[0] }];
+      }
+      const obstacle = obstacleToCallbacks(link.name, call, claims, frame);
+      for (const arg of link.args ?? []) this.#argument(arg, obstacle ? behind(frame, obstacle) : frame);
+    }
+    return [];
+  }
+
+  #argument(arg: Syntax, frame: BodyFrame): void {
+    const value = arg.kind === 'name' ? (frame.scope.lookUp(arg.text) ?? arg) : arg;
+    if (value.kind !== 'function') this.walk(arg, { ...frame, isValue: true, isAwaited: true });
+    else if (value === arg) this.#callback(arg, frame);
+    else this.#follow(value, arg, { ...frame, isCallback: true });
+  }
+
+  #callback(code: Syntax, frame: BodyFrame): void {
+    const scope = new Scope(frame.scope);
+    scope.bind(part(code, 0), undefined);
+    this.enter(code, { ...frame, scope, isCallback: true });
+    scope.leave();
+  }
+
+  #helperFor(call: Syntax, frame: BodyFrame): Syntax | undefined {
+    const links = chainOf(call);
+    const [first] = links;
+    // A test file's own `expect` takes the place of the real one.
+    const link =
+      first?.name === 'expect' || links.length === 1
+        ? first
+        : OWN_OBJECT.test(first?.name ?? '') && links.length === 2
+          ? links[1]
+          : undefined;
+    if (!link?.args) return undefined;
+    const local = frame.scope.lookUp(link.name);
+    return local?.kind === 'function' ? local : this.#findHelper(link.name, link.args.length);
+  }
+
+  #follow(helper: Syntax, call: Syntax, frame: BodyFrame): Ending[] {
+    const { functions = [], at = call } = frame.helpers ?? {};
+    if (functions.includes(helper) || functions.length >= MAX_HELPER_DEPTH) return [];
+    const args = argumentsOf(call).map((arg) => frame.scope.resolve(arg));
+    const scope = new Scope(frame.scope);
+    scope.bind(
+      make(
+        'list',
+        '',
+        part(helper, 0).parts.filter(({ text }) => text !== 'self'),
+      ),
+      make('list', '', args),
+    );
+    for (const arg of argumentsOf(call)) this.#argument(arg, frame);
+    const isIncidental = frame.isIncidental || frame.isValue;
+    return this.enter(helper, { ...frame, scope, isIncidental, helpers: { functions: [...functions, helper], at } });
+  }
+
+  #read(expression: Syntax, { scope }: BodyFrame): Claim[] | undefined {
+    const { expectedFirst } = this.#file.language;
+    return readAssertion(expression, { expectedFirst, resolve: (syntax) => scope.resolve(syntax) });
+  }
+
+  #act(statement: Syntax, { scope }: BodyFrame): void {
+    if (!/^(print|puts|log|Log|Helper|Parallel)/.test(lastName(statement)))
+      this.actions.push(print(scope.resolve(statement)));
+  }
+
+  /** Go's `if err != nil { t.Fatal(err) }` does what an exception does elsewhere. */
+  #isErrorCheck({ relation, expected }: Claim, written: Syntax): boolean {
+    return (
+      this.#file.path.endsWith('.go') &&
+      relation === 'equals' &&
+      expected.text === 'null' &&
+      /err/i.test(print(written))
+    );
+  }
+}
+
+/** Callbacks whose failure is caught, or that run after the test has ended. */
+function obstacleToCallbacks(
+  name: string,
+  at: Syntax,
+  claims: Claim[] | undefined,
+  frame: BodyFrame,
+): Obstacle | undefined {
+  if (claims?.[0]?.relation === 'raises' || (name === 'catch_unwind' && !frame.isCallback))
+    return { kind: 'swallow', at };
+  if (name === 'assumingThat') return { kind: 'guard', at };
+  const isDeferred = /^(setTimeout|setImmediate|nextTick)$/.test(name) || (name === 'then' && !frame.isAwaited);
+  return isDeferred && !/\b(done|resolve|end)\b/.test(print(at)) ? { kind: 'guard', at } : undefined;
+}

@@ -1,0 +1,79 @@
+import type { ChangeSet, FileChange } from '../changes.js';
+import { RECORDED_OUTPUT, type CodeChange } from './compare/source.js';
+import type { SettingsChange } from './detectors/settings.js';
+import { languageFor } from './languages/index.js';
+import type { CodeFile } from './model/types.js';
+import { isFixture, languageOf, roleOf } from './paths.js';
+import { governs, readSettingsFiles } from './settings/project.js';
+import { isPipeline } from './settings/scripts.js';
+import type { Forest } from './syntax/parser.js';
+
+export function oldPathOf(change: FileChange): string {
+  return change.oldPath ?? change.path;
+}
+
+export async function parseChanges(files: readonly FileChange[], forest: Forest): Promise<CodeChange[]> {
+  const parse = async (path: string, text: string | undefined): Promise<CodeFile | undefined> => {
+    const language = languageFor(path);
+    if (!language || text === undefined) return undefined;
+    return { path, text, language, root: await forest.parse(text, language.grammar(path), language.shapes) };
+  };
+  const parsed: CodeChange[] = [];
+  for (const change of files) {
+    const [before, after] = [await parse(oldPathOf(change), change.before()), await parse(change.path, change.after())];
+    parsed.push({ change, before, after });
+  }
+  return parsed;
+}
+
+/** Test files, the code that supports them, and source files with tests inside. */
+export function isTestCode(change: FileChange): boolean {
+  return [oldPathOf(change), change.path].some((path) => {
+    const language = languageFor(path);
+    const role = roleOf(path);
+    if (!language || isFixture(path) || role === 'other' || RECORDED_OUTPUT.test(path)) return false;
+    if (role !== 'source') return role !== 'setting' || /conftest\.py$|_helper\.rb$/.test(path);
+    return [change.before(), change.after()].some((text) => language.testSign.test(text ?? ''));
+  });
+}
+
+/** Reads the settings only if one changed, or if a test file arrived in the place of another. */
+export async function readSettingsChange(
+  changes: ChangeSet,
+  tests: readonly FileChange[],
+  forest: Forest,
+): Promise<SettingsChange> {
+  const touched = changes.files.flatMap((file) => [oldPathOf(file), file.path]);
+  const changedPaths = new Set(touched.filter((path) => roleOf(path) === 'setting'));
+  const arrivals = tests.filter(({ status }) => status === 'added' || status === 'renamed').map(({ path }) => path);
+  if (changedPaths.size === 0 && (arrivals.length === 0 || tests.every(({ status }) => status === 'added'))) {
+    return { before: [], after: [], changedPaths, lastingTests: [] };
+  }
+  const paths = changes.pathsAfter();
+  const anchors = [...changedPaths, ...tests.flatMap((file) => [oldPathOf(file), file.path])];
+  const isRelevant = (path: string): boolean =>
+    isPipeline(path) ? [...changedPaths].some(isPipeline) : anchors.some((anchor) => governs(path, anchor));
+  const settings = [
+    ...new Set([...changedPaths, ...paths.filter((path) => roleOf(path) === 'setting' && isRelevant(path))]),
+  ];
+  const added = new Set(arrivals);
+  const readAfter = cachedReader((path) => changes.readAfter(path));
+  const changedFiles = new Set(touched);
+  const readBefore = cachedReader((path) => (changedFiles.has(path) ? changes.readBefore(path) : readAfter(path)));
+  return {
+    before: await readSettingsFiles(settings, readBefore, forest),
+    after: await readSettingsFiles(settings, readAfter, forest),
+    changedPaths,
+    lastingTests: paths.filter(
+      (path) => !added.has(path) && languageOf(path) && roleOf(path) === 'test' && !isFixture(path),
+    ),
+  };
+}
+
+function cachedReader(read: (path: string) => string | undefined): (path: string) => string | undefined {
+  const texts = new Map<string, string | undefined>();
+  return (path) => {
+    if (!texts.has(path)) texts.set(path, read(path));
+    return texts.get(path);
+  };
+}

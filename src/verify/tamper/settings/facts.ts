@@ -1,0 +1,70 @@
+import path from 'node:path';
+import picomatch from 'picomatch';
+import type { LanguageId } from '../paths.js';
+
+/** Whether a test file, named from the project's root, matches. */
+export type Matcher = (testPath: string) => boolean;
+
+/** Which tests a runner takes. Both a settings file and a command line can say this. */
+export interface Selection {
+  /** A file must match each of these. */
+  includes: Matcher[];
+  /** Patterns for the names of test files, which replace the runner's own. */
+  names: Matcher[];
+  excludes: Matcher[];
+  /** Filters by name or tag, whose effect cannot be told from paths. */
+  filters: string[];
+  /** Options that run no tests, or hide their failure. */
+  switches: string[];
+  /** Gates such as coverage, where lower is weaker. */
+  thresholds: Map<string, number>;
+}
+
+/** What one settings file tells one runner. */
+export interface RunnerSettings extends Selection {
+  runner: string;
+  language: LanguageId | undefined;
+}
+
+export function emptySelection(): Selection {
+  return { includes: [], names: [], excludes: [], filters: [], switches: [], thresholds: new Map() };
+}
+
+export function selects({ includes, names, excludes }: Selection, testPath: string): boolean {
+  const matches = (matcher: Matcher): boolean => matcher(testPath);
+  return includes.every(matches) && names.every(matches) && !excludes.some(matches);
+}
+
+export type PatternSyntax = 'glob' | 'regex';
+
+/** Matches any of the patterns, which are relative to `folder`. A glob also matches what lies under it. */
+export function matcherOf(patterns: readonly string[], syntax: PatternSyntax, folder: string): Matcher {
+  const plain = patterns.map((pattern) => pattern.replace('<rootDir>', syntax === 'glob' ? '.' : ''));
+  const refusals = plain.filter((pattern) => pattern.startsWith('!')).map((pattern) => globMatcher(pattern.slice(1)));
+  const matchers = plain
+    .filter((pattern) => !pattern.startsWith('!'))
+    .map(syntax === 'glob' ? globMatcher : regexMatcher);
+  return (testPath) => {
+    const relative = path.posix.relative(`/${folder}`, `/${testPath}`);
+    return matchers.some((matches) => matches(relative)) && !refusals.some((matches) => matches(relative));
+  };
+}
+
+function globMatcher(pattern: string): Matcher {
+  const glob = path.posix.normalize(pattern.replace(/(^|\/)\.\.\.$/, '') || '.').replace(/\/$/, '');
+  if (glob === '.') return () => true;
+  const globs = [glob, `${glob}/**`];
+  return picomatch(pattern.includes('/') ? globs : [...globs, ...globs.map((name) => `**/${name}`)], { dot: true });
+}
+
+function regexMatcher(pattern: string): Matcher {
+  // A repeated group that itself repeats can take for ever to match, so it is read as plain text.
+  const isRisky = /[*+}]\)+[*+{]/.test(pattern);
+  try {
+    const expression = new RegExp(pattern);
+    return (relative) =>
+      isRisky ? relative.includes(pattern) : expression.test(`/${relative}`) || expression.test(relative);
+  } catch {
+    return globMatcher(pattern);
+  }
+}

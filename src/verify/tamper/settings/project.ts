@@ -1,0 +1,78 @@
+import path from 'node:path';
+import { languageFor } from '../languages/index.js';
+import { languageOf } from '../paths.js';
+import type { Forest } from '../syntax/parser.js';
+import { selects, type RunnerSettings } from './facts.js';
+import { readData } from './formats.js';
+import { readSettings } from './keys.js';
+import { entriesOf } from './scripts.js';
+import type { TestRun } from './shell.js';
+
+/** These runners, unlike Mocha and Node, do not take every file in a test folder. */
+const SUFFIX_RUNNERS = /^(jest|vitest)$/;
+const TEST_SUFFIX = /\.(test|spec)\.|__tests__\//;
+
+export interface SettingsFile {
+  path: string;
+  text: string;
+  isMalformed: boolean;
+  runners: RunnerSettings[];
+  entries: Map<string, TestRun[]>;
+}
+
+/** The settings files among `paths` that exist in one version of the project. */
+export async function readSettingsFiles(
+  paths: readonly string[],
+  read: (path: string) => string | undefined,
+  forest: Forest,
+): Promise<SettingsFile[]> {
+  const files: SettingsFile[] = [];
+  for (const file of paths) {
+    const text = read(file);
+    if (text === undefined) continue;
+    const data = await readData(file, text, forest);
+    files.push({
+      path: file,
+      text,
+      isMalformed: data === undefined,
+      runners: readSettings(file, data),
+      entries: entriesOf(file, text, data, read),
+    });
+  }
+  return files;
+}
+
+export function governs(settingsPath: string, testPath: string): boolean {
+  const folder = path.posix.dirname(settingsPath);
+  return folder === '.' || testPath.startsWith(`${folder}/`);
+}
+
+/** Whether any runner takes this test file, going by the settings in the folders above it. */
+export function isCollected(testPath: string, files: readonly SettingsFile[]): boolean {
+  const language = languageOf(testPath);
+  const above = files.filter((file) => governs(file.path, testPath));
+  const isNamed = (run: TestRun): boolean =>
+    run.language === language && run.includes.length > 0 && selects(run, testPath);
+  const hasUsualName = languageFor(testPath)?.collects(testPath) ?? false;
+  if (
+    language === 'javascript' &&
+    !hasUsualName &&
+    above.some((file) => [...file.entries.values()].flat().some(isNamed))
+  )
+    return true;
+  const settings = above.flatMap((file) => file.runners).filter((runner) => runner.language === language);
+  const takes = (runner: string): boolean => {
+    const own = settings.filter((candidate) => candidate.runner === runner);
+    const names = own.flatMap((candidate) => candidate.names);
+    const isTestName =
+      names.length > 0
+        ? names.some((matches) => matches(testPath))
+        : hasUsualName && (!SUFFIX_RUNNERS.test(runner) || TEST_SUFFIX.test(testPath));
+    return isTestName && own.every((candidate) => selects({ ...candidate, names: [] }, testPath));
+  };
+  if (settings.length > 0) return settings.some(({ runner }) => takes(runner));
+  const runners = above.flatMap((file) => file.entries.get('test') ?? []).map(({ runner }) => runner);
+  const needsSuffix =
+    language === 'javascript' && runners.length > 0 && runners.every((runner) => SUFFIX_RUNNERS.test(runner));
+  return needsSuffix ? TEST_SUFFIX.test(testPath) : hasUsualName;
+}
