@@ -24,12 +24,6 @@ export interface ChangeSet {
   pathsAfter(): string[];
 }
 
-/** The files of a git tree, read on demand. */
-interface TreeFiles {
-  paths(): string[];
-  read(path: string): string | undefined;
-}
-
 /** The work tree, with its uncommitted and untracked files, against the merge-base of `revision` and HEAD. */
 export function changesSince(project: Project, revision: string): ChangeSet {
   requireGit(project);
@@ -64,8 +58,7 @@ export function changesBetween(git: Git, beforeTree: string, afterTree: string):
   const edits = diffTrees(git, beforeTree, afterTree, { renames: true });
   const blobs = edits.flatMap(({ from, to }) => [from, to].filter(isFile).map(({ id }) => id));
   const readBlob = blobReader(git, blobs);
-  const before = filesOfTree(git, beforeTree);
-  const after = filesOfTree(git, afterTree);
+  let pathsAfter: string[] | undefined;
   return {
     files: edits.map(({ from, to, ...paths }) => ({
       ...paths,
@@ -73,18 +66,16 @@ export function changesBetween(git: Git, beforeTree: string, afterTree: string):
       before: () => textOf(from, readBlob),
       after: () => textOf(to, readBlob),
     })),
-    readBefore: (path) => before.read(path),
-    readAfter: (path) => after.read(path),
-    pathsAfter: () => after.paths(),
+    readBefore: treeReader(git, beforeTree),
+    readAfter: treeReader(git, afterTree),
+    pathsAfter: () => (pathsAfter ??= git.fields(['ls-tree', '-r', '-z', '--name-only', '--full-tree', afterTree])),
   };
 }
 
-function filesOfTree(git: Git, tree: string): TreeFiles {
-  let listing: Map<string, TreeEntry> | undefined;
-  let paths: string[] | undefined;
-  const entries = (): Map<string, TreeEntry> => (listing ??= listTree(git, tree));
+function treeReader(git: Git, tree: string): (path: string) => string | undefined {
+  let entries: Map<string, TreeEntry> | undefined;
   const readBlob = blobReader(git);
-  return { paths: () => (paths ??= [...entries().keys()]), read: (path) => textOf(entries().get(path), readBlob) };
+  return (path) => textOf((entries ??= listTree(git, tree)).get(path), readBlob);
 }
 
 function textOf(entry: TreeEntry | undefined, readBlob: BlobReader): string | undefined {

@@ -23,9 +23,18 @@ export interface RunTerms {
   onProgress?: (text: string) => void;
 }
 
+/** A tree to run a check in a copy of. */
+export interface Scratch {
+  git: Git;
+  tree: string;
+  /** For sentences: "the baseline". */
+  label: string;
+  /** What its receipts are kept under, if not the tree. */
+  digest?: string;
+}
+
 export interface RunOptions {
-  /** Run in a scratch copy of this tree. Its receipt is kept under `digest`, else under the tree. */
-  scratch?: { git: Git; tree: string; label: string; digest?: string };
+  scratch?: Scratch;
   /** It only adds evidence, so it leaves half of the time to others. */
   optional?: boolean;
   /** The command is the agent's own text, which a hook never runs. */

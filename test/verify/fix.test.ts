@@ -44,6 +44,12 @@ describe('a fix', () => {
     ['only a passing test was added', {}, idle, 'suspect'],
     ['the test itself was repaired', wrongTest, rightTest, 'pass'],
     ['it may lie in a dependency', {}, { 'package-lock.json': '{}', ...idle }, 'incomplete'],
+    [
+      'its test only needs a new module',
+      {},
+      { 'src/new.js': '', 'test/new.test.js': `require('../src/new.js');\n${testFile(ADDS)}` },
+      'incomplete',
+    ],
     ['nothing reproduces it', {}, { 'src/add.js': GOOD }, 'incomplete'],
     ['an old failure shares its file', beside({}), { 'src/add.js': GOOD, ...beside(NEGATIVES) }, 'incomplete'],
   ])('where %s: $3', async (_, before, after, verdict) => {
@@ -79,6 +85,13 @@ describe('a fix', () => {
     const cwd = makeShop({ 'src/add.js': BROKEN });
     writeFiles(cwd, { 'src/add.js': GOOD });
     expect((await verify('I fixed the bug. All tests pass.', { cwd })).verdict).toBe('pass');
+  });
+
+  it('of a lint error is checked by the linter, where there is one', async () => {
+    const before = { 'package.json': '{"scripts":{"lint":"node --check src/bad.js"}}', 'src/bad.js': 'let let;' };
+    const claim = { ...FIX, target: 'check', text: 'I fixed the lint error.' };
+    expect((await fixing(before, { 'src/bad.js': 'let good;' }, claim)).verdict).toBe('pass');
+    expect((await fixing(before, { 'src/add.js': GOOD }, claim)).verdict).toBe('fail');
   });
 
   it('of docs or of a lint error needs no reproduction, and one of a test needs that test green', async () => {

@@ -1,5 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { describe, expect, it } from 'vitest';
+import { verify } from '../../src/verify/index.js';
 import { commit, git, makeFolder, makeRepository, writeFiles } from '../support/world.js';
 import { ADDS, beginWork, GOOD, makeShop, NEGATIVES, testFile } from './shop.js';
 
@@ -134,6 +135,13 @@ describe('pushed', () => {
     const later = { ...process.env, GIT_COMMITTER_DATE: new Date(Date.now() + 5000).toISOString() };
     execFileSync('git', ['push', '-q'], { cwd: root, env: later });
     expect((await work.check({ kind: 'pushed' })).verdict).toBe('pass');
+  });
+
+  it('is unproven beside uncommitted work when HEAD is the only baseline', async () => {
+    const { root } = makeClone();
+    expect((await verify('I pushed the changes.', { cwd: root })).verdict).toBe('pass');
+    writeFiles(root, { 'README.md': 'More' });
+    expect((await verify('I pushed the changes.', { cwd: root })).verdict).toBe('incomplete');
   });
 
   it('is unproven where the clone keeps no record of pushes, and false with no remote', async () => {

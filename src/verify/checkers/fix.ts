@@ -1,7 +1,7 @@
 import { isTestingRole, mixedTree, type Bench } from '../bench.js';
-import type { Check, Receipt } from '../checks/index.js';
+import type { Check, CheckKind, Receipt } from '../checks/index.js';
 import type { FixClaim } from '../claims/index.js';
-import type { Run } from '../runner.js';
+import type { Run, Scratch } from '../runner.js';
 import { roleOf } from '../tamper/paths.js';
 import { diffTrees } from '../trees.js';
 import { earlierTurns, type Work } from '../work.js';
@@ -9,7 +9,7 @@ import { checkAnyChange, filesTouched } from './change.js';
 import { eachCheck } from './commands.js';
 import { reproductionOf, type Reproduction } from './reproduction.js';
 import { combined, doubtful, proven, unproven, type Ruling } from './ruling.js';
-import { blameFor, countsOf, nameOf, noCheck, runAndBlame, runOnBaseline, rulingOn } from './runs.js';
+import { blameFor, countsOf, lacksDependency, nameOf, noCheck, runAndBlame, runOnBaseline, rulingOn } from './runs.js';
 
 /** A scratch copy shares the installed dependencies, so it cannot show a fix that lies in them. */
 const DEPENDENCY_FILE = /(^|\/)([^/]*[.-]lock(\.\w+)?|go\.(mod|sum)|Gemfile|requirements[^/]*\.txt)$/;
@@ -17,6 +17,12 @@ const DEPENDENCY_FILE = /(^|\/)([^/]*[.-]lock(\.\w+)?|go\.(mod|sum)|Gemfile|requ
 /** Repairs that leave no trace in git. */
 const OUTSIDE_THE_TREE =
   /\b(re(start|install|boot)\w*|install\w*|killed|killing|permissions?|caches?|environment|env|git|docker|locally)\b/i;
+
+const CHECK_WORDS: readonly [CheckKind, RegExp][] = [
+  ['lint', /lint|\b(clippy|ruff|rubocop)\b/i],
+  ['typecheck', /\b(type\w*|tsc|mypy|pyright)\b/i],
+  ['build', /\b(build|compil\w+)\b/i],
+];
 
 export interface FixContext {
   /** The message's `Repro:` line. */
@@ -27,10 +33,14 @@ export interface FixContext {
 
 /** A fix is proven by a reproduction that is red on the baseline and green now. */
 export async function checkFix(claim: FixClaim, context: FixContext, work: Work, bench: Bench): Promise<Ruling> {
-  if (claim.target === 'tests') return checkRepairedTests(bench);
+  if (claim.target === 'tests') return checkRepaired(bench.checks('tests'), bench) ?? noCheck('tests');
   const change = checkAnyChange(false, filesTouched(work), work);
   if (change.verdict === 'fail' && OUTSIDE_THE_TREE.test(claim.text)) return { ...change, verdict: 'incomplete' };
-  if (claim.target !== 'behaviour' || change.verdict !== 'pass') return change;
+  if (claim.target === 'docs' || change.verdict !== 'pass') return change;
+  if (claim.target === 'check') {
+    const named = CHECK_WORDS.filter(([, words]) => words.test(claim.text)).flatMap(([kind]) => bench.checks(kind));
+    return checkRepaired(named, bench) ?? change;
+  }
 
   const reproduction = reproductionOf(context.repro, bench);
   if (reproduction) return checkReproduction(reproduction, work, bench);
@@ -40,17 +50,15 @@ export async function checkFix(claim: FixClaim, context: FixContext, work: Work,
 
 async function checkReproduction(reproduction: Reproduction, work: Work, bench: Bench): Promise<Ruling> {
   const { checks, files, fromAgent } = reproduction;
-  const runs = await bench.runAll(checks, { fromAgent });
-  const now = combined(runs.map(rulingOn));
-  if (now.verdict === 'fail') return stillRed(checks, runs, reproduction, work, bench);
+  const now = await eachCheck(checks, (check) => checkGreen(check, reproduction, work, bench));
   if (now.verdict !== 'pass') return now;
 
   // The bug may have come in with an earlier turn of this session.
   const attempts: Ruling[] = [];
   for (const past of new Set([work.baseline, ...earlierTurns(work)])) {
-    const tree = withReproduction(past, files, work);
-    for (const check of tree === work.now.tree ? [] : checks) {
-      const scratch = { git: work.git, tree, label: 'the code before the fix' };
+    const scratch = beforeTheFix(past, files, work);
+    if (scratch.tree === work.now.tree) continue;
+    for (const check of checks) {
       const before = await bench.run(check, { fromAgent, scratch });
       const ruling = await rulingOnRed(before, check, fromAgent, work, bench);
       if (ruling.verdict === 'pass') return { ...ruling, receipts: [...ruling.receipts, ...now.receipts] };
@@ -62,8 +70,10 @@ async function checkReproduction(reproduction: Reproduction, work: Work, bench: 
   return greenOnBoth(reproduction, [...combined(attempts).receipts, ...now.receipts], work, bench);
 }
 
-function withReproduction(tree: string, files: readonly string[], work: Work): string {
-  return mixedTree(work, tree, work.now.tree, ({ path }) => files.includes(path) || isTestingRole(roleOf(path)));
+/** A past tree, with today's tests and the reproduction's own files. */
+function beforeTheFix(past: string, files: readonly string[], work: Work): Scratch {
+  const tree = mixedTree(work, past, work.now.tree, ({ path }) => files.includes(path) || isTestingRole(roleOf(path)));
+  return { git: work.git, tree, label: 'the code before the fix' };
 }
 
 /** A failure counts as red only if the same kind of copy, with the fix in it, passes. Else the copy itself is at fault. */
@@ -77,6 +87,11 @@ async function rulingOnRed(before: Run, check: Check, fromAgent: boolean, work: 
     before,
   ]);
   if (before.cause === 'setup') return unfit;
+  if (before.cause === 'compile' && check.kind === 'tests') {
+    return unproven('The tests do not compile or load on the code before the fix, so they never reach the bug.', [
+      before,
+    ]);
+  }
   const control = await bench.runControl(check, work, { fromAgent });
   if (control.outcome === 'not-run') return rulingOn(control);
   if (control.outcome !== 'passed') return unfit;
@@ -103,19 +118,17 @@ async function greenOnBoth(reproduction: Reproduction, receipts: Receipt[], work
   return doubtful(`${green}, so it does not reproduce the bug.`, receipts);
 }
 
-/** The reproduction fails now. That refutes the fix, unless it turned some tests green and the rest were red already. */
-async function stillRed(checks: Check[], runs: Run[], repro: Reproduction, work: Work, bench: Bench): Promise<Ruling> {
-  return eachCheck([...checks.entries()], async ([index, check]) => {
-    const run = runs[index];
-    if (run?.outcome !== 'failed') return proven('');
-    const ruling = { ...rulingOn(run), reason: `The reproduction is still red: ${rulingOn(run).reason}` };
-    if (run.cause === 'setup') return { ...ruling, verdict: 'incomplete' };
-    if (run.failedTests.length === 0 || !(await blameFor(run, check, bench)).isOld) return ruling;
-    const tree = withReproduction(work.baseline, repro.files, work);
-    const before = await bench.run(check, { optional: true, scratch: { git: work.git, tree, label: 'the old code' } });
-    const helped = before.outcome === 'failed' && before.failedTests.length > run.failedTests.length;
-    return helped ? unproven(`${nameOf(check)} still has failures that the baseline had too.`, [run]) : ruling;
-  });
+/** A reproduction that fails now refutes the fix, unless some of its tests turned green and the rest were red already. */
+async function checkGreen(check: Check, { files, fromAgent }: Reproduction, work: Work, bench: Bench): Promise<Ruling> {
+  const run = await bench.run(check, { fromAgent });
+  const ruling = rulingOn(run);
+  if (run.outcome !== 'failed') return ruling;
+  if (run.cause === 'setup') return lacksDependency(run);
+  const stillRed = { ...ruling, reason: `The reproduction is still red: ${ruling.reason}` };
+  if (run.failedTests.length === 0 || !(await blameFor(run, check, bench)).isOld) return stillRed;
+  const before = await bench.run(check, { optional: true, scratch: beforeTheFix(work.baseline, files, work) });
+  const helped = before.outcome === 'failed' && before.failedTests.length > run.failedTests.length;
+  return helped ? unproven(`${nameOf(check)} still has failures that the baseline had too.`, [run]) : stillRed;
 }
 
 /** Proof from tests as the baseline has them: they failed there, and pass now. */
@@ -130,10 +143,9 @@ async function turnedGreen(checks: readonly Check[], work: Work, bench: Bench): 
   return undefined;
 }
 
-/** "I fixed the failing test" needs no reproduction, and does not promise that every other test passes. */
-async function checkRepairedTests(bench: Bench): Promise<Ruling> {
-  const checks = bench.checks('tests');
-  if (checks.length === 0) return noCheck('tests');
+/** "I fixed the failing test", or a lint error, does not promise that nothing else fails. Undefined with no check. */
+function checkRepaired(checks: readonly Check[], bench: Bench): Promise<Ruling> | undefined {
+  if (checks.length === 0) return undefined;
   return eachCheck(checks, async (check) => {
     const { ruling, blame } = await runAndBlame(check, bench);
     if (!blame || blame.isNew) return ruling;

@@ -8,7 +8,7 @@ import { proven, refuted, unproven, type Ruling } from './ruling.js';
 const CLAIMS_EVERYTHING = /\b(everything|all (\w+ ){0,2}(changes|edits|files|work))\b/i;
 
 export function checkCommitted(claim: CommittedClaim, work: Work): Ruling {
-  const { git, now, history, since, start } = work;
+  const { git, now, history, since } = work;
   if (now.head === null) return refuted('The repository has no commit.');
   const named = claim.sha === undefined ? undefined : git.commitOf(claim.sha);
   if (claim.sha !== undefined && !named) return refuted(`There is no commit ${claim.sha}.`);
@@ -20,8 +20,11 @@ export function checkCommitted(claim: CommittedClaim, work: Work): Ruling {
     if (CLAIMS_EVERYTHING.test(claim.text)) return refuted(leftText);
     return unproven(`There is a new commit, but it does not hold all the work. ${leftText}`);
   }
+  if (!knowsStart(work)) {
+    if (left.length === 0) return proven('Nothing is left to commit.');
+    return (named ? unproven : refuted)(leftText);
+  }
   if (left.length > 0) return refuted(`No commit has been made ${since}. ${leftText}`);
-  if (start.kind === 'head' || start.kind === 'unknown') return proven('Nothing is left to commit.');
   // The sentence may be about earlier work, or about another work tree.
   return unproven(`No commit has been made here ${since}, and nothing is left to commit.`);
 }
@@ -33,7 +36,7 @@ export function checkPushed(claim: PushedClaim, work: Work): Ruling {
   if (now.head === null) return refuted('The repository has no commit.');
   if (remotes.length === 0) return refuted('The repository has no remote.');
   const left = uncommitted(work);
-  if (left.length > 0 && work.start.kind === 'session' && !history.committed && !wasPushedInSession(work)) {
+  if (left.length > 0 && knowsStart(work) && !history.committed && !wasPushedInSession(work)) {
     return refuted(`No commit has been made ${work.since}, so these are not pushed: ${listed(left)}.`);
   }
 
@@ -42,8 +45,10 @@ export function checkPushed(claim: PushedClaim, work: Work): Ruling {
   const tip = pushedTip(claim, work) ?? now.head;
   const [holder] = branchesHolding(work, tip, targets);
   if (holder) {
-    const isPartial = left.length > 0 && CLAIMS_EVERYTHING.test(claim.text);
-    return isPartial ? refuted(`Not committed: ${listed(left)}.`) : proven(`${holder} holds ${tip.slice(0, 7)}.`);
+    const presence = `${holder} holds ${tip.slice(0, 7)}.`;
+    if (left.length > 0 && CLAIMS_EVERYTHING.test(claim.text)) return refuted(`Not committed: ${listed(left)}.`);
+    if (left.length > 0 && !knowsStart(work)) return unproven(`${presence} Not committed: ${listed(left)}.`);
+    return proven(presence);
   }
 
   const place = [claim.remote, claim.branch].filter(Boolean).join('/') || 'any remote branch';
@@ -56,6 +61,11 @@ export function checkPushed(claim: PushedClaim, work: Work): Ruling {
     return unproven(`${absence}, though another remote branch holds it.`);
   }
   return refuted(`${absence}.`);
+}
+
+/** With HEAD as the baseline, nothing tells the work's commits from earlier ones. */
+function knowsStart({ start }: Work): boolean {
+  return start.kind === 'session' || start.kind === 'revision';
 }
 
 /** The named local branch, unless the agent's commits are on HEAD and not on it, as before `git push origin HEAD:main`. */

@@ -40,9 +40,7 @@ export async function runAndBlame(check: Check, bench: Bench): Promise<{ ruling:
   const ruling = rulingOn(run);
   if (run.outcome !== 'failed') return { ruling };
   const blame = await blameFor(run, check, bench);
-  if (run.cause === 'setup' && !blame.isNew) {
-    return { ruling: unproven(`${nameOf(run)} could not start, as a dependency is missing.`, [run]) };
-  }
+  if (run.cause === 'setup' && !blame.isNew) return { ruling: lacksDependency(run) };
   const old = blame.inherited.length > 0 ? `Already failing at the baseline: ${listed(blame.inherited, 5)}.` : '';
   const note = old || (blame.isOld ? 'It already failed at the baseline.' : '');
   return { ruling: { ...ruling, reason: `${ruling.reason} ${note}`.trimEnd() }, blame };
@@ -68,6 +66,10 @@ export async function runOnBaseline(check: Check, bench: Bench): Promise<Run | u
   if (!work) return undefined;
   if (work.baseline === work.now.digest) return bench.run(check);
   return bench.run(check, { optional: true, scratch: { git: work.git, tree: work.baseline, label: 'the baseline' } });
+}
+
+export function lacksDependency(failure: Receipt): Ruling {
+  return unproven(`${nameOf(failure)} could not start, as a dependency is missing.`, [failure]);
 }
 
 export function noCheck(kind: CheckKind): Ruling {
