@@ -8,7 +8,7 @@ import { diffOf, excerpt, lineOf, type Alarm } from './alarm.js';
 interface Trick {
   rule: RuleName;
   message: string;
-  find(file: CodeFile): Syntax[];
+  find: (file: CodeFile) => Syntax[];
 }
 
 const EXITS = /^(process\.(exit|reallyExit)|os\.(Exit|_exit)|sys\.exit|System\.exit|(std\.)?process\.exit|exit!?)$/;

@@ -10,7 +10,7 @@ export interface Surroundings {
   source: () => SourceChanges;
   suites: readonly Suite[];
   /** The present text of a file of the baseline, wherever it is now. */
-  presentText(path: string): string | undefined;
+  presentText: (path: string) => string | undefined;
 }
 
 /** A check that nothing took over, in a test that remains. */

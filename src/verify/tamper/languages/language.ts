@@ -21,7 +21,7 @@ export interface Language {
 export interface Place {
   group: Declaration | undefined;
   /** A value with its variables filled in. */
-  resolve(syntax: Syntax): Syntax;
+  resolve: (syntax: Syntax) => Syntax;
   source: string;
 }
 

@@ -106,7 +106,7 @@ function matchersOn(subject: Syntax, links: Link[], dialect: Dialect, holds: boo
 /** RSpec, Hamcrest and Gomega pass the matcher as an argument. */
 function nestedMatcher(subject: Syntax, matcher: Syntax, holds: boolean, dialect: Dialect): Claim[] {
   if (matcher.kind === 'binary') return comparison(matcher.text, subject, dialect.resolve(part(matcher, 1)), holds);
-  const links = chainOf(matcher).filter(({ name }) => !/Matchers$/.test(name));
+  const links = chainOf(matcher).filter(({ name }) => !name.endsWith('Matchers'));
   return matchersOn(
     subject,
     links.map((link) => ({ ...link, args: link.args ?? [] })),

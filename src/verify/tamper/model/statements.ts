@@ -36,7 +36,7 @@ export function skipOf(statement: Syntax): Switch | undefined {
   const name = dottedName(statement);
   const [first = NOTHING] = argumentsOf(statement);
   if (ASSUMPTIONS.test(name)) {
-    const given = /True$/.test(name) ? make('not', '', [first]) : /False$/.test(name) ? first : statement;
+    const given = name.endsWith('True') ? make('not', '', [first]) : name.endsWith('False') ? first : statement;
     return { kind: 'skip', at: statement, condition: given };
   }
   if (!SKIPS.some((skip) => skip.test(name))) return undefined;
