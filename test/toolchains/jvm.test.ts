@@ -1,4 +1,7 @@
-import { describeRunner, type Sample } from './support.js';
+import { expect, test } from 'vitest';
+import { filesOnDisk, narrowCheck } from '../../src/verify/checks/index.js';
+import { makeRepository } from '../support/world.js';
+import { describeRunner, discover, runInScratch, type Sample } from './support.js';
 
 const [ADD, SUMS, ZERO] = ['main/java/calc/Calc', 'test/java/calc/SumsTest', 'test/java/calc/ZeroTest'].map(
   (name) => `src/${name}.java`,
@@ -33,8 +36,10 @@ const POM = `<project>
   <build><plugins>${plugin('resources', '3.3.0')}${plugin('compiler', '3.10.1')}${plugin('surefire', '2.22.3')}</plugins></build>
 </project>`;
 
+const MVNW = 'exec mvn --offline -Dmaven.repo.local=/usr/share/maven-repo "$@"\n';
+
 describeRunner('maven, through a wrapper', {
-  ...sample({ 'pom.xml': POM, mvnw: 'exec mvn --offline -Dmaven.repo.local=/usr/share/maven-repo "$@"\n' }),
+  ...sample({ 'pom.xml': POM, mvnw: MVNW }),
   command: 'sh ./mvnw --batch-mode test',
   broken: { setup: { 'pom.xml': POM.replace('4.x', '0.1') }, compile: { [ADD]: 'class {' } },
   kinds: ['build'],
@@ -55,4 +60,30 @@ describeRunner('gradle', {
     setup: { 'build.gradle': `${BUILD}dependencies { implementation 'not:installed:1' }` },
     compile: { [ADD]: 'class {' },
   },
+});
+
+const modulePom = (name: string) => POM.replace('<artifactId>calc<', `<artifactId>${name}<`);
+
+test.each([
+  [
+    'maven',
+    {
+      mvnw: MVNW,
+      'pom.xml': POM.replace(
+        '<properties>',
+        '<packaging>pom</packaging><modules><module>none</module><module>core</module></modules>$&',
+      ),
+      'none/pom.xml': modulePom('none'),
+      'core/pom.xml': modulePom('core'),
+    },
+  ],
+  ['gradle', { 'settings.gradle': "include 'none', 'core'", 'none/build.gradle': BUILD, 'core/build.gradle': BUILD }],
+])("%s runs a module's changed test from the top of the build, in a scratch copy", async (_, build) => {
+  const { files, failedTest } = sample({});
+  const sources = { ...build, ...Object.fromEntries([ADD, SUMS, ZERO].map((file) => [`core/${file}`, files[file]!])) };
+  const root = makeRepository(sources);
+  const checks = discover(root, 'tests', [`core/${SUMS}`]);
+  expect(checks.map(({ folder }) => folder)).toEqual(['.']);
+  const receipt = await runInScratch(root, narrowCheck(checks[0]!, [`core/${SUMS}`], filesOnDisk(root))!, sources);
+  expect(receipt, receipt.excerpt).toMatchObject({ counts: { passed: 0, failed: 1 }, failedTests: [failedTest] });
 });

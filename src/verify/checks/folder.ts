@@ -105,9 +105,9 @@ export function isSupporting(folder: string): boolean {
   return SUPPORTING_FOLDER.test(folder);
 }
 
-/** Such a project has a manifest of its own, but is not what "the tests" or "the build" of the whole means. */
-export function isSideProject(folder: string): boolean {
-  return isSupporting(folder) || SIDE_FOLDER.test(folder);
+/** Whether a path belongs to the tools, demos or site that go with a project. */
+export function isAside(place: string): boolean {
+  return SIDE_FOLDER.test(place);
 }
 
 /** Whether `file` is `place` or lies under it. Both are relative to the same folder, and normalised. */

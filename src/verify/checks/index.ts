@@ -1,4 +1,4 @@
-export type { Check, CheckKind, Counts, Outcome, Receipt } from './check.js';
+export type { Check, CheckKind, Receipt } from './check.js';
 export { discoverChecks } from './discover.js';
 export { filesOnDisk, type ProjectFiles } from './files.js';
 export { narrowCheck } from './narrow.js';

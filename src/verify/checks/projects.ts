@@ -1,7 +1,7 @@
 import type { CheckKind } from './check.js';
 import type { Ecosystem, Found } from './ecosystem.js';
 import { ECOSYSTEMS } from './ecosystems/index.js';
-import { isSideProject, type Folder } from './folder.js';
+import { isAside, isSupporting, type Folder } from './folder.js';
 
 export interface ProjectCommand {
   folder: Folder;
@@ -54,7 +54,8 @@ export class Projects {
       );
       return isOpen ? this.#commandsIn(folder).filter(({ ecosystem }) => !isCovered(ecosystem)) : [];
     });
-    const main = outermost.filter(({ folder }) => !isSideProject(folder.path));
+    // These have manifests of their own, but are not what "the tests" or "the build" of the whole means.
+    const main = outermost.filter(({ folder }) => !isAside(folder.path) && !isSupporting(folder.path));
     return main.length > 0 || ECOSYSTEMS.some(({ manifests }) => this.#root.has(...manifests)) ? main : outermost;
   }
 
@@ -68,7 +69,10 @@ export class Projects {
     let commands = this.#commands.get(folder.path);
     if (!commands) {
       commands = ask(false);
-      if (commands.length === 0) commands = ask(true);
+      // A command that was guessed from test files alone gives way to a Makefile.
+      const isDeclared = commands.some(({ ecosystem }) => folder.has(...ecosystem.manifests));
+      const fallback = isDeclared ? [] : ask(true);
+      if (fallback.length > 0) commands = fallback;
       this.#commands.set(folder.path, commands);
     }
     return commands;

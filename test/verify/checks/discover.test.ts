@@ -87,6 +87,13 @@ const PROJECTS: [string, CheckKind, Files, string[]][] = [
   ],
   ['a Makefile for fixtures', 'build', { 'tests/certs/Makefile': 'all:\n\topenssl genrsa\n' }, []],
   ['a site beside the project', 'build', { 'setup.py': '', 'docs/package.json': scripts({ build: 'vite build' }) }, []],
+  [
+    'a Makefile with tests in Python',
+    'tests',
+    { Makefile: 'test:\n\t./run\n', 'tests/test_cli.py': '' },
+    ['make test'],
+  ],
+  ["a helper script's tests", 'tests', { ...npm({ test: 'jest' }), 'scripts/test_release.py': '' }, ['npm test']],
   ['fixtures', 'tests', { 'test/fixtures/a/go.mod': '', 'examples/b/Cargo.toml': '' }, []],
   ['Maven modules', 'build', { 'pom.xml': '<module>a</module>', 'a/pom.xml': '' }, ['mvn --batch-mode compile']],
 ];

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import type { Ecosystem, Found, Runner } from '../ecosystem.js';
-import { isSample, isSupporting, type Folder } from '../folder.js';
+import { isAside, isSample, isSupporting, type Folder } from '../folder.js';
 import { pathArgument, programAt, quote, WINDOWS, withPaths } from '../words.js';
 import { redirectImports, VIRTUAL_ENVIRONMENTS } from './python-scratch.js';
 
@@ -94,7 +94,9 @@ function ownTests(folder: Folder): string[] {
     .projects(MANIFESTS)
     .flatMap((project) => (isSupporting(project.path) ? [] : `${folder.to(project.path)}/`));
   const isOwn = (file: string): boolean => !isSample(file) && !nested.some((prefix) => file.startsWith(prefix));
-  return folder.paths().filter((file) => TEST_FILE.test(file) && isOwn(file));
+  const tests = folder.paths().filter((file) => TEST_FILE.test(file) && isOwn(file));
+  // Tests of a helper script do not make a project in another language a Python one.
+  return folder.has(...python.manifests) ? tests : tests.filter((file) => !isAside(file));
 }
 
 /** Discovery descends only into packages, so it has to start at the first folder above a test that is not one. */
