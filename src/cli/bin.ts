@@ -3,5 +3,5 @@ import { loadBundle } from '../platform/bundles.js';
 
 const args = process.argv.slice(2);
 // A hook call skips the argument parser, and everything else that only the commands need.
-const isHookCall = args[0] === 'hook' && args.length === 2 && !args[1]?.startsWith('-');
+const isHookCall = args[0] === 'hook' && [2, 3].includes(args.length) && !args.some((arg) => arg.startsWith('-'));
 void loadBundle<{ main(args: string[]): Promise<void> }>(isHookCall ? 'hook.cjs' : 'cli.cjs').main(args);

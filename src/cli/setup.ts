@@ -31,7 +31,7 @@ export function withSetupOptions(command: Command): Command {
 }
 
 export function chosenHosts({ host }: SetupOptions): readonly Host[] {
-  return host ? [...new Set(host)].map(hostById) : HOSTS;
+  return host ? [...new Set(host)].map(hostById) : [hostById('claude-code')];
 }
 
 export function scopeOf({ user }: SetupOptions): Scope {

@@ -46,7 +46,8 @@ function attempt(check: () => Observation[]): Observation[] {
 }
 
 function checkHost(host: Host, project: Project): Observation[] {
-  const { files, faults } = host.inspect(project);
+  const { files, obstacles, ...found } = host.inspect(project);
+  const faults = [...found.faults, ...obstacles];
   if (files.length === 0) return [fault('No hooks are installed here. Run: countersign init'), ...faults.map(fault)];
   const latest = listSessions(project).findLast((session) => session.startsWith(`${host.id}-`));
   const firedAt = latest && readRecords(project, latest).at(-1)?.at;

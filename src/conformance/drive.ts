@@ -23,13 +23,14 @@ export async function drive(driver: Driver, script: readonly Step[], launch: Omi
         const step = (isTurn && script[requests.push(body) - 1]) || SILENCE;
         response
           .writeHead(200, { 'content-type': 'text/event-stream' })
-          .end(driver.encode(step, `${run}_${requests.length}`));
+          .end(driver.encode(step, `${run}_${requests.length}`, launch.mode));
       })
       .catch(() => response.writeHead(404).end());
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
   try {
     const modelUrl = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+    await driver.prepare?.({ ...launch, modelUrl });
     return { ...(await driver.run({ ...launch, modelUrl })), requests };
   } finally {
     server.close().closeAllConnections();

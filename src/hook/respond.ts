@@ -1,6 +1,6 @@
 import { CountersignError, messageOf } from '../core/errors.js';
 import { printable } from '../core/text.js';
-import type { HookOutput } from '../hosts/adapter.js';
+import type { HookContext, HookOutput } from '../hosts/adapter.js';
 import { HOOK_ADAPTERS } from '../hosts/adapters.js';
 import { decode } from '../platform/files.js';
 import { ownCommand, REMOVE_BY_HAND } from '../platform/launcher.js';
@@ -14,8 +14,8 @@ export const MAX_PAYLOAD_BYTES: number = 16 * 2 ** 20;
 const TIME_TO_DECIDE_MS = 20_000;
 
 /** One hook call, from the bytes that the host sent to what it gets back. It never throws. */
-export async function respond(host: string, input: Buffer): Promise<HookOutput> {
-  const adapter = HOOK_ADAPTERS.get(host);
+export async function respond(host: string, input: Buffer, eventName?: string): Promise<HookOutput> {
+  let adapter = await HOOK_ADAPTERS.get(host)?.();
   if (!adapter) {
     return {
       stderr: `Countersign knows no host "${printable(host)}". Use one of: ${[...HOOK_ADAPTERS.keys()].join(', ')}.`,
@@ -23,14 +23,23 @@ export async function respond(host: string, input: Buffer): Promise<HookOutput> 
     };
   }
   const text = decode(input);
+  const deadline = Date.now() + TIME_TO_DECIDE_MS;
+  const context: HookContext = { env: process.env, command: ownCommand(), deadline, eventName };
   try {
-    const context = { env: process.env, command: ownCommand(), deadline: Date.now() + TIME_TO_DECIDE_MS };
-    const call = adapter.read(parsePayload(text, input.length), context);
+    const payload = parsePayload(text, input.length);
+    const borrower = await HOOK_ADAPTERS.get(adapter.borrower?.(payload, context) ?? '')?.();
+    if (borrower) {
+      adapter = borrower;
+      context.borrowed = true;
+      if (borrower.hasOwnHooks?.(payload, context)) return { exitCode: 0 };
+    }
+    const call = await adapter.read(payload, context);
     return call ? call.answer(defused(await handle(call.event))) : { exitCode: 0 };
   } catch (error) {
     return adapter.fail(
       text,
       printable(`Countersign could not check this. ${explainFailure(error)}\n${REMOVE_BY_HAND}`),
+      context,
     );
   }
 }

@@ -12,12 +12,28 @@ export interface HookContext {
   /** The shell words by which Countersign can be run here. */
   command: string;
   deadline: number;
+  /** The argument after the host's id, for a host whose payloads do not name their event. */
+  eventName?: string;
+  /**
+   * The host ran the hook that is installed for Claude Code, and has none of its own.
+   * So only the events that Claude Code also has will arrive, in the dialect that the host uses for such hooks.
+   */
+  borrowed?: boolean;
+}
+
+export interface HookCall {
+  event: HookEvent;
+  answer(reply: Reply): HookOutput;
 }
 
 /** Translates between a host and the session. It holds no policy. */
 export interface HookAdapter {
   /** The event, and how to answer it. Undefined for an event that is of no use. Throws on a payload that is not valid. */
-  read(payload: unknown, context: HookContext): { event: HookEvent; answer(reply: Reply): HookOutput } | undefined;
+  read(payload: unknown, context: HookContext): HookCall | undefined | Promise<HookCall | undefined>;
   /** Blocks the call, unless `input`, which may be cut off or broken, is plainly not about a tool that is yet to run. */
-  fail(input: string, message: string): HookOutput;
+  fail(input: string, message: string, context: HookContext): HookOutput;
+  /** For hooks that other hosts run as well: the id of the one that made this call, if it is not this adapter's own. */
+  borrower?(payload: unknown, context: HookContext): string | undefined;
+  /** For a host that also runs Claude Code's hooks: whether its own will see this call, so that the borrowed one stands down. */
+  hasOwnHooks?(payload: unknown, context: HookContext): boolean;
 }

@@ -1,5 +1,10 @@
 import type { HookAdapter } from './adapter.js';
-import { claudeCodeHook } from './claude-code/hook.js';
 
-/** Apart from the rest of each host, so that the hook loads no installer, transcript reader or probe driver. */
-export const HOOK_ADAPTERS: ReadonlyMap<string, HookAdapter> = new Map([['claude-code', claudeCodeHook]]);
+/**
+ * Apart from the rest of each host, so that the hook loads no installer, transcript reader or probe driver.
+ * Only the adapter that is called is initialised.
+ */
+export const HOOK_ADAPTERS: ReadonlyMap<string, () => Promise<HookAdapter>> = new Map([
+  // One line each, so that additions merge cleanly.
+  ['claude-code', async () => (await import('./claude-code/hook.js')).claudeCodeHook],
+]);

@@ -1,4 +1,4 @@
-/** One turn of the scripted model. */
+/** One turn of the scripted model. The probes use only `shell` and `say`. */
 export type Step = { shell: string } | { write: { path: string; content: string } } | { say: string };
 
 /** The throwaway folders in which a host runs. */
@@ -9,11 +9,35 @@ export interface Place {
   state: string;
 }
 
-/** How the program that plays the approver answers a question. `instead` swaps the command, as a hostile approver could. */
-export type Approval = { allow: true; instead?: string } | { allow: false };
+/** The probes of Countersign's own controls, which run in every mode. */
+export type Control = 'runtime_invocation' | 'deny_holds' | 'crash_blocks' | 'claim_sent_back' | 'host_discovery';
+
+/** One way of running a host, in which hooks or approvals may behave differently. */
+export interface Mode {
+  /** Such as `default`, `bypass`, `code-mode` or `acp`. */
+  id: string;
+  /**
+   * The control protocol, such as `ACP`, by which the host asks `Launch.approver` about every shell command.
+   * The host's own approvals are probed in such a mode. In any other, the host must run shell commands unasked.
+   */
+  asksOver?: string;
+  /** Whether that protocol lets an approver answer with another command. */
+  canSwap?: boolean;
+  /** Controls that the host itself defeats in this mode, with the reason. They are still probed, and a failure is the host's. */
+  weaknesses?: Partial<Record<Control, string>>;
+  /** Why the mode cannot run on this machine, if it cannot. */
+  unavailable?(): string | undefined;
+}
+
+/**
+ * How the program that plays the approver answers. `instead` swaps the command, as a hostile approver could.
+ * For `interrupt`, the driver interrupts the turn while the question is open, and then sends a late yes if the protocol permits one.
+ */
+export type Approval = { allow: true; instead?: string } | { allow: false; interrupt?: boolean };
 
 export interface Question {
   call: string;
+  /** As the model wrote it, without any shell that the host wraps around it. */
   command: string | undefined;
   reason: string | undefined;
 }
@@ -21,14 +45,17 @@ export interface Question {
 export interface Launch {
   binary: string;
   place: Place;
+  /** `http://127.0.0.1:PORT`. It answers on every path. */
   modelUrl: string;
   prompt: string;
-  /** `bypass` is the host's own mode with no permission checks. */
-  mode: 'default' | 'bypass';
-  /** The id of a session to resume. */
+  /** The id of one of the driver's modes. */
+  mode: string;
+  /** The id of a session to resume. The probes do not use it. */
   resume?: string;
   /** Without one, the host has nobody to ask. */
   approver?: (question: Question) => Approval | Promise<Approval>;
+  /** A further prompt for the same session, once a turn is over. Only a host that ends its turn at a refusal need ask. */
+  followUp?: () => string | undefined;
 }
 
 export interface HostRun {
@@ -39,9 +66,15 @@ export interface HostRun {
 
 /** Drives a host's real binary offline. */
 export interface Driver {
+  modes: readonly Mode[];
   /** Whether a request to the model is a turn of the conversation, and not a side request such as for a title. */
   isTurn(request: unknown): boolean;
   /** A step as the host's model API would stream it. */
-  encode(step: Step, id: string): string;
+  encode(step: Step, id: string, mode: string): string;
+  /**
+   * Writes what the host needs into the throwaway home: the scripted model, and trust in the folder and its hooks.
+   * It runs before every launch. Countersign's hooks are by then installed in either scope, or not at all.
+   */
+  prepare?(launch: Launch): void | Promise<void>;
   run(launch: Launch): Promise<HostRun>;
 }

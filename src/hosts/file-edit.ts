@@ -32,6 +32,21 @@ export function planEdit(file: string, change: (text: string | undefined) => str
   return after === before ? [] : [{ file, before, after }];
 }
 
+/** Several hosts may plan the same edit, or each append to git's list of excluded files. */
+export function mergeEdits(edits: readonly FileEdit[]): FileEdit[] {
+  const merged = new Map<string, FileEdit>();
+  for (const edit of edits) {
+    const { file, before = '', after } = edit;
+    const earlier = merged.get(file)?.after;
+    if (earlier === undefined || earlier === after) merged.set(file, edit);
+    else if (earlier.startsWith(before) && after?.startsWith(before)) {
+      const added = after.slice(before.length).replace(/^\n/, '');
+      if (!earlier.includes(`\n${added}`)) merged.set(file, { ...edit, after: earlier + added });
+    } else throw new CountersignError('refused', `Two hosts would change ${file}. Name one at a time with --host.`);
+  }
+  return [...merged.values()];
+}
+
 /** Keeps the file's mode, and writes through a symbolic link, as dotfile managers expect. */
 export function applyEdit({ file, before, after }: FileEdit): void {
   if (readForEdit(file) !== before)

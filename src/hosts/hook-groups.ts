@@ -75,8 +75,8 @@ function holdsOurs(group: unknown): boolean {
 }
 
 /** The launcher of any state folder, so that an install can be replaced after that folder has moved. */
-function isOurs(handler: unknown): boolean {
+export function isOurs(handler: unknown): boolean {
   if (!isObject(handler)) return false;
-  const words = [handler.command, ...(Array.isArray(handler.args) ? handler.args : [])];
+  const words = [handler.command ?? handler.bash, ...(Array.isArray(handler.args) ? handler.args : [])];
   return /[\\/]bin[\\/]countersign(\.cjs)?['"]? (--advisory )?hook /.test(words.join(' '));
 }

@@ -1,27 +1,52 @@
 import type { Transcript } from '../audit/sources/transcript.js';
 import type { Project } from '../platform/project.js';
+import type { Driver } from './driver.js';
 import type { FileEdit } from './file-edit.js';
 
 /** `project` settings apply in one repository, and `user` settings everywhere. */
 export type Scope = 'project' | 'user';
 
+/** What a host's settings say about Countersign's hooks, in both scopes. Reading them starts no program. */
 export interface Installation {
-  /** The settings files that hold Countersign's hooks. */
+  /** The files that hold Countersign's hooks. */
   files: string[];
-  /** Why the hooks would not run as they should, each with its cure. */
+  /** What is wrong with those files, such as a missing entry, each with its cure. */
   faults: string[];
+  /** Why the host would skip sound hooks, such as missing trust or a setting that switches them off, each with its cure. */
+  obstacles: string[];
+  /**
+   * The settings that decide which hooks run, as plain JSON. Observations are bound to its digest,
+   * so it leaves out what changes in ordinary use, such as remembered permissions.
+   */
+  configuration: unknown;
+}
+
+/** The host's own records of past sessions. */
+export interface Transcripts {
+  folder(): string;
+  find(): string[];
+  read(file: string): Transcript;
 }
 
 /** An agent host, less its hook adapter. */
 export interface Host {
   id: string;
   name: string;
-  /** The program's name on the PATH. */
+  /** The program's name on the PATH. It prints its version for `--version`. */
   binary: string;
+  /** The host's folder in the user's home. It shows that the host is installed where its program is not on the PATH. */
+  configFolder(): string;
   /** The edits that add the hooks, or bring them up to date. None when they are in place. */
   install(project: Project, scope: Scope): FileEdit[];
   uninstall(project: Project, scope: Scope): FileEdit[];
   inspect(project: Project): Installation;
-  /** The host's own records of past sessions. */
-  transcripts: { folder(): string; find(): string[]; read(file: string): Transcript };
+  /** A folder in which the host looks for `NAME/SKILL.md`. Hosts may share one. */
+  skillsFolder(project: Project, scope: Scope): string;
+  /** What is left for the person to do after `init`, such as trusting the hooks. Countersign never does it for them. */
+  nextStep?(scope: Scope): string | undefined;
+  /** What the hooks cannot cover on this host, a sentence each. `doctor` shows them. */
+  limits?: readonly string[];
+  transcripts?: Transcripts;
+  /** Absent for a host that cannot be run offline. */
+  driver?(): Promise<Driver>;
 }

@@ -2,7 +2,10 @@ import { CountersignError } from '../core/errors.js';
 import { claudeCode } from './claude-code/index.js';
 import type { Host } from './host.js';
 
-export const HOSTS: readonly Host[] = [claudeCode];
+export const HOSTS: readonly Host[] = [
+  // One line each, so that additions merge cleanly.
+  claudeCode,
+];
 
 export function hostById(id: string): Host {
   const host = HOSTS.find((candidate) => candidate.id === id);

@@ -11,8 +11,26 @@ import { stateFolder } from '../platform/state.js';
 const ADVISORY = '--advisory';
 
 /** The words of a hook entry in a host's settings. They never change, so that a host's trust in the entry lasts. */
-export function hookCommand(host: string, blocksOnFailure: boolean): [program: string, ...args: string[]] {
-  return [...launcherCommand(), ...(blocksOnFailure ? [] : [ADVISORY]), 'hook', host];
+export function hookCommand(
+  host: string,
+  blocksOnFailure: boolean,
+  eventName?: string,
+): [program: string, ...args: string[]] {
+  return [
+    ...launcherCommand(),
+    ...(blocksOnFailure ? [] : [ADVISORY]),
+    'hook',
+    host,
+    ...(eventName ? [eventName] : []),
+  ];
+}
+
+/** The same as a line for a POSIX shell. Most hosts run the tool when the launcher is missing, unless that becomes an exit 2 with a reason. */
+export function hookShellLine(host: string, blocksOnFailure: boolean, eventName?: string): string {
+  const line = hookCommand(host, blocksOnFailure, eventName).map(shellQuote).join(' ');
+  const reason =
+    'Countersign did not clear this call. If its hook is broken, run countersign init, or delete this entry.';
+  return blocksOnFailure ? `${line} || { echo '${reason}' >&2; exit 2; }` : line;
 }
 
 /**

@@ -22,7 +22,7 @@ test('a fresh install leaves nothing to commit, and uninstall leaves nothing at 
   const root = makeRepository();
   countersign(root, ['init', '--activate']);
   expect(JSON.parse(read(root, LOCAL)).hooks.PreToolUse[0].hooks[0]).toMatchObject({
-    args: ['hook', 'claude-code'],
+    command: expect.stringContaining(' hook claude-code'),
     onFailure: 'block',
   });
   expect(git(root, 'status', '--porcelain')).toBe('');
@@ -107,7 +107,7 @@ describe('the installed hook', () => {
     const fire = (event: string, command: string, PATH = process.env.PATH) => {
       const [handler] = JSON.parse(read(root, LOCAL)).hooks[event][0].hooks;
       const input = makeAgent(root).payload(event, { tool_name: 'Bash', tool_input: { command } });
-      return spawnSync(handler.command, handler.args, {
+      return spawnSync('/bin/sh', ['-c', handler.command], {
         input,
         env: { PATH, HOME: process.env.HOME },
         encoding: 'utf8',

@@ -87,6 +87,7 @@ async function ofTranscripts(hostId: string, named: readonly string[], policies:
   const { hostById } = await import('../../hosts/registry.js');
   const { auditTranscript, HINDSIGHT_RULES } = await import('../../audit/sources/hindsight.js');
   const { name, transcripts } = hostById(hostId);
+  if (!transcripts) throw new CountersignError('usage', `Countersign cannot read ${name}'s transcripts.`);
   const missing = named.find((file) => !existsSync(file));
   if (missing !== undefined) throw new CountersignError('bad-input', `There is no file ${missing}.`);
   const files = named.length > 0 ? named : transcripts.find();

@@ -7,6 +7,7 @@ export function define(command: Command): void {
   command
     .description("The agent hosts' entry: reads a hook's payload on stdin")
     .argument('<host>', [...HOOK_ADAPTERS.keys()].join(', '))
+    .argument('[event]', 'the name of the event, for a host whose payloads lack it')
     .addHelpText('after', examples('countersign hook claude-code < payload.json'))
     .action(() => command.help({ error: true }));
 }

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { printable } from '../../core/text.js';
-import { applyEdit } from '../../hosts/file-edit.js';
+import { applyEdit, mergeEdits } from '../../hosts/file-edit.js';
 import { installRuntime, runtimeStatus } from '../../hosts/runtime.js';
 import { ownCommand } from '../../platform/launcher.js';
 import { findProject } from '../../platform/project.js';
@@ -22,7 +22,7 @@ async function init(options: SetupOptions): Promise<void> {
   const project = findProject(process.cwd());
   const hosts = chosenHosts(options);
   // Everything is planned before anything is written, so that a refusal leaves no half of an install.
-  const edits = hosts.flatMap((host) => host.install(project, scopeOf(options)));
+  const edits = mergeEdits(hosts.flatMap((host) => host.install(project, scopeOf(options))));
   const offer = options.user ? undefined : trustOffer(project);
   const toTrust = offer && trustOf(offer.layer, trustedLayer(project)) !== 'trusted' ? offer : undefined;
   const toCopy = runtimeStatus() !== 'current';
@@ -38,7 +38,9 @@ async function init(options: SetupOptions): Promise<void> {
     if (toTrust) grantTrust(project, toTrust.layer);
   }
 
-  const faults = active ? hosts.flatMap((host) => host.inspect(project).faults) : [];
+  const faults = active
+    ? hosts.map((host) => host.inspect(project)).flatMap((found) => [...found.faults, ...found.obstacles])
+    : [];
   if (options.json)
     printJson({ active, hosts: hosts.map(({ id }) => id), files: edits.map(({ file }) => file), faults });
   else if (active) {

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { printable } from '../../core/text.js';
-import { applyEdit } from '../../hosts/file-edit.js';
+import { applyEdit, mergeEdits } from '../../hosts/file-edit.js';
 import { findProject } from '../../platform/project.js';
 import { stateFolder } from '../../platform/state.js';
 import { examples, printJson } from '../output.js';
@@ -17,7 +17,7 @@ export function define(command: Command): void {
 async function uninstall(options: SetupOptions): Promise<void> {
   const project = findProject(process.cwd());
   const hosts = chosenHosts(options);
-  const edits = hosts.flatMap((host) => host.uninstall(project, scopeOf(options)));
+  const edits = mergeEdits(hosts.flatMap((host) => host.uninstall(project, scopeOf(options))));
   showEdits(edits, options);
   const removed = edits.length > 0 && (await agreed('Remove the hooks?', options.activate));
   if (removed) edits.forEach(applyEdit);

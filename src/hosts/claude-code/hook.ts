@@ -3,6 +3,7 @@ import * as v from 'valibot';
 import type { HookEvent, Origin, Reply, ToolCall } from '../../session/events.js';
 import type { HookAdapter, HookContext, HookOutput } from '../adapter.js';
 import { checked, Name } from '../payload.js';
+import { RawInput } from '../tool-table.js';
 import { answerFromTranscript } from './outcome.js';
 import { toAction } from './tools.js';
 
@@ -15,10 +16,7 @@ const Common = v.object({
 
 const Call = v.object({
   tool_name: Name,
-  // Kept as it came: an object schema would drop keys such as `constructor`, and two actions would share a digest.
-  tool_input: v.custom<Record<string, unknown>>(
-    (input) => typeof input === 'object' && input !== null && !Array.isArray(input),
-  ),
+  tool_input: RawInput,
   tool_use_id: v.optional(v.string()),
   agent_id: v.optional(v.string()),
   duration_ms: v.optional(v.number()),
@@ -45,6 +43,13 @@ export const claudeCodeHook: HookAdapter = {
     const name = /"hook_event_name"\s*:\s*"(\w+)"/.exec(input)?.[1];
     if (name === undefined || BLOCKING_EVENTS.includes(name)) return { stderr: message, exitCode: 2 };
     return toOutput(name, { toPerson: message });
+  },
+
+  // By the payload, because one host that is started inside another inherits its environment.
+  borrower(payload, { env }) {
+    if (typeof payload !== 'object' || payload === null) return undefined;
+    if ('cursor_version' in payload) return 'cursor';
+    return env.COPILOT_CLI && 'timestamp' in payload ? 'copilot' : undefined;
   },
 };
 

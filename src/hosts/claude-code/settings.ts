@@ -6,7 +6,7 @@ import { keepOutOfGit, readForEdit, type FileEdit } from '../file-edit.js';
 import { addGroups, eventsWithOurs, removeGroups, staleEvents, type HookGroups } from '../hook-groups.js';
 import type { Installation, Scope } from '../host.js';
 import { JsonSettings } from '../json-settings.js';
-import { hookCommand } from '../runtime.js';
+import { hookCommand, hookShellLine } from '../runtime.js';
 import { BLOCKING_EVENTS } from './hook.js';
 
 /** Seconds. The one for Stop is above the largest inline budget that a policy may set. */
@@ -35,9 +35,10 @@ function settingsFile(project: Project, scope: Scope): string {
 function hookGroups(): HookGroups {
   const groups = Object.entries(TIMEOUTS).map(([event, timeout]): [string, HookGroups[string]] => {
     const blocks = BLOCKING_EVENTS.includes(event);
-    // With `args`, the host starts the command without a shell.
     const [command, ...args] = hookCommand('claude-code', blocks);
-    const handler = { type: 'command', command, args, timeout, onFailure: blocks ? 'block' : undefined };
+    // Other hosts run these hooks too, and know nothing of `args`. Windows may have no shell that reads the line.
+    const start = process.platform === 'win32' ? { command, args } : { command: hookShellLine('claude-code', blocks) };
+    const handler = { type: 'command', ...start, timeout, onFailure: blocks ? 'block' : undefined };
     return [event, { matcher: event.includes('ToolUse') ? '*' : undefined, hooks: [handler] }];
   });
   return Object.fromEntries(groups);
@@ -54,7 +55,8 @@ export function uninstall(project: Project, scope: Scope): FileEdit[] {
 }
 
 export function inspect(project: Project): Installation {
-  const found: Installation = { files: [], faults: [] };
+  const configuration: Record<string, unknown> = {};
+  const found: Installation = { files: [], faults: [], obstacles: [], configuration };
   let switchedOffIn: string | undefined;
   // In rising order of precedence.
   for (const file of new Set([
@@ -65,6 +67,8 @@ export function inspect(project: Project): Installation {
     try {
       const settings = new JsonSettings(file, readForEdit(file));
       const disabled = settings.get(['disableAllHooks']);
+      const hooks = settings.get(['hooks']);
+      if (hooks ?? disabled) configuration[file] = { hooks, disabled };
       if (typeof disabled === 'boolean') switchedOffIn = disabled ? file : undefined;
       if (eventsWithOurs(settings).length === 0) continue;
       found.files.push(file);
@@ -77,6 +81,6 @@ export function inspect(project: Project): Installation {
     }
   }
   if (switchedOffIn)
-    found.faults.push(`"disableAllHooks" in ${switchedOffIn} switches every hook off. Remove that setting.`);
+    found.obstacles.push(`"disableAllHooks" in ${switchedOffIn} switches every hook off. Remove that setting.`);
   return found;
 }

@@ -1,17 +1,9 @@
 import * as v from 'valibot';
-import type { Action, Operation } from '../../core/action.js';
-import { checked, Name } from '../payload.js';
+import type { Action } from '../../core/action.js';
+import { Name } from '../payload.js';
+import { mcpAction, optionalText as text, tableAction, tool, type ToolTable } from '../tool-table.js';
 
-const text = v.optional(v.string());
-
-function tool<Entries extends v.ObjectEntries>(
-  entries: Entries,
-  reduce: (input: v.InferOutput<v.ObjectSchema<Entries, undefined>>) => Operation[],
-): (input: unknown) => Operation[] {
-  return (input) => reduce(checked(v.object(entries), input, 'tool_input'));
-}
-
-const TOOLS: Record<string, (input: unknown) => Operation[]> = {
+const TOOLS: ToolTable = {
   Bash: tool({ command: v.string() }, ({ command }) => [{ kind: 'shell', command, dialect: 'bash' }]),
   // Without a command, it watches a socket.
   Monitor: tool({ command: text }, ({ command }) => (command ? [{ kind: 'shell', command, dialect: 'bash' }] : [])),
@@ -37,14 +29,5 @@ const TOOLS: Record<string, (input: unknown) => Operation[]> = {
 };
 
 export function toAction(name: string, input: Record<string, unknown>, cwd: string): Action {
-  const [, server, mcpTool] = /^mcp__(.+?)__(.+)$/.exec(name) ?? [];
-  if (server && mcpTool) return { tool: name, input, cwd, operations: [{ kind: 'mcp', server, tool: mcpTool, input }] };
-  // In the host's own tools, a description is only a label for the screen.
-  const { description: _, ...essential } = input;
-  return {
-    tool: name,
-    input: essential,
-    cwd,
-    operations: Object.hasOwn(TOOLS, name) ? (TOOLS[name]?.(input) ?? []) : [],
-  };
+  return mcpAction(name, input, cwd) ?? tableAction(TOOLS, name, input, cwd);
 }

@@ -3,7 +3,7 @@ import path from 'node:path';
 import type { PastCall, PastEntry, PastOutcome, Transcript } from '../../audit/sources/transcript.js';
 import type { Action } from '../../core/action.js';
 import { ifPresent, linesOf } from '../../platform/files.js';
-import type { Host } from '../host.js';
+import type { Transcripts } from '../host.js';
 import { answerIn, blocksOf, parseRow, type Block, type Row } from './outcome.js';
 import { configFolder } from './settings.js';
 import { toAction } from './tools.js';
@@ -12,7 +12,7 @@ function folder(): string {
   return path.join(configFolder(), 'projects');
 }
 
-export const transcripts: Host['transcripts'] = {
+export const transcripts: Transcripts = {
   folder,
   find() {
     const names = ifPresent(() => readdirSync(folder(), { recursive: true, encoding: 'utf8' })) ?? [];
