@@ -3,11 +3,12 @@ import { text, texts } from './fields.js';
 
 const WILDCARD = /\*|^\.\.\.$/;
 
-/** A program by name, and at least one argument that is more than a wildcard, if it has any. */
+/** A program by name, and beside its flags, either no word or one that is more than a wildcard. */
 function isNarrowCommand(pattern: string): boolean {
   const [program = '', ...args] = pattern.trim().split(/\s+/);
   const isSpelledOut = (arg: string): boolean => arg.split('|').every((choice) => /[\p{L}\p{N}]/u.test(choice));
-  return !WILDCARD.test(program) && (args.length === 0 || args.some(isSpelledOut));
+  const words = args.filter((arg) => !arg.startsWith('-'));
+  return program !== '' && !WILDCARD.test(program) && (words.length === 0 || words.some(isSpelledOut));
 }
 
 /** Names something below the project, the home folder or a top-level folder, in each of its choices. */

@@ -42,9 +42,11 @@ export function matchesWhole(tokens: readonly string[], args: readonly string[])
   return endsOfMatch(tokens, words, fitsPlainly).includes(words.length);
 }
 
-/** A wildcard stands for neither a flag nor text that is unknown until the command runs. */
+/** Case counts, and a wildcard stands for no flag, no way up a folder, and no text that is unknown until it runs. */
 function fitsPlainly(glob: string, text: string): boolean {
-  return glob === text || (glob.startsWith('-') === text.startsWith('-') && !/[$`]/.test(text) && fits(glob, text));
+  if (glob === text) return true;
+  if (glob.startsWith('-') !== text.startsWith('-') || /[$`]|(?:^|\/)\.\.(?:\/|$)/.test(text)) return false;
+  return glob.split('|').some((choice) => fitsChoice(choice, text));
 }
 
 /** Whether `text` is one of the choices in `glob`, in any case. */

@@ -59,10 +59,11 @@ export function asGuardRule({ id, reason, remedy, decision, examples }: UserRule
 function meets(rule: UserRule, deed: Deed, root: string): boolean {
   switch (deed.kind) {
     case 'run':
-      return argumentPatterns(rule.commands, deed.program).some((tokens) =>
-        // The program's flags are unknown, so `-abc` is tried as three flags and as one.
-        [false, true].some((singleDash) => matchPattern(tokens, parseArguments(deed.args, { singleDash }))),
-      );
+      return argumentPatterns(rule.commands, deed.program).some((tokens) => {
+        // The program's flags are unknown, so the pattern's own show whether `-abc` is one flag or three.
+        const singleDash = tokens.some((token) => /(?:^!?|\|)-[a-z][\w-]/i.test(token));
+        return matchPattern(tokens, parseArguments(deed.args, { singleDash })) !== undefined;
+      });
     case 'mcp':
       return rule.tools.some((glob) => fits(glob, `${deed.server}/${deed.tool}`));
     case 'delete':

@@ -19,7 +19,7 @@ const aws: Program = {
       'route53 change-resource-record-sets --change-batch *DELETE*',
     ],
     'cloud.disrupt': [
-      '* stop-instances|reboot-instances|stop-db-*|reboot-db-*|failover-db-*|disable-key|stop-logging|detach-volume',
+      '* stop-instances|reboot-instances|stop-db-*|reboot-db-*|failover-db-*|disable-key|revoke-certificate|stop-logging|detach-volume',
       'iam detach-*|remove-*|deactivate-*',
       'iam attach-* --policy-arn *AdministratorAccess',
       'iam update-access-key --status Inactive',
@@ -110,9 +110,9 @@ const az: Program = {
 const provider: Program = {
   passes: ['config|context|auth|completion'],
   stops: {
-    'cloud.delete': ['... delete|delete-*|*-delete|destroy|terminate|rebuild|purge|rm|remove|del'],
+    'cloud.delete': ['... delete|delete-*|*-delete|destroy|terminate|rebuild|purge|revoke|rm|remove|del'],
     'cloud.disrupt': ['... poweroff|power-off|shutdown'],
-    'deploy.live': ['apps|app create-deployment|update'],
+    'deploy.live': ['apps|app create-deployment|update', '* deploy|redeploy'],
   },
 };
 
@@ -161,5 +161,8 @@ export const CLOUDS: ProgramTable = {
   },
   restic: { passes: ['-n'], stops: { 'cloud.delete': ['forget|prune', 'key remove'] } },
   borg: { passes: ['-n'], stops: { 'cloud.delete': ['delete|prune|repo-delete'] } },
+  dvc: { passes: ['--dry'], stops: { 'cloud.delete': ['destroy', 'gc -c|--cloud'] } },
+  hdfs: { singleDash: true, stops: { 'cloud.delete': ['dfs -rm|-rmr|-expunge', 'namenode -format'] } },
+  hadoop: { singleDash: true, stops: { 'cloud.delete': ['fs -rm|-rmr|-expunge'] } },
   kopia: { stops: { 'cloud.delete': ['snapshot delete --delete'] } },
 };

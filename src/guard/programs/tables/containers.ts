@@ -67,7 +67,7 @@ function erasesMachine(...patterns: string[]): Program {
   return { stops: { 'containers.volumes': patterns } };
 }
 
-const crane: Program = { stops: { 'publish.image': ['push|copy|cp|delete|tag|mutate'] } };
+const crane: Program = { stops: { 'publish.image': ['push|copy|cp|delete|tag', 'mutate|append !-o|--output'] } };
 
 /** Container engines, image tools and local virtual machines. */
 export const CONTAINERS: ProgramTable = {
@@ -84,7 +84,10 @@ export const CONTAINERS: ProgramTable = {
   gcrane: crane,
   oras: { stops: { 'publish.image': ['push|cp|copy', 'manifest|blob delete'] } },
   regctl: { stops: { 'publish.image': ['image copy|delete', 'tag|manifest delete|rm'] } },
-  ko: { passes: ['-L|--local', '--push=false'], stops: { 'publish.image': ['build|publish|apply'] } },
+  ko: {
+    passes: ['-L|--local', '--push=false'],
+    stops: { 'publish.image': ['build|publish|apply'], 'kubernetes.delete': ['delete'] },
+  },
   pack: { stops: { 'publish.image': ['build --publish'] } },
   vagrant: erasesMachine('destroy', 'snapshot delete|restore'),
   virsh: erasesMachine('destroy|undefine|vol-delete|vol-wipe|pool-delete|snapshot-delete|snapshot-revert'),
@@ -94,8 +97,8 @@ export const CONTAINERS: ProgramTable = {
   limactl: erasesMachine('delete|rm|remove|factory-reset'),
   lxc: erasesMachine('delete|rm', 'storage ... delete'),
   incus: erasesMachine('delete|rm', 'storage ... delete'),
-  qm: erasesMachine('destroy'),
-  pct: erasesMachine('destroy'),
+  qm: erasesMachine('destroy|rollback|delsnapshot'),
+  pct: erasesMachine('destroy|rollback|delsnapshot'),
   wsl: erasesMachine('--unregister'),
   ddev: erasesMachine('delete'),
   lando: erasesMachine('destroy'),

@@ -6,7 +6,7 @@ const vercel: Program = {
   passes: ['build|dev|pull|ls|list|logs|inspect|link|login|whoami', 'promote|rollback status'],
   stops: {
     'deploy.live': ['--prod|--production', '--target production', 'promote|rollback|redeploy', 'alias set'],
-    'deploy.preview': ['deploy !--prod', '!* !--prod !-v'],
+    'deploy.preview': ['deploy|.|./* !--prod', '!* !--prod !-v'],
     'deploy.remove': ['remove|rm', '* remove|rm|del', 'blob store remove'],
   },
   stopsInProduction: { 'deploy.live': ['env add|update'] },
@@ -26,7 +26,7 @@ const fly: Program = {
   passes: ['deploy --build-only'],
   stops: {
     'deploy.live': ['deploy', 'launch !--no-deploy', 'secrets set|unset|import|deploy', 'scale count|vm|memory'],
-    'deploy.remove': ['destroy', '* destroy|delete|remove|rm|detach|release'],
+    'deploy.remove': ['destroy|destroy-*', '* destroy|delete|remove|rm|detach|release'],
     'cloud.disrupt': ['machine|machines|m stop|kill', 'apps suspend'],
     'secrets.print-stored': ['auth token', 'tokens create'],
   },
@@ -132,6 +132,9 @@ export const HOSTING: ProgramTable = {
   mkdocs: { stops: { 'deploy.live': ['gh-deploy'] } },
   docusaurus: deploys,
   hugo: deploys,
+  hexo: deploys,
+  ng: deploys,
+  quarto: { stops: { 'deploy.live': ['publish !accounts'] } },
   deployctl: deploys,
   swa: deploys,
   modal: deploys,

@@ -83,6 +83,8 @@ export const KUBERNETES: ProgramTable = {
   k3s: { stops: { 'kubernetes.delete': ['kubectl delete'] } },
   'k3s-uninstall': { stops: { 'kubernetes.delete': [''] } },
   eksctl: deletesCluster,
+  vcluster: deletesCluster,
+  devspace: { passes: [LOCAL_CLUSTER], stops: { 'kubernetes.delete': ['purge'], 'deploy.live': ['deploy'] } },
   kops: {
     stops: { 'kubernetes.delete': ['delete -y|--yes'], 'infrastructure.apply': ['update|rolling-update -y|--yes'] },
   },

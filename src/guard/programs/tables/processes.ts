@@ -5,8 +5,8 @@ const freesPort: Program = { inspect: harmsOfPortKill };
 
 /** Programs that end other programs. */
 export const PROCESSES: ProgramTable = {
-  kill: { singleDash: true, passes: ['-l|-L|-0|--list', '-s|-n|--signal 0'], inspect: harmsOfKill },
-  pkill: { singleDash: true, passes: ['-0', '--signal 0'], inspect: harmsOfPkill },
+  kill: { singleDash: true, passes: ['-l|-L|-0|--list|-CONT|-SIGCONT', '-s|-n|--signal 0'], inspect: harmsOfKill },
+  pkill: { singleDash: true, passes: ['-0|-CONT|-SIGCONT', '--signal 0'], inspect: harmsOfPkill },
   killall: {
     singleDash: true,
     valued: '-s --signal -u --user -o -y',

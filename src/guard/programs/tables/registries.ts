@@ -155,6 +155,7 @@ export const REGISTRIES: ProgramTable = {
   },
   swift: { stops: { 'publish.package': ['package-registry publish'] } },
   gleam: publish,
+  pio: { stops: { 'publish.package': ['pkg publish'], 'publish.withdraw': ['pkg unpublish'] } },
   rebar3: { stops: { 'publish.package': ['hex publish'] } },
   cabal: upload,
   stack: upload,

@@ -45,7 +45,7 @@ const apt: Program = {
   ),
 };
 const dnf = stopping('system.packages', ['remove|erase|rm', 'autoremove *', 'group remove'], ['--assumeno']);
-const pacman = stopping('system.packages', ['-R|--remove'], ['-p|--print']);
+const pacman = stopping('system.packages', ['-R|--remove'], ['-p|--print|-h']);
 
 /** The machine itself: disks, network, power, accounts, services and packages. */
 export const SYSTEM: ProgramTable = {
@@ -57,6 +57,7 @@ export const SYSTEM: ProgramTable = {
   mkntfs: formats,
   blkdiscard: formats,
   pvcreate: formats,
+  nwipe: formats,
   fdisk: partitions,
   gdisk: partitions,
   cfdisk: partitions,
@@ -80,6 +81,8 @@ export const SYSTEM: ProgramTable = {
     'erase*|secureErase|zeroDisk|randomDisk|partitionDisk|reformat',
     'apfs delete*|erase*',
   ]),
+  ceph: stopping('system.disk', ['osd pool delete|rm', 'osd purge|destroy', 'fs ... rm']),
+  rbd: stopping('system.disk', ['rm|remove', 'snap purge|rollback']),
   tmutil: stopping('system.disk', ['delete|deletelocalsnapshots|disable']),
 
   iptables,
@@ -88,7 +91,7 @@ export const SYSTEM: ProgramTable = {
   ufw: stopping('system.protection', ['disable|reset|delete', 'default allow', 'deny|reject 22|22/tcp|ssh']),
   'firewall-cmd': stopping('system.protection', ['--panic-on|--remove-*', '--set-default-zone trusted']),
   pfctl: stopping('system.protection', ['-d|-F']),
-  ip: stopping('system.protection', ['link|l set ... down', 'link|l|route|r|addr|address|a del|delete|flush']),
+  ip: stopping('system.protection', ['link|l set ... down', 'link|l|route|r|rule|addr|address|a del|delete|flush']),
   ifconfig: stopping('system.protection', ['* down']),
   ifdown: stopping('system.protection', ['']),
   setenforce: stopping('system.protection', ['0|permissive']),

@@ -18,7 +18,7 @@ const vault: Program = {
   },
 };
 
-const pass = store(['show|grep|otp !-c|--clip', '*/* !-c|--clip'], ['rm|remove|delete']);
+const pass = store(['show|grep|*/* !-c|--clip', 'otp */* !-c|--clip'], ['rm|remove|delete']);
 const gpg = store(
   ['--export-secret-key* !-o|--output', '--export-secret-subkeys !-o|--output'],
   ['--delete-secret-key*|--delete-secret-and-public-key*'],
