@@ -1,7 +1,7 @@
 import type { Operation } from '../core/action.js';
 import { shellQuote } from '../core/text.js';
 import type { ProgramMatch } from './programs/call.js';
-import { toMatch } from './programs/harm.js';
+import { toMatches } from './programs/harm.js';
 import { recogniseSql } from './programs/index.js';
 import type { RuleId } from './programs/rules/index.js';
 
@@ -144,5 +144,5 @@ function verbMatches(server: string, tool: string, fields: Fields): ProgramMatch
   const found = VERBS.find(({ verbs, objects }) => hasAny(words, verbs) && (!objects || hasAny(words, objects)));
   if (!found) return [];
   const targets = textsIn(fields, 'name id path table collection database repo project project_id bucket key');
-  return [toMatch({ rule: found.rule, what: [`${server}/${tool}`, ...targets].join(' '), targets })];
+  return toMatches([{ rule: found.rule, what: [`${server}/${tool}`, ...targets].join(' '), targets }]);
 }

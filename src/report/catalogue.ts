@@ -1,8 +1,10 @@
+import { AUDIT_RULES } from '../audit/rules/index.js';
 import type { Rule } from '../core/finding.js';
 import { GUARD_RULES } from '../guard/catalogue.js';
 import type { GuardRule } from '../guard/rule.js';
 import { asGuardRule } from '../guard/user-rules/index.js';
 import { POLICY_RULES } from '../guard/user-rules/lint/rules.js';
+import { LEDGER_RULES } from '../ledger/rules.js';
 import type { UserRule } from '../policy/rules-schema.js';
 import { SECRET_RULES } from '../secrets/rules.js';
 import { VERIFY_RULES } from '../verify/rules.js';
@@ -18,6 +20,8 @@ export function catalogue(userRules: readonly UserRule[] = []): CatalogueEntry[]
     secrets: SECRET_RULES,
     verify: VERIFY_RULES,
     tamper: TAMPER_RULES,
+    audit: AUDIT_RULES,
+    'log verify': Object.values(LEDGER_RULES),
     'policy lint': POLICY_RULES,
   };
   return Object.entries(byCommand).flatMap(([command, rules]) => rules.map((rule) => ({ ...rule, command })));

@@ -6,7 +6,20 @@ import { ruleById } from './rules/index.js';
 const MAX_SHOWN = 160;
 const MAX_SUBJECTS = 20;
 
-export function toMatch({ rule: id, what, targets, localFile }: Harm): ProgramMatch {
+const MAX_MATCHES_A_RULE = 10;
+
+/** A script may drop thousands of tables. The first few under each rule are enough to decide and to explain. */
+export function toMatches(harms: readonly Harm[]): ProgramMatch[] {
+  const rules = new Set(harms.map(({ rule }) => rule));
+  return [...rules].flatMap((id) =>
+    harms
+      .filter(({ rule }) => rule === id)
+      .slice(0, MAX_MATCHES_A_RULE)
+      .map(toMatch),
+  );
+}
+
+function toMatch({ rule: id, what, targets, localFile }: Harm): ProgramMatch {
   const rule = ruleById(id);
   const subjects = targets.slice(0, MAX_SUBJECTS).map((target) => `${id}:${oneLine(withoutLogin(target), MAX_SHOWN)}`);
   return {

@@ -1,7 +1,7 @@
 import { parseArguments, type Arguments } from './arguments.js';
 import type { ProgramCall, ProgramMatch } from './call.js';
 import { namesProduction } from './environment.js';
-import { commandLine, toMatch } from './harm.js';
+import { commandLine, toMatches } from './harm.js';
 import { matches, matchPattern, patternTokens } from './pattern.js';
 import type { Harm, Program, Stops } from './program.js';
 import type { RuleId } from './rules/index.js';
@@ -23,12 +23,12 @@ export function recognise(given: ProgramCall): ProgramMatch[] {
     ...(namesProduction(call) ? matching(program.stopsInProduction, args, call) : []),
     ...(program.inspect?.(args, call) ?? []),
   ];
-  return harms.length > 0 && program.isDisposable?.(args, call) ? [] : harms.map(toMatch);
+  return harms.length > 0 && program.isDisposable?.(args, call) ? [] : toMatches(harms);
 }
 
 /** The built-in rules that some SQL meets, whichever program would run it. */
 export function recogniseSql(text: string): ProgramMatch[] {
-  return sqlHarms(text).map(toMatch);
+  return toMatches(sqlHarms(text));
 }
 
 const HELP = ['--help|-help', 'help'];

@@ -9,7 +9,15 @@ export function covers(glob: string, file: string, root: string): boolean {
   if (!isWithin(base, file)) return false;
   const relative = path.relative(base, file).replaceAll(path.sep, '/');
   if (rest === '' || rest === '**') return true;
-  return relative !== '' && picomatch([rest, `${rest}/**`], { dot: true, flags: 's' })(relative);
+  return relative !== '' && matcherFor(rest)(relative);
+}
+
+const matchers = new Map<string, picomatch.Matcher>();
+
+function matcherFor(glob: string): picomatch.Matcher {
+  const matcher = matchers.get(glob) ?? picomatch([glob, `${glob}/**`], { dot: true, flags: 's' });
+  matchers.set(glob, matcher);
+  return matcher;
 }
 
 /** Whether everything that `glob` names lies in `folder`. */

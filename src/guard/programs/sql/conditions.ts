@@ -1,6 +1,6 @@
 import { groupsOf, isWord, splitAt, type Token } from './tokens.js';
 
-const MAX_NESTING = 16;
+const MAX_NESTING = 6;
 
 /** Whether a DELETE or UPDATE has no condition, or one that every row meets. */
 export function reachesEveryRow(statement: readonly Token[]): boolean {

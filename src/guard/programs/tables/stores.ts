@@ -15,7 +15,7 @@ function mongoHarms(args: Arguments, call: ProgramCall): Harm[] {
     ...files.map((file) => call.readFile(file)),
   ];
   const code = script.join('\n').replace(STRING_OR_COMMENT, (text) => ' '.repeat(text.length));
-  const leavesDatabase = /getSiblingDB|^\s*use\s/m.test(code);
+  const leavesDatabase = /getSiblingDB|^[ \t]*use\s/m.test(code);
   if (!leavesDatabase && isLocalTestDatabase(args, call)) return [];
   const checks = [
     { rule: 'database.drop', shape: MONGO_DROP },

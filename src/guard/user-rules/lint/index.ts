@@ -1,4 +1,6 @@
 import * as v from 'valibot';
+import { CountersignError } from '../../../core/errors.js';
+import { counted } from '../../../core/text.js';
 import { finding, type Finding } from '../../../core/finding.js';
 import type { Project } from '../../../platform/project.js';
 import { parsePolicy } from '../../../policy/parse.js';
@@ -12,6 +14,9 @@ import { idleExceptions, overlaps } from './overlaps.js';
 import { neverMatching } from './patterns.js';
 import { lintRule, type Fault } from './rules.js';
 import { shapeFaults } from './shape.js';
+
+/** Each rule is compared with every other. */
+const MAX_ENTRIES = 1000;
 
 /** The faults of one policy file, in the order of its lines. `inherited` are the rules of the file under it. */
 export async function lintPolicy(
@@ -28,6 +33,12 @@ export async function lintPolicy(
 }
 
 async function meaningFaults(policy: Policy, project: Project, inherited: readonly UserRule[]): Promise<Fault[]> {
+  if (policy.rules.length + policy.exceptions.length > MAX_ENTRIES) {
+    throw new CountersignError(
+      'too-large',
+      `Lint compares at most ${counted(MAX_ENTRIES, 'rule')} and exceptions. Merge rules: each takes a list of patterns.`,
+    );
+  }
   const others = [...GUARD_RULES, ...inherited.map(asGuardRule)];
   return [
     ...neverMatching(policy),
