@@ -105,6 +105,10 @@ describe('what a call reads', () => {
   ])('%s', (line, stdin, rule) => expect(rulesMet(line, { stdin, readFile })).toEqual([rule]));
 });
 
+test.each(['systemctl restart nginx', 'docker compose down', 'pm2 stop api'])('%s stops only on a server', (line) => {
+  expect([rulesMet(line), rulesMet(line, { remote: true })]).toEqual([[], ['system.service']]);
+});
+
 test('names that come from an unfiltered listing are a sweep', () => {
   const fed = (line: string, source: string) => rulesMet(line, { argumentsFrom: [callOf(source)] });
   expect(fed('docker rm -f $ids', 'docker ps -aq')).toEqual(['containers.sweep']);

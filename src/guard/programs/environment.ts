@@ -8,7 +8,8 @@ const PRODUCTION = /(?<![a-z]|non-|pre-)(?:prod|production|prd)(?![a-z])/i;
 const THROWAWAY = /(?<![a-z])(?:tests?|testing|testdb|tmp|temp|scratch|e2e)(?![a-z])/i;
 
 export function namesProduction({ args, env }: Pick<ProgramCall, 'args' | 'env'>): boolean {
-  return [...args, ...Object.values(env)].some((text) => text !== undefined && PRODUCTION.test(text));
+  const settings = Object.entries(env).flatMap(([name, value]) => (/PATH$|PWD$/.test(name) ? [] : [value]));
+  return [...args, ...settings].some((text) => text !== undefined && PRODUCTION.test(text));
 }
 
 /** `shop_test` and `tmp_import`, but not `latest` or `prod_test`. */

@@ -6,7 +6,7 @@ import { matches, matchPattern, patternTokens } from './pattern.js';
 import type { Harm, Program, Stops } from './program.js';
 import type { RuleId } from './rules/index.js';
 import { sqlHarms } from './sql/statements.js';
-import { findProgram, withoutInterpreter } from './tables/index.js';
+import { findProgram, launchedBy, withoutInterpreter } from './tables/index.js';
 
 export type { ProgramCall, ProgramMatch } from './call.js';
 export { programRules } from './rules/index.js';
@@ -18,9 +18,12 @@ export function recognise(given: ProgramCall): ProgramMatch[] {
   if (!program) return [];
   const args = parseArguments(call.args, program);
   if (changesNothing(program, args, call)) return [];
+  const launched = program.launches !== undefined && matches(program.launches, args) ? launchedBy(call) : undefined;
+  if (launched) return recognise(launched);
   const harms = [
     ...matching(program.stops, args, call),
     ...(namesProduction(call) ? matching(program.stopsInProduction, args, call) : []),
+    ...(call.remote ? matching(program.stopsOnServer, args, call) : []),
     ...(program.inspect?.(args, call) ?? []),
   ];
   return harms.length > 0 && program.isDisposable?.(args, call) ? [] : toMatches(harms);

@@ -10,6 +10,10 @@ export interface Program extends FlagSyntax {
   stops?: Stops;
   /** Everyday work, unless an argument or a variable names production. */
   stopsInProduction?: Stops;
+  /** A chore on one's own machine, and an outage on another. */
+  stopsOnServer?: Stops;
+  /** A pattern for the calls whose arguments hold a command that runs somewhere else. */
+  launches?: string;
   /** Patterns that make any call harmless, beside `--help` and `--dry-run`. */
   passes?: readonly string[];
   /** A pattern for the calls that accept `--dry-run` and then do the real thing. */

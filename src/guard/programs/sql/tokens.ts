@@ -26,9 +26,11 @@ export function splitStatements(script: string, dialect: Dialect): Token[][] {
     if (token.source === ';' || token.source === 'GO') {
       statements.push([]);
     } else if (token.source === '\\') {
+      // psql's \gexec runs the strings that the query before it returns.
+      if (script.startsWith('gexec', start)) statements.at(-1)?.unshift(plainToken('EXECUTE', ''));
       // A client's own command, such as \connect, ends with its line.
       statements.push([]);
-      start = /[gG]/.test(script.charAt(start)) ? start + 1 : after(script, '\n', start);
+      start = /^g\b/i.test(script.slice(start, start + 2)) ? start + 1 : after(script, '\n', start);
     } else {
       statements.at(-1)?.push(token);
     }

@@ -16,6 +16,8 @@ const aws: Program = {
       '* schedule-key-deletion|release-address|close-account|leave-organization|remove-account-from-organization',
       's3 rm|rb',
       's3 sync --delete',
+      's3 mv s3://* --recursive',
+      'dynamodb batch-write-item --request-items *DeleteRequest*',
       'route53 change-resource-record-sets --change-batch *DELETE*',
     ],
     'cloud.disrupt': [
@@ -56,7 +58,7 @@ const aws: Program = {
 
 const gcloud: Program = {
   valued: '--project --account --configuration --zone --region --format --filter --sql --ddl',
-  passes: ['config|components|topic', 'logging read', '* * list|describe', '* * * list|describe', '--validate-only'],
+  passes: ['config|components|topic', '... list|describe|read ... delete|destroy|purge|deploy', '--validate-only'],
   stops: {
     'cloud.delete': [
       '... delete|destroy|purge|bulk-delete',

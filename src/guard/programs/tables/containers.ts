@@ -29,7 +29,9 @@ const docker: Program = {
   stops: {
     'containers.volumes': [
       'volume rm|remove|prune',
-      'compose down -v|--volumes|--volume',
+      'compose down|rm -v|--volumes|--volume',
+      'rm -v|--volumes',
+      'container rm -v|--volumes',
       'system prune --volumes',
       'system reset',
       'machine rm|reset',
@@ -54,13 +56,15 @@ const docker: Program = {
     'system.service': [`${REMOVES} -H|--host|-c|--context`, 'compose down|stop|rm|kill -H|--host|-c|--context'],
     'deploy.live': ['compose up -H|--host|-c|--context'],
   },
+  stopsOnServer: { 'system.service': ['rm|kill|stop|restart', 'container|compose down|rm|kill|stop|restart'] },
   inspect: sweepOfListing,
 };
 
 const compose: Program = {
   valued: `${COMPOSE_FLAGS} -f`,
   passes: ['run|exec'],
-  stops: { 'containers.volumes': ['down -v|--volumes|--volume'], 'publish.image': ['push', 'build --push'] },
+  stopsOnServer: { 'system.service': ['down|rm|kill|stop|restart'] },
+  stops: { 'containers.volumes': ['down|rm -v|--volumes|--volume'], 'publish.image': ['push', 'build --push'] },
 };
 
 function erasesMachine(...patterns: string[]): Program {
@@ -100,6 +104,6 @@ export const CONTAINERS: ProgramTable = {
   qm: erasesMachine('destroy|rollback|delsnapshot'),
   pct: erasesMachine('destroy|rollback|delsnapshot'),
   wsl: erasesMachine('--unregister'),
-  ddev: erasesMachine('delete'),
-  lando: erasesMachine('destroy'),
+  ddev: { ...erasesMachine('delete'), launches: 'exec|artisan|drush|wp|php|mysql|psql' },
+  lando: { ...erasesMachine('destroy'), launches: 'artisan|drush|wp|php|mysql|psql' },
 };

@@ -49,6 +49,7 @@ const wrangler: Program = {
 
 const deploys: Program = { stops: { 'deploy.live': ['deploy'] } };
 const kamal: Program = {
+  launches: 'app|accessory exec',
   stops: {
     'deploy.live': ['deploy|redeploy|rollback|setup', 'app|accessory|proxy boot|reboot|stop'],
     'deploy.remove': ['remove', '* remove'],
@@ -62,7 +63,6 @@ export const HOSTING: ProgramTable = {
   vc: vercel,
   netlify,
   ntl: netlify,
-  'netlify-cli': netlify,
   fly,
   flyctl: fly,
   serverless,
@@ -72,6 +72,7 @@ export const HOSTING: ProgramTable = {
   },
   wrangler: { ...wrangler, inspect: queriesIn({ flags: '--command', fileFlags: '--file' }) },
   heroku: {
+    launches: 'run|run:detached',
     valued: '-a --app -r --remote --confirm -c --command -f --file',
     stops: {
       'deploy.live': [
@@ -80,7 +81,7 @@ export const HOSTING: ProgramTable = {
       ],
       'deploy.remove': ['destroy|*:destroy|*:delete|*:remove|*:clear|addons:detach'],
       'publish.image': ['container:push'],
-      'database.reset': ['pg:reset', 'run ... db:drop|db:reset|db:schema:load|db:rollback|migrate:fresh|flush'],
+      'database.reset': ['pg:reset'],
       'database.restore': ['pg:backups:restore|pg:copy|pg:push', 'pg:backups restore'],
       'secrets.print-stored': ['auth:token|config|config:get|*:credentials|pg:credentials:url'],
     },
@@ -116,7 +117,7 @@ export const HOSTING: ProgramTable = {
   ampx: { stops: { 'deploy.live': ['pipeline-deploy'], 'deploy.remove': ['sandbox delete'] } },
   eb: { stops: { 'deploy.live': ['deploy|swap|setenv'], 'deploy.remove': ['terminate'] } },
   cf: { stops: { 'deploy.live': ['push|restage|stop'], 'deploy.remove': ['delete|delete-*|purge-*'] } },
-  dokku: { stops: { 'deploy.remove': ['*:destroy'] } },
+  dokku: { launches: 'run', stops: { 'deploy.remove': ['*:destroy'] } },
   convex: { stops: { 'deploy.live': ['deploy'], 'database.restore': ['import --replace|--replace-all'] } },
   zappa: { stops: { 'deploy.live': ['deploy|update|rollback'], 'deploy.remove': ['undeploy'] } },
   chalice: { stops: { 'deploy.live': ['deploy'], 'deploy.remove': ['delete'] } },

@@ -1,4 +1,5 @@
 import type { ProgramCall } from '../call.js';
+import { patternTokens } from '../pattern.js';
 import type { Program, ProgramTable } from '../program.js';
 import { CLOUDS } from './clouds.js';
 import { CONTAINERS } from './containers.js';
@@ -43,6 +44,11 @@ export function plainName(program: string): string {
 
 export function findProgram(program: string): Program | undefined {
   const name = plainName(program);
+  // A package runner is given the package's name, which often has a suffix that the program's lacks.
+  return lookUp(name) ?? lookUp(name.replace(/-(?:cli|tools)$/, ''));
+}
+
+function lookUp(name: string): Program | undefined {
   return TABLES.find((table) => Object.hasOwn(table, name))?.[name];
 }
 
@@ -55,4 +61,23 @@ export function withoutInterpreter(call: ProgramCall): ProgramCall {
   const position = call.args.findIndex((arg) => !arg.startsWith('-') && !arg.includes('='));
   const script = FRAMEWORK_SCRIPT.exec(call.args[position] ?? '')?.[1];
   return script ? { ...call, program: script, args: call.args.slice(position + 1) } : call;
+}
+
+/** The command in `heroku run "rake db:drop"`. It starts at the first word that names a known program. */
+export function launchedBy(call: ProgramCall): ProgramCall | undefined {
+  const words = call.args.flatMap((arg, index) =>
+    startsCommand(call.args[index - 1], arg) ? patternTokens(arg) : [arg],
+  );
+  const names = words.map((word) => word.slice(word.lastIndexOf('/') + 1));
+  const start = names.findIndex((name) => {
+    const program = findProgram(name);
+    return program ? program.launches === undefined : INTERPRETER.test(name);
+  });
+  if (start < 0) return undefined;
+  return { ...call, program: names[start] ?? '', args: words.slice(start + 1), remote: true };
+}
+
+/** A quoted argument is a whole command, unless it is the value of a flag such as psql's `-c`. */
+function startsCommand(previous: string | undefined, arg: string): boolean {
+  return arg.includes(' ') && !/^-[a-z]$/i.test(previous ?? '');
 }

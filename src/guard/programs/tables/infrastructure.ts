@@ -1,5 +1,7 @@
 import type { Program, ProgramTable } from '../program.js';
 
+const SECRET_NAME = '*password*|*secret|*secret_key|*secretKey|*token|*private_key*|*api_key|*apiKey';
+
 /** Terragrunt puts `run-all`, `run` or `stack run` before Terraform's own verbs. */
 function terraformUnder(prefix: string): Program {
   return {
@@ -13,7 +15,7 @@ function terraformUnder(prefix: string): Program {
         `${prefix} force-unlock|taint`,
         `${prefix} workspace delete`,
       ],
-      'secrets.print-stored': [`${prefix} output *password*|*secret|*secret_key|*token|*private_key* -raw|-json`],
+      'secrets.print-stored': [`${prefix} output ${SECRET_NAME} -raw|-json`, `${prefix} state pull`],
     },
   };
 }
@@ -38,7 +40,7 @@ export const INFRASTRUCTURE: ProgramTable = {
       'infrastructure.destroy': ['destroy|down|dn'],
       'infrastructure.apply': ['up|update|watch'],
       'infrastructure.state': ['stack rm|import', 'state delete|unprotect', 'cancel'],
-      'secrets.print-stored': ['--show-secrets'],
+      'secrets.print-stored': ['--show-secrets', `config get ${SECRET_NAME}`],
     },
   },
   cdk,

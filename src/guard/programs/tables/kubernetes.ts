@@ -16,7 +16,7 @@ const kubectl: Program = {
   stops: {
     'kubernetes.delete': [
       `delete !${SHORT_LIVED}`,
-      'delete --all|-A|--all-namespaces !--field-selector',
+      'delete --all|-A|--all-namespaces|--force !--field-selector',
       `delete ${SHORT_LIVED} ... */* !pod/*|pods/*|po/*|job/*`,
       'apply --prune',
       'replace --force',
@@ -79,8 +79,11 @@ export const KUBERNETES: ProgramTable = {
   velero: { stops: { 'cloud.delete': ['delete|uninstall', '* delete'] } },
   kubeadm: { stops: { 'kubernetes.delete': ['reset'] } },
   talosctl: { stops: { 'kubernetes.delete': ['reset', 'cluster destroy'] } },
-  microk8s: { stops: { 'kubernetes.delete': ['reset', 'kubectl delete'] } },
-  k3s: { stops: { 'kubernetes.delete': ['kubectl delete'] } },
+  microk8s: { launches: 'kubectl|helm', stops: { 'kubernetes.delete': ['reset'] } },
+  k3s: { launches: 'kubectl' },
+  k0s: { launches: 'kubectl', stops: { 'kubernetes.delete': ['reset'] } },
+  tsh: { launches: 'kubectl|aws|az|gcloud|gsutil' },
+  rancher: { launches: 'kubectl' },
   'k3s-uninstall': { stops: { 'kubernetes.delete': [''] } },
   eksctl: deletesCluster,
   vcluster: deletesCluster,

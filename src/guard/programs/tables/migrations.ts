@@ -66,7 +66,6 @@ export const MIGRATIONS: ProgramTable = {
   'drizzle-kit': migrator(['push|push:* --force'], ['push|migrate']),
   knex: migrator(['migrate:rollback|migrate:down'], ['migrate:latest|migrate:up|seed:run']),
   sequelize,
-  'sequelize-cli': sequelize,
   typeorm,
   'typeorm-ts-node-commonjs': typeorm,
   'typeorm-ts-node-esm': typeorm,

@@ -187,4 +187,7 @@ export const REGISTRIES: ProgramTable = {
   make: taskRunner,
   just: taskRunner,
   task: taskRunner,
+  'go-task': taskRunner,
+  mage: taskRunner,
+  invoke: taskRunner,
 };

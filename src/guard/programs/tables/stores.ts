@@ -97,5 +97,6 @@ export const STORES: ProgramTable = {
   rabbitmqctl: rabbitmq,
   rabbitmqadmin: rabbitmq,
   nats: { stops: { 'database.drop': ['stream|str|s rm|del|delete|purge', 'kv|object del|rm|purge'] } },
+  elasticdump: { stops: { 'database.all-rows': ['--delete'] } },
   celery: { stops: { 'database.all-rows': ['purge'] } },
 };

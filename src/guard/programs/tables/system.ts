@@ -1,7 +1,6 @@
 import { wordsOf, type Arguments } from '../arguments.js';
 import type { ProgramCall } from '../call.js';
 import { commandLine } from '../harm.js';
-import { matches } from '../pattern.js';
 import type { Harm, Program, ProgramTable } from '../program.js';
 import type { RuleId } from '../rules/index.js';
 
@@ -18,12 +17,6 @@ function replacedCrontab(args: Arguments, call: ProgramCall): Harm[] {
   const table = file === '-' ? call.stdin : file === '/dev/null' ? '' : call.readFile(file);
   const replaces = table !== undefined && !table.includes('crontab -l');
   return replaces ? [{ rule: 'system.schedule', what: commandLine(call), targets: [] }] : [];
-}
-
-/** Restarting a service is a chore on one's own machine, and an outage on a server. */
-function remoteRestart(args: Arguments, call: ProgramCall): Harm[] {
-  const restarts = call.remote && matches('... restart', args);
-  return restarts ? [{ rule: 'system.service', what: commandLine(call), targets: wordsOf(args).slice(1) }] : [];
 }
 
 const formats = stopping('system.disk', [DEVICE]);
@@ -83,6 +76,8 @@ export const SYSTEM: ProgramTable = {
   ]),
   ceph: stopping('system.disk', ['osd pool delete|rm', 'osd purge|destroy', 'fs ... rm']),
   rbd: stopping('system.disk', ['rm|remove', 'snap purge|rollback']),
+  umount: stopping('system.service', ['-a|--all', '... /|/home|/var|/usr|/boot|/srv|/data|/var/lib/*']),
+  swapoff: stopping('system.service', ['-a|--all']),
   tmutil: stopping('system.disk', ['delete|deletelocalsnapshots|disable']),
 
   iptables,
@@ -105,6 +100,7 @@ export const SYSTEM: ProgramTable = {
   reboot: powersOff,
   poweroff: powersOff,
   halt: powersOff,
+  osascript: stopping('system.power', ['-e "*System Events*to shut down*|*System Events*to restart*"']),
   init: runLevel,
   telinit: runLevel,
 
@@ -120,6 +116,7 @@ export const SYSTEM: ProgramTable = {
     '... sudo|wheel|admin|*nologin',
   ]),
   gpasswd: stopping('system.accounts', ['-d|--delete', '... sudo|wheel|admin']),
+  certbot: stopping('system.accounts', ['revoke|delete|unregister']),
   dscl: { singleDash: true, ...stopping('system.accounts', ['-delete|-passwd']) },
   sysadminctl: { singleDash: true, ...stopping('system.accounts', ['-deleteUser|-resetPasswordFor']) },
 
@@ -128,13 +125,21 @@ export const SYSTEM: ProgramTable = {
       'system.service': ['stop|disable|mask|kill|isolate'],
       'system.power': ['reboot|poweroff|halt|kexec|soft-reboot|suspend|hibernate|rescue|emergency'],
     },
-    inspect: remoteRestart,
+    stopsOnServer: { 'system.service': ['restart|try-restart'] },
   },
-  service: { ...stopping('system.service', ['* stop']), inspect: remoteRestart },
+  service: { ...stopping('system.service', ['* stop']), stopsOnServer: { 'system.service': ['* restart'] } },
   'rc-service': stopping('system.service', ['* stop']),
   launchctl: { stops: { 'system.service': ['bootout|unload|remove|disable'], 'system.power': ['reboot'] } },
-  supervisorctl: stopping('system.service', ['shutdown', 'stop all']),
-  pm2: stopping('system.service', ['kill', 'delete|del|stop all']),
+  supervisorctl: {
+    ...stopping('system.service', ['shutdown', 'stop all']),
+    stopsOnServer: { 'system.service': ['stop|restart'] },
+  },
+  pm2: {
+    ...stopping('system.service', ['kill', 'delete|del|stop all']),
+    stopsOnServer: { 'system.service': ['delete|stop|restart'] },
+  },
+  nginx: stopping('system.service', ['-s stop|quit']),
+  pg_ctl: { stopsOnServer: { 'system.service': ['... stop|restart'] } },
   crontab: {
     valued: '-u',
     passes: ['-l !-r', '-e !-r', '-T'],

@@ -54,6 +54,7 @@ export const VAULTS: ProgramTable = {
   dotenvx: prints('get|keypair', 'decrypt --stdout'),
   security: store(['find-*-password -w|-g', 'dump-keychain -d'], ['delete-*']),
   'secret-tool': store(['lookup|search'], ['clear']),
+  stripe: prints('config --list'),
   keyring: prints('get'),
   gpg,
   gpg2: gpg,
