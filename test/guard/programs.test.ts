@@ -101,12 +101,18 @@ describe('what a call reads', () => {
     ['sqlite3 a.db', '.mode csv\nDROP TABLE a;', 'database.drop'],
     ['mongosh shop a.js', undefined, 'database.drop'],
     ['redis-cli', 'SELECT 2\r\nflushdb\r\n', 'database.all-rows'],
+    ['psql shop', '$(pg_dump --clean staging)\n', 'database.restore'],
+    ['mysql shop', '$(gunzip -c old.sql.gz)\n', 'database.restore'],
     ['crontab -', '0 3 * * * backup\n', 'system.schedule'],
   ])('%s', (line, stdin, rule) => expect(rulesMet(line, { stdin, readFile })).toEqual([rule]));
 });
 
 test.each(['systemctl restart nginx', 'docker compose down', 'pm2 stop api'])('%s stops only on a server', (line) => {
   expect([rulesMet(line), rulesMet(line, { remote: true })]).toEqual([[], ['system.service']]);
+});
+
+test('a crontab that is made from the present one keeps its jobs', () => {
+  expect(rulesMet('crontab -', { stdin: '$(crontab -l)\n0 3 * * * backup\n' })).toEqual([]);
 });
 
 test('names that come from an unfiltered listing are a sweep', () => {

@@ -22,7 +22,7 @@ const SWITCHES_DATABASE = /(?:^|[\s;])(?:use|\\c|\\connect)\s/i;
 export function queriesIn(sources: QuerySources): (args: Arguments, call: ProgramCall) => Harm[] {
   return (args, call) => {
     const script = scriptOf(sources, args, call);
-    const harms = sqlHarms(script, sources.dialect);
+    const harms = [...sqlHarms(script, sources.dialect), ...unreadDump(sources, call)];
     if (namesProduction({ ...call, args: call.args.filter((arg) => !/\s/.test(arg)) }) || isRemoteServer(args, call)) {
       return harms;
     }
@@ -32,6 +32,15 @@ export function queriesIn(sources: QuerySources): (args: Arguments, call: Progra
       return !targets.every((name) => /^(?:tmp|scratch)_/.test(name) || (inTestDatabase && !name.includes('.')));
     });
   };
+}
+
+/** Input that cannot be read here shows as the command that gives it. A MySQL dump drops each table that it loads. */
+function unreadDump({ dialect }: QuerySources, call: ProgramCall): Harm[] {
+  const source = /^\$\((.{1,500})\)$/.exec(call.stdin?.trim() ?? '')?.[1] ?? '';
+  const dropsFirst =
+    dialect === 'mysql' ? /dump|backup|\.(?:gz|xz|zst|bz2)\b/ : /\bpg_dump(?:all)? (?:.* )?(?:-c|--clean)\b/;
+  if (!dropsFirst.test(source)) return [];
+  return [{ rule: 'database.restore', what: `${source} | ${call.program}`, targets: ['dump'] }];
 }
 
 /** SQLite and DuckDB: `sqlite3 FILE SQL...`. With no file, the database is in memory. */

@@ -30,7 +30,7 @@ const aws: Program = {
       's3api put-bucket-policy|put-bucket-lifecycle*',
       's3api put-bucket-versioning --versioning-configuration *Suspended*',
       '--acl public-*',
-      '--desired-count|--desired-capacity 0',
+      '--desired-count|--desired-capacity|--max-size 0',
       '--no-deletion-protection',
     ],
     'infrastructure.apply': [

@@ -15,7 +15,7 @@ function stopping(rule: RuleId, patterns: string[], passes: string[] = []): Prog
 function replacedCrontab(args: Arguments, call: ProgramCall): Harm[] {
   const [file = '-'] = wordsOf(args);
   const table = file === '-' ? call.stdin : file === '/dev/null' ? '' : call.readFile(file);
-  const replaces = table !== undefined && !table.includes('crontab -l');
+  const replaces = table !== undefined && !/^\$\(/m.test(table);
   return replaces ? [{ rule: 'system.schedule', what: commandLine(call), targets: [] }] : [];
 }
 
