@@ -97,7 +97,9 @@ test('a stricter rule inside a wider one, and rules that only overlap, are sound
 test('no mix of lines makes it throw', async () => {
   const lines = fc.array(fc.oneof(fc.constantFrom(...STARTER_POLICY.replace(/^# /gm, '').split('\n')), fc.string()));
   await fc.assert(
-    fc.asyncProperty(lines, async (chosen) => expect(await lint(chosen.join('\n'))).toBeInstanceOf(Array)),
+    fc.asyncProperty(lines, async (chosen) => {
+      expect(await lint(chosen.join('\n'))).toBeInstanceOf(Array);
+    }),
     { seed: 1, numRuns: 200 },
   );
 });
