@@ -1,4 +1,5 @@
 import { AUDIT_RULES } from '../audit/rules/index.js';
+import { HINDSIGHT_RULES } from '../audit/sources/hindsight.js';
 import type { Rule } from '../core/finding.js';
 import { GUARD_RULES } from '../guard/catalogue.js';
 import type { GuardRule } from '../guard/rule.js';
@@ -20,7 +21,7 @@ export function catalogue(userRules: readonly UserRule[] = []): CatalogueEntry[]
     secrets: SECRET_RULES,
     verify: VERIFY_RULES,
     tamper: TAMPER_RULES,
-    audit: AUDIT_RULES,
+    audit: [...AUDIT_RULES, ...Object.values(HINDSIGHT_RULES)],
     'log verify': Object.values(LEDGER_RULES),
     'policy lint': POLICY_RULES,
   };
