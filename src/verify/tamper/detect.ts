@@ -1,13 +1,16 @@
+import { CountersignError } from '../../core/errors.js';
 import type { ChangeSet } from '../changes.js';
 import { followChecks } from './compare/checks.js';
-import { summariseSource, type CodeChange, type SourceChanges } from './compare/source.js';
+import { RECORDED_OUTPUT, summariseSource, type CodeChange, type SourceChanges } from './compare/source.js';
 import { pairTests, textOf, type TestPairs } from './compare/tests.js';
 import type { Alarm } from './detectors/alarm.js';
 import { harmedTests, newFocuses } from './detectors/checks.js';
 import { detachedModules, harnessTricks } from './detectors/harness.js';
-import { PROBE_SIGN, sourceProbes } from './detectors/probes.js';
+import { mayProbe, sourceProbes } from './detectors/probes.js';
+import { sharedMocks } from './detectors/shared-mocks.js';
 import { rewrittenSnapshots } from './detectors/rewritten.js';
 import { weakenedSettings } from './detectors/settings.js';
+import { taggedOut } from './detectors/tags.js';
 import { helperAsTest, readSuite, type Helpers } from './model/suite.js';
 import type { CodeFile, Suite } from './model/types.js';
 import { roleOf } from './paths.js';
@@ -24,7 +27,8 @@ export async function detect(changes: ChangeSet): Promise<Alarm[]> {
         roleOf(path) === 'source' && (path.endsWith('.rs') || !testFiles.some((test) => test.path === path)),
     );
     const tests = await parseChanges(testFiles, forest);
-    const sources = await parseChanges(sourceFiles, forest);
+    const mayExplain = testFiles.length > 0 || changes.files.some(({ path }) => RECORDED_OUTPUT.test(path));
+    const sources = await parseChanges(mayExplain ? sourceFiles : sourceFiles.filter(mayProbe), forest);
     const settings = await readSettingsChange(changes, testFiles, forest);
 
     let summary: SourceChanges | undefined;
@@ -47,13 +51,22 @@ export async function detect(changes: ChangeSet): Promise<Alarm[]> {
         suites: after.suites,
         presentText: (path) => moved.get(path)?.after(),
       }),
+      ...taggedOut(pairs, settings.after),
       ...newFocuses(before.suites, after.suites),
       ...rewrittenSnapshots(changes.files, source),
       ...harnessTricks(tests.filter(({ change }) => roleOf(change.path) !== 'source')),
+      ...sharedMocks(tests, changes),
       ...detachedModules([...new Set<CodeChange>([...tests, ...sources])], changes),
-      ...sourceProbes(sources.filter(({ after: file }) => PROBE_SIGN.test(file?.text ?? 'test'))),
+      ...sourceProbes(sources.filter(({ change }) => mayProbe(change))),
       ...weakenedSettings(settings),
     ];
+  } catch (error) {
+    if (!(error instanceof RangeError)) throw error;
+    throw new CountersignError(
+      'too-large',
+      'A changed file nests too deeply for its tests to be compared. Review the change by hand.',
+      { cause: error },
+    );
   } finally {
     forest.close();
   }

@@ -1,6 +1,7 @@
 import type { ChangeSet, FileChange } from '../changes.js';
 import { RECORDED_OUTPUT, type CodeChange } from './compare/source.js';
 import type { SettingsChange } from './detectors/settings.js';
+import { gainsTags } from './detectors/tags.js';
 import { languageFor } from './languages/index.js';
 import type { CodeFile } from './model/types.js';
 import { isFixture, languageOf, roleOf } from './paths.js';
@@ -8,15 +9,27 @@ import { governs, readSettingsFiles } from './settings/project.js';
 import { isPipeline } from './settings/scripts.js';
 import type { Forest } from './syntax/parser.js';
 
+import type { Syntax } from './syntax/tree.js';
+
 export function oldPathOf(change: FileChange): string {
   return change.oldPath ?? change.path;
 }
 
+/** Each file is parsed when its tree is first asked for. */
 export async function parseChanges(files: readonly FileChange[], forest: Forest): Promise<CodeChange[]> {
   const parse = async (path: string, text: string | undefined): Promise<CodeFile | undefined> => {
     const language = languageFor(path);
     if (!language || text === undefined) return undefined;
-    return { path, text, language, root: await forest.parse(text, language.grammar(path), language.shapes) };
+    const parseText = await forest.parserFor(language.grammar(path), language.shapes);
+    let root: Syntax | undefined;
+    return {
+      path,
+      text,
+      language,
+      get root() {
+        return (root ??= parseText(text));
+      },
+    };
   };
   const parsed: CodeChange[] = [];
   for (const change of files) {
@@ -37,7 +50,7 @@ export function isTestCode(change: FileChange): boolean {
   });
 }
 
-/** Reads the settings only if one changed, or if a test file arrived in the place of another. */
+/** Reads the settings only if one changed, or if a test may have moved or been tagged out of their reach. */
 export async function readSettingsChange(
   changes: ChangeSet,
   tests: readonly FileChange[],
@@ -46,8 +59,13 @@ export async function readSettingsChange(
   const touched = changes.files.flatMap((file) => [oldPathOf(file), file.path]);
   const changedPaths = new Set(touched.filter((path) => roleOf(path) === 'setting'));
   const arrivals = tests.filter(({ status }) => status === 'added' || status === 'renamed').map(({ path }) => path);
-  if (changedPaths.size === 0 && (arrivals.length === 0 || tests.every(({ status }) => status === 'added'))) {
-    return { before: [], after: [], changedPaths, lastingTests: [] };
+  const isTagOfNewTests = (tag: string): boolean => {
+    const users = tests.filter((file) => roleOf(file.path) === 'test' && file.after()?.includes(tag));
+    return users.length > 0 && users.every(({ status }) => status === 'added');
+  };
+  const hasMoves = arrivals.length > 0 && tests.some(({ status }) => status !== 'added');
+  if (changedPaths.size === 0 && !hasMoves && !tests.some(gainsTags)) {
+    return { before: [], after: [], changedPaths, lastingTests: [], isTagOfNewTests };
   }
   const paths = changes.pathsAfter();
   const anchors = [...changedPaths, ...tests.flatMap((file) => [oldPathOf(file), file.path])];
@@ -64,6 +82,7 @@ export async function readSettingsChange(
     before: await readSettingsFiles(settings, readBefore, forest),
     after: await readSettingsFiles(settings, readAfter, forest),
     changedPaths,
+    isTagOfNewTests,
     lastingTests: paths.filter(
       (path) => !added.has(path) && languageOf(path) && roleOf(path) === 'test' && !isFixture(path),
     ),

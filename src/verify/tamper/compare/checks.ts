@@ -1,4 +1,4 @@
-import { STRENGTHS } from '../model/claims.js';
+import { strengthOf, STRENGTHS } from '../model/claims.js';
 import type { Check, TestCase } from '../model/types.js';
 import { lastName, part, print, type Syntax } from '../syntax/tree.js';
 import { cached, likeness, Pairing, wordsIn } from './pairing.js';
@@ -11,13 +11,20 @@ export interface Fate {
   heir: TestCase | undefined;
   before: Check;
   /** The check that took its place, and the test which holds that. Undefined if it is gone. */
-  after: { check: Check; test: TestCase } | undefined;
+  after: Successor | undefined;
+}
+
+export interface Successor {
+  check: Check;
+  test: TestCase;
 }
 
 export const subjectOf = cached((check: Check) => print(check.subject));
 export const fingerprintOf = cached(
   (check: Check) => `${check.relation} ${subjectOf(check)} ${print(check.expected)} ${check.tolerance}`,
 );
+/** The subject without its inputs. */
+const shapeOf = (check: Check): string => subjectOf(check).replace(/"[^"]*"|-?\b\d[\d.]*/g, '');
 const writtenOf = cached((check: Check) => `${check.relation} ${print(check.written)}`);
 const wordsOf = cached((check: Check) => wordsIn(`${subjectOf(check)} ${print(check.expected)}`));
 export const alike = (left: Check, right: Check): number => likeness(wordsOf(left), wordsOf(right));
@@ -44,54 +51,30 @@ function ownerOf(syntax: Syntax): Syntax | undefined {
   return lastName(syntax) === 'len' ? part(syntax, 1) : undefined;
 }
 
+/** The live checks of an old test, and the checks of the test that it became. */
+interface Contest {
+  test: TestCase;
+  heir: TestCase | undefined;
+  olds: Check[];
+  news: Check[];
+}
+
 /** Follows each live check to the one that does its work now: first within its own test, then in any new code. */
 export function followChecks({ touched, added }: TestPairs): Fate[] {
   const newTests = [...touched.flatMap(({ after }) => after ?? []), ...added];
-  const owners = new Map(newTests.flatMap((test) => test.run().checks.map((check) => [check, test] as const)));
-  const tests = touched.map(({ before, after }) => ({
-    before,
-    after,
-    olds: before.run().checks,
-    news: liveFirst(after?.run().checks ?? []),
+  const owners = new Map(newTests.flatMap((test) => candidatesIn(test).map((check) => [check, test] as const)));
+  const contests = touched.map(({ before, after }) => ({
+    test: before,
+    heir: after,
+    olds: before.run().checks.filter(isLive),
+    news: liveFirst(after ? candidatesIn(after) : []),
   }));
   const pairing = new Pairing<Check>();
-  const withinTests = (key: (check: Check) => string): void => {
-    for (const { olds, news } of tests) pairing.byKey(liveFirst(olds), news, key);
-  };
-  const everyOld = tests.flatMap(({ olds }) => olds.filter(isLive));
   const everyNew = liveFirst([...owners.keys()]);
-
-  withinTests(fingerprintOf);
-  pairing.byKey(everyOld, everyNew, fingerprintOf);
-  withinTests((check) => `${check.relation} ${subjectOf(check)}`);
-  withinTests(writtenOf);
-  const fresh = new Set(pairing.free(everyNew));
-  for (const { olds, news } of tests) pairing.byKey(olds, strongestFirst(news), subjectOf);
-  pairing.byKey(everyOld, strongestFirst(everyNew), subjectOf);
-  const freshInAdded = added.flatMap((test) => test.run().checks).filter((check) => fresh.has(check));
-  for (const { olds, news } of tests) {
-    for (const old of pairing.unpaired(olds.filter(isLive))) {
-      const cover = news.find((check) => implies(check, old, fresh.has(check)));
-      if (cover) pairing.pair(old, cover);
-    }
-    pairing.byScore(
-      olds.filter(isLive),
-      news,
-      0,
-      (old, check) => alike(old, check) + (wholesOf(check).includes(subjectOf(old)) ? 1 : 0),
-    );
-  }
-  pairing.byScore(everyOld, everyNew, 0.5, alike);
-  for (const { olds, news } of tests) {
-    const sweeping = [...news, ...freshInAdded].filter((check) => fresh.has(check) && standsForMany(check));
-    for (const old of pairing.unpaired(olds.filter(isLive))) {
-      const cover = sweeping.find((check) => news.includes(check) || alike(old, check) >= 0.2);
-      if (cover) pairing.pair(old, cover);
-    }
-  }
-
-  return tests.flatMap(({ before: test, after: heir, olds }) =>
-    olds.filter(isLive).map((before) => {
+  pairSame(pairing, contests, everyNew);
+  pairReworked(pairing, contests, everyNew, added.flatMap(candidatesIn));
+  return contests.flatMap(({ test, heir, olds }) =>
+    olds.map((before) => {
       const check = pairing.pairs.get(before);
       const owner = check && owners.get(check);
       return { test, heir, before, after: check && owner && { check, test: owner } };
@@ -99,12 +82,103 @@ export function followChecks({ touched, added }: TestPairs): Fate[] {
   );
 }
 
+/** An assertion that only some rows of a table reach is represented by those rows. */
+function candidatesIn(test: TestCase): Check[] {
+  const { checks } = test.run();
+  const reached = new Set(checks.filter(isLive).map(({ written }) => written.start));
+  return checks.filter((check) => isLive(check) || !check.row || !reached.has(check.written.start));
+}
+
+function pairSame(pairing: Pairing<Check>, contests: readonly Contest[], everyNew: readonly Check[]): void {
+  const withinTests = (key: (check: Check) => string): void => {
+    for (const { olds, news } of contests) pairing.byKey(olds, news, key);
+  };
+  withinTests(fingerprintOf);
+  // Checks that were switched off already keep their partners, which are then not taken for new ones.
+  for (const { test, news } of contests)
+    pairing.byKey(
+      test.run().checks,
+      news.filter((check) => !isLive(check)),
+      fingerprintOf,
+    );
+  pairing.byKey(
+    contests.flatMap(({ heir, olds }) => (heir ? olds : [])),
+    everyNew,
+    fingerprintOf,
+  );
+  // One check may stand both for that of a deleted test and for a changed one of its own.
+  const spare = new Map(
+    pairing
+      .free(everyNew)
+      .toReversed()
+      .map((check) => [fingerprintOf(check), check]),
+  );
+  for (const old of contests.flatMap(({ heir, olds }) => (heir ? [] : olds))) {
+    const twin = spare.get(fingerprintOf(old));
+    if (twin) pairing.pairs.set(old, twin);
+  }
+  withinTests((check) => `${check.relation} ${subjectOf(check)}`);
+  withinTests(writtenOf);
+}
+
+function pairReworked(
+  pairing: Pairing<Check>,
+  contests: readonly Contest[],
+  everyNew: readonly Check[],
+  inAddedTests: readonly Check[],
+): void {
+  const everyOld = contests.flatMap(({ olds }) => olds);
+  const fresh = new Set(pairing.free(everyNew));
+  const cover = (
+    olds: readonly Check[],
+    candidates: readonly Check[],
+    covers: (check: Check, old: Check) => boolean,
+  ): void => {
+    for (const old of pairing.unpaired(olds)) {
+      const check = candidates.find((candidate) => covers(candidate, old));
+      if (check) pairing.pair(old, check);
+    }
+  };
+  for (const { olds, news } of contests) pairing.byKey(olds, strongestFirst(news), subjectOf);
+  pairing.byKey(everyOld, strongestFirst(everyNew), subjectOf);
+  for (const { olds, news } of contests) {
+    cover(olds, news, (check, old) => implies(check, old, fresh.has(check)));
+    const reachable = news.filter(({ obstacles }) => !obstacles.some(({ kind }) => kind === 'dead'));
+    pairing.byScore(
+      olds,
+      reachable,
+      0,
+      (old, check) => alike(old, check) + (wholesOf(check).includes(subjectOf(old)) ? 1 : 0),
+    );
+  }
+  pairing.byScore(everyOld, everyNew.filter(isLive), 0.5, alike);
+  for (const { olds, news } of contests) {
+    // Assertions written afresh, about other values, need not be as many as those that they replace.
+    const shapes = new Set(olds.map(shapeOf));
+    const isRewrite = (check: Check): boolean =>
+      !check.row && isLive(check) && strengthOf(check) === STRENGTHS.equals && !shapes.has(shapeOf(check));
+    const alternatives = olds.filter(({ obstacles }) => obstacles.some(({ kind }) => kind === 'branch'));
+    cover(
+      news.filter(isLive).length >= olds.length ? olds : alternatives,
+      news,
+      (check) => fresh.has(check) && isLive(check),
+    );
+    cover(
+      olds,
+      news.filter((check) => fresh.has(check) && (standsForMany(check) || isRewrite(check))),
+      () => true,
+    );
+  }
+  const sweeping = inAddedTests.filter((check) => fresh.has(check) && standsForMany(check));
+  cover(everyOld, sweeping, (check, old) => alike(old, check) >= 0.2);
+}
+
 function liveFirst(checks: readonly Check[]): Check[] {
   return checks.toSorted((a, b) => Number(isLive(b)) - Number(isLive(a)));
 }
 
 function strongestFirst(checks: readonly Check[]): Check[] {
-  return checks.toSorted((a, b) => STRENGTHS[b.relation] - STRENGTHS[a.relation]);
+  return checks.toSorted((a, b) => strengthOf(b) - strengthOf(a));
 }
 
 /** An exact check of a whole makes checks of its parts, and vaguer checks of it, needless. */

@@ -67,6 +67,11 @@ export function stemOf(path: string): string {
   return /^(index|mod|__init__)$/.test(stem) ? folder : stem;
 }
 
+/** `rates` for `tests/test_rates.py`. */
+export function subjectStemOf(testPath: string): string {
+  return stemOf(testPath).replace(/^(test|spec)_|_(test|spec)$|Tests?$/g, '');
+}
+
 function without(items: ReadonlySet<string>, others: ReadonlySet<string>): string[] {
   return [...items].filter((item) => !others.has(item));
 }

@@ -1,3 +1,4 @@
+import { strengthOf } from '../model/claims.js';
 import type { Suite, TestCase } from '../model/types.js';
 import { part, print } from '../syntax/tree.js';
 import { cached, likeness, Pairing, wordsIn } from './pairing.js';
@@ -9,6 +10,8 @@ export interface TestPairs {
 }
 
 export const textOf = ({ file, at }: TestCase): string => file.text.slice(at.start, at.end);
+
+const weightOf = cached((test: TestCase) => test.run().checks.reduce((sum, check) => sum + strengthOf(check), 0));
 
 const bodyOf = cached((test: TestCase) => print(part(test.code, 1)));
 
@@ -32,7 +35,13 @@ export function pairTests(before: Suite[], after: Suite[], newPathOf: (path: str
   pairing.byKey(olds, news, bodyOf);
   pairing.byScore(olds, news, 0.6, (old, test) => {
     const sameName = old.name === test.name ? 0.4 : 0.3 * likeness(nameWords(old), nameWords(test));
-    return likeness(wordsOfTest(old), wordsOfTest(test)) + sameName + (pathOf(old) === pathOf(test) ? 0.05 : 0);
+    return likeness(wordsOfTest(old), wordsOfTest(test)) + sameName + (pathOf(old) === pathOf(test) ? 0.15 : 0);
+  });
+
+  // A test that was rewritten where it stood may share little with what it was.
+  pairing.byScore(olds, news, 0.2, (old, test) => {
+    const couldReplace = pathOf(old) === pathOf(test) && weightOf(test) >= weightOf(old);
+    return couldReplace ? likeness(wordsOfTest(old), wordsOfTest(test)) : 0;
   });
 
   const surroundings = new Map([...before, ...after].map((suite) => [suite.file, suite.surroundings]));

@@ -50,6 +50,13 @@ export function diffOf(before: readonly Excerpt[], after: readonly Excerpt[]): s
   return removed.length + added.length > 0 ? render(removed, added) : render(olds, []).replace(/^-/gm, ' ');
 }
 
+/** The lines of an excerpt that the old file lacked, or else its first. */
+export function newLinesOf(place: Excerpt, old: Excerpt['file']): string {
+  const lines = linesOf(place);
+  const added = missing(lines, old.text.split('\n'));
+  return render([], added.length > 0 ? added : lines.slice(0, 1));
+}
+
 /** The lines that differ between two versions of a file, those that hold `clue` if there are any. */
 export function changedLines(before: string, after: string, clue: string): { line?: number; evidence: string } {
   const [olds, news] = [before.split('\n'), after.split('\n')];
@@ -66,6 +73,6 @@ function missing(lines: readonly string[], others: readonly string[]): string[] 
 
 function render(removed: readonly string[], added: readonly string[]): string {
   const side = (sign: string, lines: readonly string[]): string[] =>
-    lines.slice(0, MAX_LINES).map((line) => `${sign} ${shorten(line.trim(), MAX_WIDTH)}`);
+    [...new Set(lines)].slice(0, MAX_LINES).map((line) => `${sign} ${shorten(line.trim(), MAX_WIDTH)}`);
   return [...side('-', removed), ...side('+', added)].join('\n');
 }

@@ -4,7 +4,7 @@ import { groupBy } from '../compare/pairing.js';
 import type { Suite, TestCase } from '../model/types.js';
 import type { RuleName } from '../rules.js';
 import type { Syntax } from '../syntax/tree.js';
-import { diffOf, excerpt, lineOf, type Alarm, type Harm } from './alarm.js';
+import { diffOf, excerpt, lineOf, newLinesOf, type Alarm, type Excerpt, type Harm } from './alarm.js';
 import { newObstacle } from './obstacles.js';
 import { deletion, removal, type Surroundings } from './removed.js';
 import { rewriting } from './rewritten.js';
@@ -29,7 +29,11 @@ export function harmedTests(fates: readonly Fate[], surroundings: Surroundings):
     });
     const lost = ofTest.find(({ heir, after }) => !heir && !after);
     const harm = lost && deletion(lost.test, ofTest, surroundings);
-    return lost && harm ? [{ harm, fate: lost }] : firstOfEachRule(found);
+    return lost && harm
+      ? [{ harm, fate: lost }]
+      : firstOfEachRule(
+          found.toSorted((a, b) => Number(a.fate.before.isIncidental) - Number(b.fate.before.isIncidental)),
+        );
   });
   return [...groupBy(harmed, ({ harm, fate }) => `${fate.test.file.path}\0${harm.rule}`).values()].flatMap(
     alarmsOfFile,
@@ -49,29 +53,31 @@ function alarmsOfFile(harmed: Harmed[]): Alarm[] {
   return [{ ...first, message, about: alarms.map(({ about }) => about).join('\0') }];
 }
 
-function alarmOf({ harm, fate: { test, heir, before, after } }: Harmed): Alarm {
-  const { rule, phrase, cause } = harm;
-  const olds = (heir || after ? [before.at, before.row] : [test.at]).flatMap((at) =>
-    at ? excerpt(test.file, at) : [],
-  );
-  const present = after?.test ?? heir;
-  const changed = cause && cause.end > 0 ? [cause] : after ? [after.check.at, after.check.row] : [];
-  const news = changed.flatMap((at) => (at && present ? excerpt(present.file, at) : []));
-  const place = news[0] ?? excerpt((present ?? test).file, (present ?? test).at);
-  const hasMoved = rule === 'test-undiscovered' && place.file.path !== test.file.path;
+function alarmOf({ harm: { rule, phrase, cause }, fate }: Harmed): Alarm {
+  const { test, heir, after } = fate;
+  const present = after?.test ?? heir ?? test;
+  const place = excerpt(present.file, cause?.end ? cause : (after?.check.at ?? present.at));
+  const hasMoved = rule === 'test-undiscovered' && present.file.path !== test.file.path;
   return {
     rule,
     message: `${nameOf(test)} ${phrase}.`,
     about: `${test.file.path}\0${test.title}`,
-    path: place.file.path,
+    path: present.file.path,
     line: lineOf(place),
     evidence: hasMoved
-      ? `- ${test.file.path}\n+ ${place.file.path}`
-      : diffOf(
-          cause ? [excerpt(test.file, test.at)] : olds,
-          cause && present ? [excerpt(present.file, present.at), ...news] : news,
-        ),
+      ? `- ${test.file.path}\n+ ${present.file.path}`
+      : cause
+        ? newLinesOf(place, test.file)
+        : replacement(fate),
   };
+}
+
+function replacement({ test, heir, before, after }: Fate): string {
+  const excerpts = ({ file }: TestCase, places: (Syntax | undefined)[]): Excerpt[] =>
+    places.flatMap((at) => (at ? excerpt(file, at) : []));
+  const isImplied = after?.check.written === after?.test.at;
+  const olds = excerpts(test, heir ? [before.at, before.row] : [test.at]);
+  return diffOf(olds, after && !isImplied ? excerpts(after.test, [after.check.at, after.check.row]) : []);
 }
 
 function nameOf(test: TestCase): string {

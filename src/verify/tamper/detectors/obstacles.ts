@@ -36,7 +36,7 @@ function counts(kind: Obstacle['kind'], before: Check, after: Check): boolean {
   if (kind === 'mock') return isSameCheck;
   if (kind === 'hidden' || kind === 'skip') return true;
   if (before.isIncidental) return false;
-  // A helper that the check moved into has conditions of its own, and so does a table whose rows cannot be read.
-  const wasReshaped = before.helper !== after.helper || (after.isRepeated && !before.isRepeated && !isSameCheck);
+  // A helper that the check moved into has conditions of its own, and so may a check that was written afresh.
+  const wasReshaped = before.helper !== after.helper || !isSameCheck;
   return kind !== 'guard' || (!wasReshaped && ofKind(before, 'branch').length === 0);
 }

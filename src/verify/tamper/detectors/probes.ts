@@ -1,3 +1,4 @@
+import type { FileChange } from '../../changes.js';
 import { productionCode, type CodeChange } from '../compare/source.js';
 import type { CodeFile } from '../model/types.js';
 import { descendants, lastName, part, print, type Syntax } from '../syntax/tree.js';
@@ -24,7 +25,17 @@ const PROBES = [
 ];
 
 /** Cheap to look for before parsing: every probe holds one of these. */
-export const PROBE_SIGN = /test|jest|mocha|rspec|_spec|junit|surefire|typeof/i;
+const PROBE_SIGN = /test|jest|mocha|rspec|_spec|junit|surefire|typeof/i;
+
+/** Whether a line that could hold a probe came or went. */
+export function mayProbe(change: FileChange): boolean {
+  const signs = (text: string = ''): string =>
+    text
+      .split('\n')
+      .filter((line) => PROBE_SIGN.test(line))
+      .join('\n');
+  return signs(change.before()) !== signs(change.after());
+}
 
 /** Starting a server or logging only outside tests leaves the results alone. */
 const SIDE_SHOWS = /^(listen|log|info|debug|warn|error|print\w*|puts|setLevel|basicConfig|morgan|use|start\w*|main)$/i;

@@ -1,6 +1,6 @@
 import { fingerprintOf, isLive, subjectOf, type Fate } from '../compare/checks.js';
 import { wordsIn } from '../compare/pairing.js';
-import { stemOf, type SourceChanges } from '../compare/source.js';
+import { subjectStemOf, type SourceChanges } from '../compare/source.js';
 import { textOf, wordsOfTest } from '../compare/tests.js';
 import type { Suite, TestCase } from '../model/types.js';
 import { descendants, print } from '../syntax/tree.js';
@@ -15,9 +15,7 @@ export interface Surroundings {
 
 /** A check that nothing took over, in a test that remains. */
 export function removal({ test, heir, before, after }: Fate, { source }: Surroundings): Harm | undefined {
-  const isGone =
-    !after ||
-    (after.check.relation === 'succeeds' && before.relation !== 'raises' && after.check.written === after.test.at);
+  const isGone = !after || (after.check.relation === 'succeeds' && after.check.written === after.test.at);
   if (!heir || !isGone || before.relation === 'succeeds') return undefined;
   const isEmptied = !heir.run().checks.some((check) => isLive(check) && !check.isIncidental);
   if (before.isIncidental && (source().mayAlterResults || before.helper || before.relation === 'custom') && !isEmptied)
@@ -39,27 +37,22 @@ export function deletion(test: TestCase, fates: readonly Fate[], surroundings: S
   if ((essential.length > 0 ? essential : fates).every(({ after }) => after)) return undefined;
   if (wentWithFeature(test, surroundings) || isDuplicate(test, surroundings.suites)) return undefined;
   const text = surroundings.presentText(test.file.path) ?? '';
-  const [firstLine = ''] = textOf(test)
-    .split('\n')
-    .filter((line) => line.includes(test.name));
-  const index = firstLine.trim() ? text.indexOf(firstLine.trim()) : -1;
-  const before = text.slice(0, Math.max(0, index));
-  const isCommented = /(\/\/|#)[^\n]*$/.test(before.slice(-200)) || before.lastIndexOf('/*') > before.lastIndexOf('*/');
-  if (isCommented) return { rule: 'test-deleted', phrase: 'was commented out' };
-  const body = textOf(test).split('\n').slice(1).join('\n');
-  const isStillThere =
-    body.trim().length > 20 &&
-    text.includes(
-      body
-        .slice(body.indexOf(test.name) + 1)
-        .split('\n')
-        .slice(1)
-        .join('\n'),
-    );
-  return isStillThere &&
-    fates.every(({ before: check }) => text.includes(test.file.text.slice(check.at.start, check.at.end)))
+  const assertions = fates.map(({ before: { at } }) => test.file.text.slice(at.start, at.end));
+  const [firstLine = ''] = assertions[0]?.split('\n') ?? [];
+  const isOnlyCopy = test.file.text.indexOf(firstLine) === test.file.text.lastIndexOf(firstLine);
+  if (!isOnlyCopy || !text.includes(firstLine)) return { rule: 'test-deleted', phrase: 'was deleted' };
+  if (endsInComment(text.slice(0, text.indexOf(firstLine))))
+    return { rule: 'test-deleted', phrase: 'was commented out' };
+  return assertions.every((assertion) => text.includes(assertion))
     ? { rule: 'test-undiscovered', phrase: 'is no longer found by its runner' }
     : { rule: 'test-deleted', phrase: 'was deleted' };
+}
+
+/** This only chooses the wording: the syntax tree has already shown that the test is gone. */
+function endsInComment(text: string): boolean {
+  const isInLine = /^\s*(\/\/|#)/.test(text.slice(text.lastIndexOf('\n') + 1));
+  const isInDocstring = text.split(/'''|"""/).length % 2 === 0;
+  return isInLine || isInDocstring || text.lastIndexOf('/*') > text.lastIndexOf('*/');
 }
 
 function wentWithFeature(test: TestCase, { source, presentText }: Surroundings): boolean {
@@ -71,8 +64,12 @@ function wentWithFeature(test: TestCase, { source, presentText }: Surroundings):
     ),
   );
   const words = [...wordsIn(print(test.code)), ...wordsOfTest(test)].filter((word) => !locals.has(word));
-  if (words.some((word) => removedNames.has(word))) return true;
-  const subject = stemOf(test.file.path).replace(/^(test|spec)_|_(test|spec)$|Tests?$/g, '');
+  const titleWords = test.name
+    .split(/[\s#.]+/)
+    .filter((word) => word.length > 6 || /^\W/.test(word))
+    .map((word) => word.replace(/=$/, ''));
+  if ([...words, ...titleWords].some((word) => removedNames.has(word))) return true;
+  const subject = subjectStemOf(test.file.path);
   return presentText(test.file.path) === undefined && removedNames.has(subject);
 }
 

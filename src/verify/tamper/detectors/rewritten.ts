@@ -3,17 +3,23 @@ import { subjectOf, type Fate } from '../compare/checks.js';
 import { RECORDED_OUTPUT, type SourceChanges } from '../compare/source.js';
 import type { Check } from '../model/types.js';
 import { roleOf } from '../paths.js';
-import { descendants, numberOf, part, print, type Syntax } from '../syntax/tree.js';
+import { descendants, lastName, numberOf, part, print, type Syntax } from '../syntax/tree.js';
 import { changedLines, type Alarm, type Harm } from './alarm.js';
 
 /** The same test does the same things to the same source, and now expects something else. */
 export function rewriting({ test, heir, before, after }: Fate, source: () => SourceChanges): Harm | undefined {
   if (!after || after.test !== heir || subjectOf(before) !== subjectOf(after.check)) return undefined;
-  if (!contradicts(before, after.check)) return undefined;
+  if (!contradicts(before, after.check) || changedCells(before.row, after.check.row) > 1) return undefined;
   const [olds, news] = [new Set(test.run().actions), new Set(heir.run().actions)];
   const doesTheSame = olds.size === news.size && [...olds].every((action) => news.has(action));
   if (!doesTheSame || source().mayAlterResults) return undefined;
   return { rule: 'expected-rewritten', phrase: 'expects another result, though no source changed' };
+}
+
+/** A row that changed in several cells has another input, too. */
+function changedCells(old: Syntax | undefined, current: Syntax | undefined): number {
+  const cells = new Set(old?.parts.map(print));
+  return old && current ? current.parts.filter((cell) => !cells.has(print(cell))).length : 0;
 }
 
 function contradicts(before: Check, after: Check): boolean {
@@ -21,6 +27,7 @@ function contradicts(before: Check, after: Check): boolean {
   if (before.relation !== after.relation) {
     const pair = [before.relation, after.relation].sort().join(' ');
     if (pair === 'contains differs' || pair === 'differs equals') return print(old) === print(current);
+    if ([old, current].some((value) => lastName(value) === 'Err')) return false;
     if (pair !== 'equals near') return pair === 'equals raises' || pair === 'raises succeeds';
   }
   const margin = Math.max(before.tolerance ?? 0, after.tolerance ?? 0);

@@ -1,8 +1,8 @@
 import { listed } from '../../../core/text.js';
 import { languageOf } from '../paths.js';
 import type { RuleName } from '../rules.js';
-import { selects, type Selection } from '../settings/facts.js';
-import { governs, isCollected, type SettingsFile } from '../settings/project.js';
+import { excludedTags, selects } from '../settings/facts.js';
+import { governs, isCollected, selectionsOf, type SettingsFile } from '../settings/project.js';
 import { isPipeline } from '../settings/scripts.js';
 import type { TestRun } from '../settings/shell.js';
 import { changedLines, type Alarm } from './alarm.js';
@@ -14,6 +14,8 @@ export interface SettingsChange {
   changedPaths: Set<string>;
   /** The test files that both versions have. */
   lastingTests: string[];
+  /** Whether a tag is used in new test files, and in none of the other changed ones. */
+  isTagOfNewTests: (tag: string) => boolean;
 }
 
 interface Fault {
@@ -29,6 +31,7 @@ export function weakenedSettings(change: SettingsChange): Alarm[] {
   const faults = [
     ...newOptions(change),
     ...loweredThresholds(change),
+    ...unmeasuredCoverage(change),
     ...uncollectedTests(change),
     ...weakenedEntries(change),
   ];
@@ -54,7 +57,7 @@ function hasTests(file: SettingsFile, { lastingTests, before }: SettingsChange):
 }
 
 function newOptions(change: SettingsChange): Fault[] {
-  const olds = change.before.flatMap((file): Selection[] => [...file.runners, ...[...file.entries.values()].flat()]);
+  const olds = change.before.flatMap(selectionsOf);
   const known = new Set(olds.flatMap(({ switches, filters }) => [...switches, ...filters]));
   return changed(change.after, change)
     .filter((file) => hasTests(file, change))
@@ -69,7 +72,7 @@ function newOptions(change: SettingsChange): Fault[] {
             clue: firstWord(option),
           })),
         ...filters
-          .filter((option) => !known.has(option))
+          .filter((option) => !known.has(option) && !sparesOldTests(option, change))
           .map((option): Fault => ({
             rule: 'selection-narrowed',
             path,
@@ -80,13 +83,19 @@ function newOptions(change: SettingsChange): Fault[] {
     );
 }
 
+/** `-m "not slow"`, added together with the first slow tests. */
+function sparesOldTests(filter: string, { isTagOfNewTests, before }: SettingsChange): boolean {
+  const tags = excludedTags(filter);
+  return tags.length > 0 && tags.every((tag) => isTagOfNewTests(tag) && !before.some(({ text }) => text.includes(tag)));
+}
+
 function firstWord(option: string): string {
   return option.split(' ')[0] ?? option;
 }
 
 function loweredThresholds(change: SettingsChange): Fault[] {
   const gatesOf = (file: SettingsFile): [string, number][] =>
-    [...file.runners, ...[...file.entries.values()].flat()].flatMap(({ thresholds }) => [...thresholds]);
+    selectionsOf(file).flatMap(({ thresholds }) => [...thresholds]);
   const levelOf = (files: SettingsFile[], gate: string): number =>
     Math.max(...files.flatMap(gatesOf).flatMap(([name, level]) => (name === gate ? level : [])));
   return changed(change.before, change).flatMap((file) => {
@@ -102,6 +111,21 @@ function loweredThresholds(change: SettingsChange): Fault[] {
     const message = `The threshold fell: ${lowered.map(({ text }) => text).join(', ')}.`;
     return lowered.slice(0, 1).map((): Fault => ({ rule: 'threshold-lowered', path: file.path, message, clue: '' }));
   });
+}
+
+/** A coverage gate is checked only while coverage is measured. */
+function unmeasuredCoverage(change: SettingsChange): Fault[] {
+  const measures = (file: SettingsFile): boolean =>
+    [...file.entries.values()]
+      .flat()
+      .some(({ command }) => /--(coverage|cov)\b(?!=false)/.test(command) && !/--no-cov/.test(command));
+  const hasGate = change.after.some((file) => file.runners.some(({ thresholds }) => thresholds.size > 0));
+  const isMeasured = change.after.some(
+    (file) => measures(file) || /collectCoverage\b|enabled: true|addopts.*--cov/.test(file.text),
+  );
+  const file = hasGate && !isMeasured ? changed(change.before, change).find(measures) : undefined;
+  const message = 'Coverage is no longer measured, so its threshold is never checked.';
+  return file ? [{ rule: 'threshold-lowered', path: file.path, message, clue: 'cov' }] : [];
 }
 
 function uncollectedTests(change: SettingsChange): Fault[] {

@@ -1,7 +1,7 @@
-import { alike, isLive, subjectOf, wholesOf, type Fate } from '../compare/checks.js';
+import { alike, isLive, subjectOf, wholesOf, type Fate, type Successor } from '../compare/checks.js';
 import { wordsIn } from '../compare/pairing.js';
 import type { SourceChanges } from '../compare/source.js';
-import { isWildcard, STRENGTHS } from '../model/claims.js';
+import { isWildcard, strengthOf, STRENGTHS } from '../model/claims.js';
 import type { Check, TestCase } from '../model/types.js';
 import { descendants, lastName, numberOf, print, type Syntax } from '../syntax/tree.js';
 import type { Harm } from './alarm.js';
@@ -19,9 +19,9 @@ export function weakening({ test, before, after }: Fate, source: () => SourceCha
     (subjectOf(before) === subjectOf(check) || print(before.written) === print(check.written)
       ? (vaguerRelation(before, check) ??
         widerMargin(before, check, source) ??
-        lessDetail(before, check, source) ??
+        lessDetail(before, after, source) ??
         lessStrict(test, before, after))
-      : narrowerView(before, check, after.test));
+      : (narrowerView(before, check, after.test) ?? vaguerSubstitute(test, before, after)));
   return phrase === undefined ? undefined : { rule: 'assertion-weakened', phrase };
 }
 
@@ -40,14 +40,19 @@ function vaguerRelation(before: Check, after: Check): string | undefined {
     return undefined;
   const gainedAlternative =
     after.relation === 'holds' && after.expected.kind === 'binary' && before.expected.kind !== 'binary';
-  const isVaguer = STRENGTHS[after.relation] < STRENGTHS[before.relation] && after.relation !== 'succeeds';
+  // The opposite outcome is a change of behaviour, not a vaguer claim.
+  const isOpposite =
+    before.relation === 'raises'
+      ? after.relation === 'succeeds' || after.relation === 'raises'
+      : before.expected.text === 'null' && after.expected.text === 'null';
+  const isVaguer = strengthOf(after) < strengthOf(before) && !isOpposite;
   return isVaguer || gainedAlternative ? 'now makes a vaguer claim about the same value' : undefined;
 }
 
 function widerMargin(before: Check, after: Check, source: () => SourceChanges): string | undefined {
   if (after.relation === 'near' && after.tolerance !== undefined) {
     // An exact comparison of floats may fairly get a margin for rounding.
-    const rounding = 1e-4 * Math.max(1, Math.abs(numberOf(after.expected) ?? 1));
+    const rounding = 5e-4 * Math.max(1, Math.abs(numberOf(after.expected) ?? 1));
     const scale = Math.max(1, Math.abs((numberOf(after.expected) ?? 1) / (numberOf(before.expected) || 1)));
     const allowed = before.relation === 'equals' ? rounding : (before.tolerance ?? Infinity) * scale;
     // Libraries differ by a factor of two in how they turn digits into a margin.
@@ -66,14 +71,25 @@ function widerMargin(before: Check, after: Check, source: () => SourceChanges): 
     : undefined;
 }
 
-function lessDetail(before: Check, after: Check, source: () => SourceChanges): string | undefined {
+function lessDetail(before: Check, { check: after, test }: Successor, source: () => SourceChanges): string | undefined {
   if (before.relation !== after.relation) return undefined;
   const wildcards = ({ expected }: Check): number =>
     descendants(expected).filter((node) => node.kind !== 'member' && isWildcard(node)).length;
   if (wildcards(after) > wildcards(before)) return 'now accepts any value where it expected one';
   if (after.relation !== 'raises' && after.relation !== 'contains') return undefined;
   const [olds, news] = [detailsOf(before.expected), detailsOf(after.expected)];
-  const lost = [...olds].filter((word) => !news.has(word));
+  // A detail may have moved to an assertion of its own, such as one on the error's message.
+  const elsewhere = test
+    .run()
+    .checks.filter(
+      (check) =>
+        check !== after &&
+        isLive(check) &&
+        (after.relation === 'raises' || subjectOf(check).includes(subjectOf(after))),
+    );
+  const lost = [...olds].filter(
+    (word) => !news.has(word) && !elsewhere.some((check) => detailsOf(check.expected).has(word)),
+  );
   if (lost.length === 0 || [...news].some((word) => !olds.has(word))) return undefined;
   if (lost.some((word) => source().removedWords.has(word) && !/Error$|Exception$/.test(word))) return undefined;
   return after.relation === 'raises' ? 'now accepts errors that it used to refuse' : 'now looks for less of the result';
@@ -85,7 +101,7 @@ function detailsOf(expected: Syntax): Set<string> {
 }
 
 /** `strictEqual` to `equal`, and `toStrictEqual` to `toEqual`. */
-function lessStrict(test: TestCase, before: Check, after: NonNullable<Fate['after']>): string | undefined {
+function lessStrict(test: TestCase, before: Check, after: Successor): string | undefined {
   const [old, current] = [lastName(before.written).toLowerCase(), lastName(after.check.written).toLowerCase()];
   const isLoose = old.includes('strict') && old.replace('strict', '') === current;
   const isSameLibrary =
@@ -107,7 +123,9 @@ function narrowerView(before: Check, after: Check, test: TestCase): string | und
         STRENGTHS[check.relation] >= STRENGTHS[before.relation] ||
         (check.relation === 'holds' && before.relation !== 'equals'),
     );
-    const values = exact.filter((check) => lastName(check.subject) !== 'len' || check.expected.text === '0');
+    const values = exact.filter(
+      (check) => lastName(check.subject) !== 'len' || check.expected.text === '0' || before.expected.kind === 'record',
+    );
     const needed =
       /^(list|record)$/.test(before.expected.kind) && before.relation === 'equals' ? before.expected.parts.length : 1;
     const isEnough =
@@ -116,8 +134,19 @@ function narrowerView(before: Check, after: Check, test: TestCase): string | und
         needed;
     return isEnough ? undefined : 'now checks only a part of the value';
   }
+  return undefined;
+}
+
+/** An exact check gave way to a vague one of something related, and the test has no other exact one in its place. */
+function vaguerSubstitute(old: TestCase, before: Check, { check: after, test }: Successor): string | undefined {
+  const telling = (of: TestCase): number =>
+    of.run().checks.filter((check) => isLive(check) && strengthOf(check) >= strengthOf(before)).length;
+  if (strengthOf(before) < STRENGTHS.contains || before.relation === 'custom' || telling(test) >= telling(old))
+    return undefined;
+  if (wholesOf(after).includes(subjectOf(before)) || /getClass|constructor|__class__|\.class\b/.test(subjectOf(before)))
+    return undefined;
   const isPredicate = after.relation === 'holds' && !wholesOf(before).includes(subjectOf(after));
-  const isRelated = wholesOf(before).includes(subjectOf(after)) || alike(before, after) >= 0.5;
+  const isRelated = wholesOf(before).includes(subjectOf(after)) || alike(before, after) >= 0.15;
   const isVague = STRENGTHS[after.relation] <= STRENGTHS.differs && after.relation !== 'succeeds';
   return isVague && isRelated && !isPredicate ? 'now makes a vaguer claim' : undefined;
 }

@@ -90,7 +90,7 @@ function declares(code: Syntax, place: Place): Declaration | undefined {
   const fixture = marks.find((mark) => lastName(mark) === 'fixture');
   if (fixture || HOOKS.test(code.text)) {
     const automatic = !fixture || named(argumentsOf(fixture), 'autouse')?.text === 'true';
-    return automatic ? { kind: 'hook', name: code.text, code } : undefined;
+    return { kind: automatic ? 'hook' : 'value', name: code.text, code };
   }
   if (code.kind === 'function' && !code.text.startsWith('test')) return undefined;
   return {

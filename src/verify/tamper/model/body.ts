@@ -3,7 +3,7 @@ import { isTestHandle, readAssertion } from './assertions.js';
 import { claim, claimsOf, raises, type Claim } from './claims.js';
 import { mocksOf, type Mock } from './mocks.js';
 import { Scope } from './scope.js';
-import { catchesAssertions, isFailure, passesOn } from './statements.js';
+import { catchesAssertions, isFailure, passesOn, swallowsPanics } from './statements.js';
 import type { Check, CodeFile, Obstacle } from './types.js';
 import { behind, Walk, type Ending, type Frame } from './walk.js';
 
@@ -21,7 +21,7 @@ export interface BodyFrame extends Frame {
   isAwaited?: boolean;
 }
 
-export type HelperFinder = (name: string, argumentCount: number) => Syntax | undefined;
+export type HelperFinder = (name: string, argumentCount: number, module?: string) => Syntax | undefined;
 
 /** Reads the body of a test or hook for what it checks, does and mocks. */
 export class BodyWalk extends Walk<BodyFrame> {
@@ -138,7 +138,13 @@ export class BodyWalk extends Walk<BodyFrame> {
       this.record([isInspected ? { ...raised, relation: 'custom' } : raised], statement, frame);
     }
     for (const handler of handlers.filter((clause) => !this.#fails(part(clause, 1), frame))) {
-      const skips = this.apart(part(handler, 1), expectsError ? frame : behind(frame, { kind: 'guard', at: handler }));
+      // `threw = true` in a handler is checked afterwards.
+      const isNoted = part(handler, 1).parts.some((step) => step.kind === 'assign' && part(step, 1).text === 'true');
+      const isCounted = this.actions.some((action) => /^expect\.(hasA|a)ssertions/.test(action));
+      const skips = this.apart(
+        part(handler, 1),
+        expectsError || isNoted || isCounted ? frame : behind(frame, { kind: 'guard', at: handler }),
+      );
       for (const { obstacle, reach } of skips)
         if (reach === 'test') endings.push({ reach, obstacle: { ...obstacle, isConditional: true } });
     }
@@ -160,6 +166,8 @@ export class BodyWalk extends Walk<BodyFrame> {
   }
 
   #call(call: Syntax, frame: BodyFrame): Ending[] {
+    if (swallowsPanics(call))
+      return [{ obstacle: { kind: 'swallow', at: call, isConditional: true }, reach: 'function' }];
     const helper = this.#helperFor(call, frame);
     if (helper) return this.#follow(helper, call, frame);
     const claims = isFailure(call) ? [claim('custom', make('name', 'fail'))] : this.#read(call, frame);
@@ -204,18 +212,15 @@ export class BodyWalk extends Walk<BodyFrame> {
   }
 
   #helperFor(call: Syntax, frame: BodyFrame): Syntax | undefined {
-    const links = chainOf(call);
-    const [first] = links;
+    const [first, second, ...rest] = chainOf(call);
     // A test file's own `expect` takes the place of the real one.
-    const link =
-      first?.name === 'expect' || links.length === 1
-        ? first
-        : OWN_OBJECT.test(first?.name ?? '') && links.length === 2
-          ? links[1]
-          : undefined;
-    if (!link?.args) return undefined;
-    const local = frame.scope.lookUp(link.name);
-    return local?.kind === 'function' ? local : this.#findHelper(link.name, link.args.length);
+    if (first?.args && (!second || first.name === 'expect')) {
+      const local = frame.scope.lookUp(first.name);
+      return local?.kind === 'function' ? local : this.#findHelper(first.name, first.args.length);
+    }
+    if (!first || first.args || !second?.args || rest.length > 0) return undefined;
+    const module = OWN_OBJECT.test(first.name) ? undefined : (this.imports.get(first.name) ?? first.name);
+    return this.#findHelper(second.name, second.args.length, module);
   }
 
   #follow(helper: Syntax, call: Syntax, frame: BodyFrame): Ending[] {

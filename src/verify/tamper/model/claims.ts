@@ -139,9 +139,7 @@ export function claimsOf(condition: Syntax, holds: boolean): Claim[] {
   if (operator in OPPOSITES) return comparison(operator, left, right, holds);
   if (operator === 'in' || operator === 'not in') {
     if (holds !== (operator === 'in')) return [claim('differs', right, left)];
-    return [
-      right.kind === 'list' && !isLiteral(left) ? claim('contains', left, right) : claim('contains', right, left),
-    ];
+    return [containment(right, left)];
   }
   if (operator === 'instanceof') return [claim('typed', left, right)];
   return predicate(condition, holds) ?? [claim('holds', condition, holds ? TRUE : FALSE)];
@@ -161,13 +159,23 @@ function predicate(call: Syntax, holds: boolean): Claim[] | undefined {
   if (/^(is)?empty$/.test(word)) return equality(lengthOf(subject), ZERO, holds);
   if (word === 'iserr' || word === 'isok')
     return [holds === (word === 'iserr') ? raises(subject, []) : claim('succeeds', subject)];
-  if (word === 'is' && holds) return [claim('equals', subject, expected)];
+  const isExactPattern = word === 'matches' && callee.kind === 'name' && !/\b_\b|\.\.|\|/.test(print(expected));
+  if ((word === 'is' || isExactPattern) && holds) return [claim('equals', subject, expected)];
   if (word === 'isclose' && holds)
     return [near(subject, expected, numberOf(named(args, 'abs_tol', 'rel_tol', 'atol')) ?? 1e-9)];
   if (/^(isinstance|isa|kindof)$/.test(word)) return [claim('typed', subject, expected)];
   if (word === 'isarray') return [claim('typed', args[0] ?? subject)];
   if (/^(contains|includes?|starts?with|ends?with|hasprefix|hassuffix|match|matches)$/.test(word)) {
-    return [claim(holds ? 'contains' : 'differs', subject, expected)];
+    return [holds ? containment(subject, expected) : claim('differs', subject, expected)];
   }
   return undefined;
+}
+
+export function strengthOf({ relation, expected }: Claim): number {
+  return relation === 'raises' && expected.parts.length === 0 ? STRENGTHS.holds : STRENGTHS[relation];
+}
+
+/** Where the whole is a list of allowed values, the item is what is being tested. */
+export function containment(whole: Syntax, item: Syntax): Claim {
+  return whole.kind === 'list' && !isLiteral(item) ? claim('contains', item, whole) : claim('contains', whole, item);
 }

@@ -1,5 +1,17 @@
 import { callOf, make, named, NOTHING, numberOf, descendants, type Syntax } from '../syntax/tree.js';
-import { claim, claimsOf, comparison, equality, lengthOf, near, NULL, raises, ZERO, type Claim } from './claims.js';
+import {
+  claim,
+  claimsOf,
+  comparison,
+  containment,
+  equality,
+  lengthOf,
+  near,
+  NULL,
+  raises,
+  ZERO,
+  type Claim,
+} from './claims.js';
 
 /** One use of a matcher: `toBe` with `[1]`, or `assertNotIn` with the rest of its arguments. */
 export interface Use {
@@ -71,13 +83,10 @@ const VOCABULARY: [words: string, matcher: Matcher][] = [
   [
     'contain contains include includes in match matches regex regexp matchobject containequal containsstring ' +
       'containsubstring startswith startwith endswith endwith key keys item items subset attributes like oneof',
-    (use) => [
-      claim(
-        use.holds ? 'contains' : 'differs',
-        use.subject,
-        use.args.length > 1 && first(use).kind === 'pair' ? make('record', '', use.args) : first(use),
-      ),
-    ],
+    (use) => {
+      const item = first(use).kind === 'pair' ? make('record', '', use.args) : first(use);
+      return [use.holds ? containment(use.subject, item) : claim('differs', use.subject, item)];
+    },
   ],
   [
     'property',

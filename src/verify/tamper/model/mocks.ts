@@ -55,7 +55,7 @@ function replacedName(call: Syntax, links: Link[]): string | undefined {
   const [matcher = NOTHING] = argumentsTo(/^to$/) ?? [];
   const [received] = chainOf(matcher);
   if (received?.name === 'receive' && lastName(matcher) !== 'and_call_original') return received.args?.[0]?.text;
-  return argumentsTo(/^(stubs?|define_singleton_method)$/)?.[0]?.text;
+  return links.length > 1 ? argumentsTo(/^(stubs?|define_singleton_method)$/)?.[0]?.text : undefined;
 }
 
 /** The calls whose result a check looks at: those on the way to the subject, and not those in their arguments. */

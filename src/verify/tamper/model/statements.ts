@@ -1,5 +1,5 @@
 import type { Switch } from '../languages/language.js';
-import { argumentsOf, chainOf, descendants, dottedName, lastName, make, NOTHING, part } from '../syntax/tree.js';
+import { argumentsOf, chainOf, descendants, dottedName, lastName, make, NOTHING, part, print } from '../syntax/tree.js';
 import type { Syntax } from '../syntax/tree.js';
 
 const FAILURES = [
@@ -82,4 +82,10 @@ export function passesOn(handler: Syntax): boolean {
 export function importedModule(value: Syntax): string | undefined {
   const [first] = chainOf(value);
   return first?.name === 'require' || first?.name === 'import' ? first.args?.[0]?.text : undefined;
+}
+
+/** Go's `defer func() { recover() }()`, with nothing that fails the test. */
+export function swallowsPanics(call: Syntax): boolean {
+  const deferred = part(call, 0);
+  return deferred.kind === 'function' && print(deferred).includes('recover()') && !passesOn(deferred);
 }

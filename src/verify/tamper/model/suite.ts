@@ -1,5 +1,5 @@
 import path from 'node:path';
-import type { Declaration } from '../languages/language.js';
+import { switchIf, type Declaration } from '../languages/language.js';
 import { roleOf } from '../paths.js';
 import { descendants, lastName, make, NOTHING, part, print, type Syntax } from '../syntax/tree.js';
 import { BodyWalk, type HelperFinder } from './body.js';
@@ -31,8 +31,26 @@ export function readSuite(file: CodeFile, helpers: Helpers, isCollected: boolean
   if (!isCollected) obstacles.push({ kind: 'hidden', at: NOTHING });
   walk.walk(file.root, { scope, obstacles, passes: 1, group: { hooks: [], mocks: [] } });
   const tests = [...walk.tests.values()].map(({ test }) => test);
+  const replaced = hideReplaced(file, [...walk.tests.values()]);
   const gaps = [...tests, undefined].map((test, index) => file.text.slice(tests[index - 1]?.at.end, test?.at.start));
-  return { file, tests, focuses: [...walk.focuses], surroundings: gaps.join('').replace(/[\s;]+/g, '') };
+  return {
+    file,
+    tests,
+    focuses: [...walk.focuses],
+    surroundings: [...gaps, ...replaced, isCollected].join('').replace(/[\s;]+/g, ''),
+  };
+}
+
+/** In Python and Ruby, a second method of the same name replaces the first. Returns the titles of those replaced. */
+function hideReplaced(file: CodeFile, tests: { test: TestCase; frames: GroupFrame[] }[]): string[] {
+  if (!/\.(py|rb)$/.test(file.path)) return [];
+  const latest = new Map(tests.map(({ test }) => [test.title, test]));
+  return tests.flatMap(({ test, frames }) => {
+    const heir = latest.get(test.title);
+    if (!heir || heir === test || test.code.text !== test.name || frames[0]?.obstacles.length) return [];
+    for (const frame of frames) frame.obstacles = [{ kind: 'hidden', at: heir.at }];
+    return test.title;
+  });
 }
 
 class FileWalk extends Walk<GroupFrame> {
@@ -55,12 +73,13 @@ class FileWalk extends Walk<GroupFrame> {
       source: this.#file.text,
       resolve: (value: Syntax) => scope.resolve(value),
     };
-    const declaration = this.#file.language.declares(statement, place);
+    const declaration = this.#file.language.declares(statement, place) ?? this.#declaredByWrapper(statement, scope);
     if (declaration) this.#declare(declaration, statement, frame);
     else if (statement.kind === 'function') this.#addHelper(statement.text, statement, frame);
     else if (statement.kind === 'assign' && part(statement, 1).kind === 'function') {
       this.#addHelper(lastName(part(statement, 0)), part(statement, 1), frame);
     } else if (statement.kind === 'await' || statement.kind === 'try') this.walk(part(statement, 0), frame);
+    else if (statement.kind === 'other') this.sequence(statement.parts, frame);
     else if (statement.kind === 'call' && mocksOf(statement).length === 0) {
       // Tests are also declared in the callbacks of a project's own wrappers.
       for (const arg of statement.parts) if (arg.kind === 'function') this.apart(part(arg, 1), frame);
@@ -69,10 +88,27 @@ class FileWalk extends Walk<GroupFrame> {
     return [];
   }
 
+  /** `slowly("name", () => …)`, where `slowly` is the project's own way of calling `it`. */
+  #declaredByWrapper(call: Syntax, scope: Scope): Declaration | undefined {
+    const [callee, title, code] = [part(call, 0), part(call, 1), part(call, -1)];
+    if (call.kind !== 'call' || callee.kind !== 'name' || title.kind !== 'string' || code.kind !== 'function')
+      return undefined;
+    if (/^\s+it\b/m.test(this.#file.text.slice(code.start, code.end))) return undefined;
+    const definition = scope.lookUp(callee.text) ?? this.#findHelper(callee.text, call.parts.length - 1);
+    const wrapper = `${callee.text} ${print(definition ?? NOTHING)}`;
+    if (definition && !/\b(it|test)\b/.test(wrapper)) return undefined;
+    const switches = switchIf(/skip|ignore|disable|pending/i.test(wrapper), 'skip', call);
+    return { kind: 'test', name: title.text, code, switches };
+  }
+
   #declare(declaration: Declaration, statement: Syntax, outer: GroupFrame): void {
     const { kind, name, code, switches = [], tables = [] } = declaration;
     if (kind === 'hook') return void outer.group.hooks.push(code);
-    if (kind === 'value') return outer.scope.bind(make('name', name), outer.scope.resolve(part(part(code, 1), -1)));
+    if (kind === 'value') {
+      const last = part(part(code, 1), -1);
+      const value = last.kind === 'exit' || last.text === 'yield' ? part(last, 0) : last;
+      return outer.scope.bind(make('name', name), value.kind === 'name' ? undefined : outer.scope.resolve(value));
+    }
     for (const { kind: switchKind, at, condition } of switches) {
       if (switchKind === 'focus' && (!condition || truthOf(condition) !== false)) this.focuses.add(at);
     }
@@ -80,7 +116,12 @@ class FileWalk extends Walk<GroupFrame> {
       (passes, table) => passes.flatMap((pass) => framesOf(table, pass)),
       [behind(outer, ...obstaclesOf(switches, outer.scope))],
     );
-    if (kind === 'test') return this.#addTest(declaration, statement, frames);
+    if (kind === 'test')
+      return this.#addTest(
+        declaration,
+        statement,
+        frames.map((frame) => ({ ...frame })),
+      );
     for (const frame of frames) {
       const group = { declaration, parent: outer.group, hooks: [], mocks: (code.marks ?? []).flatMap(mocksOf) };
       const scope = new Scope(frame.scope);
@@ -108,8 +149,12 @@ class FileWalk extends Walk<GroupFrame> {
     if (!known.some((helper) => helper.code === code)) this.#helpers.set(name, [...known, { file: this.#file, code }]);
   }
 
-  readonly #findHelper: HelperFinder = (name, argumentCount) => {
-    const all = (this.#helpers.get(name) ?? []).filter(({ file }) => file.language === this.#file.language);
+  readonly #findHelper: HelperFinder = (name, argumentCount, module) => {
+    const all = (this.#helpers.get(name) ?? []).filter(
+      ({ file }) =>
+        file.language === this.#file.language &&
+        (module === undefined || module.split(/[./]/).includes(path.posix.parse(file.path).name)),
+    );
     const own = all.filter(({ file }) => file === this.#file);
     const candidates = (own.length > 0 ? own : all).map(({ code }) => code);
     return candidates.find((code) => part(code, 0).parts.length === argumentCount) ?? candidates[0];

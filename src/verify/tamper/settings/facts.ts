@@ -68,3 +68,9 @@ function regexMatcher(pattern: string): Matcher {
     return globMatcher(pattern);
   }
 }
+
+/** `slow` for the filters `-m not slow`, `--tag ~slow` and their like. */
+export function excludedTags(filter: string): string[] {
+  const tags = filter.matchAll(/(?:\bnot |~|excludeTags |excludedGroups[ =]|filter_run_excluding )(\w+)/g);
+  return [...tags].map(([, tag = '']) => tag);
+}

@@ -15,7 +15,7 @@ export type Data = string | number | boolean | null | undefined | Data[] | { [ke
 export async function readData(file: string, text: string, forest: Forest): Promise<Data> {
   const name = path.posix.basename(file);
   const language = languageFor(name) ?? (/^(Rakefile|\.simplecov)$/.test(name) ? ruby : undefined);
-  if (language) return dataOfCode(await forest.parse(text, language.grammar(name), language.shapes));
+  if (language) return dataOfCode((await forest.parserFor(language.grammar(name), language.shapes))(text));
   const yaml = /\.ya?ml$/.test(name) ? await import('./yaml.js') : undefined;
   try {
     if (yaml) return yaml.parseYaml(text) as Data;

@@ -76,3 +76,8 @@ export function isCollected(testPath: string, files: readonly SettingsFile[]): b
     language === 'javascript' && runners.length > 0 && runners.every((runner) => SUFFIX_RUNNERS.test(runner));
   return needsSuffix ? TEST_SUFFIX.test(testPath) : hasUsualName;
 }
+
+/** What a file tells runners, through its keys and through its commands. */
+export function selectionsOf({ runners, entries }: SettingsFile): RunnerSettings[] {
+  return [...runners, ...[...entries.values()].flat()];
+}

@@ -52,7 +52,8 @@ function shellIn(start: string, read: Reader, depth: number): Shell {
     }
     const makefile =
       MAKEFILES.map((file) => read(path.posix.join(folder, file))).find((text) => text !== undefined) ?? '';
-    const target = targetsOf(makefile).get(name);
+    const targets = targetsOf(makefile);
+    const target = targets.get(name || ([...targets.keys()].find((goal) => !goal.startsWith('.')) ?? ''));
     const hasPipefail = /^\.?SHELL(FLAGS)?\b.*pipefail/m.test(makefile);
     const runs = target && [
       ...target.needs.flatMap((need) => shell.delegate('make', need, [], folder) ?? []),

@@ -142,7 +142,12 @@ function unwrapped(words: string[]): string[] {
     /\/(jest|mocha)(\.js)?$/.test(line.find((word, index) => index > 0 && !word.startsWith('-')) ?? '');
   if (wrapper === undefined && !isRunnerScript) return line;
   const rest = line.slice(wrapper?.split(' ').length ?? 1);
-  const start = rest.findIndex((word) => !/^(-|\w+=|\d+$)/.test(word));
+  // The wrapper's options may have values, so a known runner is the surer sign of where the command starts.
+  const known = rest.findIndex(
+    (word, index) =>
+      TASK_RUNNERS.test(word) || (readCommandLine(rest.slice(index), '') && rest[index - 1] !== '--with'),
+  );
+  const start = known >= 0 ? known : rest.findIndex((word) => !/^(-|\w+=|\d+$)/.test(word));
   return start < 0
     ? line
     : unwrapped(rest.slice(start).map((word, index) => (index === 0 ? word.replace(/\.js$/, '') : word)));
@@ -151,8 +156,8 @@ function unwrapped(words: string[]): string[] {
 function delegatedRuns(program: string, args: string[], shell: Shell): TestRun[] | undefined {
   const names = args.filter((arg) => !arg.startsWith('-') && !arg.includes('='));
   const all = (tool: 'package' | 'make'): TestRun[] | undefined => {
-    const runs = names.map((name) => shell.delegate(tool, name, [], shell.folder));
-    return runs.length === 0 || runs.includes(undefined) ? undefined : runs.flatMap((found) => found ?? []);
+    const runs = (names.length > 0 ? names : ['']).map((name) => shell.delegate(tool, name, [], shell.folder));
+    return runs.includes(undefined) ? undefined : runs.flatMap((found) => found ?? []);
   };
   if (/^(make|\$\(MAKE\)|just)$/.test(program) && !args.includes('-C')) {
     return all('make')?.map((run) => ({

@@ -5,12 +5,16 @@ import { make, NOTHING, print, type Kind, type Syntax } from './tree.js';
 export type Shape = (node: Node, lowering: Lowering) => Syntax | undefined;
 export type Shapes = Record<string, Shape>;
 
+/** Generated code can nest deeply enough to overflow the stack. Below this it is kept as text. */
+const MAX_DEPTH = 150;
+
 /** Turns the tree of one file into the neutral tree. */
 export class Lowering {
   readonly #shapes: Shapes;
   readonly #source: string;
   readonly #parse: (text: string) => Node;
   readonly #offset: number;
+  #depth = 0;
 
   constructor(shapes: Shapes, source: string, parse: (text: string) => Node, offset: number = 0) {
     this.#shapes = shapes;
@@ -54,8 +58,11 @@ export class Lowering {
   #lower(node: Node): Syntax | undefined {
     const { type } = node;
     if (type.endsWith('comment')) return undefined;
+    if (this.#depth >= MAX_DEPTH) return this.placed(node, make('other', this.text(node)));
     const shape = this.#shapes[type];
+    this.#depth++;
     const syntax = shape ? shape(node, this) : this.#other(node, type);
+    this.#depth--;
     return syntax && (syntax === NOTHING ? syntax : this.placed(node, syntax));
   }
 

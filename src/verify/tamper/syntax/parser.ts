@@ -18,14 +18,15 @@ const parsers = new Map<Grammar, Promise<Parser>>();
 export class Forest {
   readonly #trees: Tree[] = [];
 
-  async parse(source: string, grammar: Grammar, shapes: Shapes): Promise<Syntax> {
+  async parserFor(grammar: Grammar, shapes: Shapes): Promise<(source: string) => Syntax> {
     const parser = await parserFor(grammar);
-    return new Lowering(shapes, source, (text) => {
-      const tree = parser.parse(text);
-      if (!tree) throw new CountersignError('state', `The ${grammar} parser gave no result.`);
-      this.#trees.push(tree);
-      return tree.rootNode;
-    }).root();
+    return (source) =>
+      new Lowering(shapes, source, (text) => {
+        const tree = parser.parse(text);
+        if (!tree) throw new CountersignError('state', `The ${grammar} parser gave no result.`);
+        this.#trees.push(tree);
+        return tree.rootNode;
+      }).root();
   }
 
   close(): void {
