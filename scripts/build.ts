@@ -57,6 +57,8 @@ const builds = await Promise.all([
     outExtension: { '.js': '.cjs' },
     supported: { 'dynamic-import': false },
     define: { 'import.meta.dirname': '__dirname', 'import.meta.url': '__filename' },
+    // Its ES build declares a `require` of its own, which breaks once its imports become calls of `require`.
+    alias: { 'web-tree-sitter': './node_modules/web-tree-sitter/web-tree-sitter.cjs' },
     plugins: [onDemand],
   }),
   build({
