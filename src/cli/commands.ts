@@ -8,6 +8,7 @@ export const COMMANDS: Record<string, () => Promise<{ define(command: Command): 
   trust: () => import('./commands/trust.js'),
   uninstall: () => import('./commands/uninstall.js'),
   doctor: () => import('./commands/doctor.js'),
+  conformance: () => import('./commands/conformance.js'),
   hook: () => import('./commands/hook.js'),
 
   // Before an action

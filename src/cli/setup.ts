@@ -1,14 +1,17 @@
 import path from 'node:path';
 import type { Command } from 'commander';
+import { stringify } from 'smol-toml';
+import { CountersignError } from '../core/errors.js';
 import { indent, printable } from '../core/text.js';
-import type { FileEdit } from '../hosts/file-edit.js';
+import { EXIT_CODES } from '../core/verdict.js';
 import type { Host, Scope } from '../hosts/host.js';
+import type { Plan } from '../hosts/plan.js';
 import { hostById, HOSTS } from '../hosts/registry.js';
 import type { Project } from '../platform/project.js';
 import { POLICY_FILE, readLayer, writtenPolicy } from '../policy/load.js';
 import type { PolicyLayer } from '../policy/parse.js';
 import { renderEdit } from '../report/edits.js';
-import { stringify } from 'smol-toml';
+import { paint } from '../report/style.js';
 import { discoverChecks, filesOnDisk } from '../verify/checks/index.js';
 import { print } from './output.js';
 
@@ -20,18 +23,21 @@ export interface SetupOptions {
   json?: boolean;
 }
 
+export function withHostOption(command: Command): Command {
+  return command.option('--host <id...>', `which agent hosts: ${HOSTS.map(({ id }) => id).join(', ')}`);
+}
+
 /** The options that `init` and `uninstall` share. */
 export function withSetupOptions(command: Command): Command {
-  return command
-    .option('--host <id...>', `which agent hosts: ${HOSTS.map(({ id }) => id).join(', ')}`)
+  return withHostOption(command)
     .option('--user', 'in your user settings, for every project')
     .option('--activate', 'apply the change without asking')
     .option('--verbose', 'show every changed line')
     .option('--json', 'print the result as JSON');
 }
 
-export function chosenHosts({ host }: SetupOptions): readonly Host[] {
-  return host ? [...new Set(host)].map(hostById) : [hostById('claude-code')];
+export function namedHosts(ids: string[] | undefined): Host[] | undefined {
+  return ids && [...new Set(ids)].map(hostById);
 }
 
 export function scopeOf({ user }: SetupOptions): Scope {
@@ -44,8 +50,14 @@ export function show({ json }: SetupOptions, ...lines: string[]): void {
   else print(...lines);
 }
 
-export function showEdits(edits: FileEdit[], options: SetupOptions): void {
+/** Shows the edits, and returns why any host is left out. That makes the command's result incomplete. */
+export function showPlan({ hosts, edits, refused }: Plan, options: SetupOptions): string[] {
+  const skipped = refused.map(({ host, reason }) => `${host.name} is left out. ${reason}`);
+  if (hosts.length === 0) throw new CountersignError('refused', skipped.join('\n'));
   for (const edit of edits) show(options, renderEdit(edit, options.verbose === true), '');
+  for (const line of skipped) show(options, paint('yellow', line), '');
+  if (skipped.length > 0) process.exitCode = EXIT_CODES.incomplete;
+  return skipped;
 }
 
 /** What trusting a project accepts: its policy, and the commands that hooks will run to check claims. */

@@ -1,15 +1,15 @@
+import { accessSync, constants, existsSync } from 'node:fs';
 import { counted } from '../core/text.js';
 import type { Host } from '../hosts/host.js';
-import { HOSTS } from '../hosts/registry.js';
-import { runtimeStatus } from '../hosts/runtime.js';
-import { listSessions, readRecords } from '../ledger/read.js';
+import { findHosts } from '../hosts/plan.js';
+import { RUNTIME_FAULTS, runtimeStatus } from '../hosts/runtime.js';
 import { verifyLedger } from '../ledger/verify.js';
 import { findOnPath } from '../platform/launcher.js';
 import type { Project } from '../platform/project.js';
 import { explainFailure, stateFolder } from '../platform/state.js';
 import { enforcedPolicy, POLICY_FILE } from '../policy/load.js';
 import { localTime } from '../report/time.js';
-import { accessSync, constants, existsSync } from 'node:fs';
+import { survey } from './survey.js';
 
 export interface Diagnosis {
   topic: string;
@@ -25,49 +25,61 @@ const ok = (message: string): Observation => ({ status: 'ok', message });
 const warning = (message: string): Observation => ({ status: 'warning', message });
 const fault = (message: string): Observation => ({ status: 'fault', message });
 
-/** Answers "am I protected here, right now?". It starts no agent. */
-export function diagnose(project: Project): Diagnosis[] {
-  const topics: [string, () => Observation[]][] = [
-    ...HOSTS.map((host): [string, () => Observation[]] => [host.name, () => checkHost(host, project)]),
-    ['Runtime', checkRuntime],
+type Check = () => Observation[] | Promise<Observation[]>;
+
+/** Answers "am I protected here, right now?". It starts an agent only to ask for its version. */
+export async function diagnose(project: Project): Promise<Diagnosis[]> {
+  const hosts = findHosts(project);
+  const anyInstalled = hosts.some((host) => host.inspect(project).files.length > 0);
+  const topics: [string, Check][] = [
+    ['Hooks', () => (anyInstalled ? [] : [fault('No hooks are installed here. Run: countersign init')])],
+    ...hosts.map((host): [string, Check] => [host.name, () => checkHost(host, project)]),
+    ['Runtime', () => (anyInstalled ? checkRuntime() : [])],
+    ['Git', () => (findOnPath('git') ? [] : [fault('Git is not on the PATH. Install it.')])],
     ['Policy', () => checkPolicy(project)],
     ['Ledger', () => checkLedger(project)],
     ['Shells', checkShells],
   ];
-  return topics.flatMap(([topic, check]) => attempt(check).map((observation) => ({ topic, ...observation })));
+  const diagnoses = topics.map(async ([topic, check]) => (await attempt(check)).map((seen) => ({ topic, ...seen })));
+  return (await Promise.all(diagnoses)).flat();
 }
 
-function attempt(check: () => Observation[]): Observation[] {
+async function attempt(check: Check): Promise<Observation[]> {
   try {
-    return check();
+    return await check();
   } catch (error) {
     return [fault(explainFailure(error))];
   }
 }
 
-function checkHost(host: Host, project: Project): Observation[] {
-  const { files, obstacles, ...found } = host.inspect(project);
-  const faults = [...found.faults, ...obstacles];
-  if (files.length === 0) return [fault('No hooks are installed here. Run: countersign init'), ...faults.map(fault)];
-  const latest = listSessions(project).findLast((session) => session.startsWith(`${host.id}-`));
-  const firedAt = latest && readRecords(project, latest).at(-1)?.at;
+async function checkHost(host: Host, project: Project): Promise<Observation[]> {
+  const { binary, version, files, faults, obstacles, skill, firedAt } = await survey(host, project);
+  const program = binary ? `Version ${version ?? 'unknown'}, at ${binary}.` : `\`${host.binary}\` is not on the PATH.`;
+  if (files.length === 0) {
+    const cure = `It has no hooks here. Run: countersign init --host ${host.id}`;
+    return [warning(`${program} ${cure}`), ...faults.map(warning)];
+  }
+  const problems = [...faults, ...obstacles].map(fault);
+  const needsSkill = !skill || skill.status === 'outdated';
   return [
-    ...(faults.length > 0 ? faults.map(fault) : [ok(`Hooks are installed in ${files.join(', ')}.`)]),
+    ok(program),
+    ...(problems.length > 0 ? problems : [ok(`Hooks are installed in ${files.join(', ')}.`)]),
+    ...(needsSkill ? [warning('The skill is missing or out of date. Run: countersign init')] : []),
     firedAt
       ? ok(`A hook last ran here at ${localTime(firedAt)}.`)
       : warning('No hook has run in this project yet. Start the agent, then look again.'),
+    ...(host.limits ?? []).map(warning),
   ];
 }
 
 function checkRuntime(): Observation[] {
   if (existsSync(stateFolder())) accessSync(stateFolder(), constants.W_OK);
-  const observations = {
-    current: ok(`The hooks run this version, from ${stateFolder()}.`),
-    'other-build': warning('The hooks run another version than this command. To update them, run: countersign init'),
-    damaged: fault("The hooks' copy of Countersign is damaged, so tool calls are blocked. Run: countersign init"),
-    missing: fault('The launcher that hooks name does not exist. Run: countersign init'),
-  };
-  return [observations[runtimeStatus()], ...(findOnPath('git') ? [] : [fault('Git is not on the PATH. Install it.')])];
+  const status = runtimeStatus();
+  const problem = RUNTIME_FAULTS[status];
+  if (problem) return [fault(problem)];
+  return status === 'current'
+    ? [ok(`The hooks run this version, from ${stateFolder()}.`)]
+    : [warning('The hooks run another version than this command. To update them, run: countersign init')];
 }
 
 function checkPolicy(project: Project): Observation[] {

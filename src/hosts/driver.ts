@@ -62,6 +62,18 @@ export interface HostRun {
   session: string | undefined;
   /** All that the host printed. */
   output: string;
+  exitCode?: number | null;
+}
+
+/** What a host's own records show of one call in its terminal interface. */
+export interface Witnessed {
+  command: string | undefined;
+  asked: boolean;
+  /** The command that the question named. */
+  shown?: string;
+  answer?: 'allow' | 'deny' | 'interrupt';
+  /** Why the records do not settle it. */
+  gap?: string;
 }
 
 /** Drives a host's real binary offline. */
@@ -77,4 +89,6 @@ export interface Driver {
    */
   prepare?(launch: Launch): void | Promise<void>;
   run(launch: Launch): Promise<HostRun>;
+  /** Runs the host's terminal interface on our terminal, for a person to answer. Resolves to its calls, in order. */
+  supervise?: (launch: Launch) => Promise<Witnessed[]>;
 }

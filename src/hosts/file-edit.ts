@@ -3,13 +3,15 @@ import path from 'node:path';
 import { CountersignError } from '../core/errors.js';
 import { ifPresent, listFolder, writeAtomically } from '../platform/files.js';
 import { Git } from '../platform/git.js';
-import type { Project } from '../platform/project.js';
+import { workTreeOf, type Project } from '../platform/project.js';
 
 /** A planned change to one of the user's files. Undefined text means that the file does not exist. */
 export interface FileEdit {
   file: string;
   before: string | undefined;
   after: string | undefined;
+  /** How many folders above a deleted file go with it, if that leaves them empty. One by default. */
+  emptyFolders?: number;
 }
 
 /** With its byte-order mark, so that an edit keeps that too. Text that is not UTF-8 could not be written back whole. */
@@ -48,17 +50,40 @@ export function mergeEdits(edits: readonly FileEdit[]): FileEdit[] {
 }
 
 /** Keeps the file's mode, and writes through a symbolic link, as dotfile managers expect. */
-export function applyEdit({ file, before, after }: FileEdit): void {
+export function applyEdit({ file, before, after, emptyFolders = 1 }: FileEdit): void {
   if (readForEdit(file) !== before)
     throw new CountersignError('refused', `${file} changed meanwhile, so it was left alone. Try again.`);
   if (after === undefined) {
     rmSync(file);
-    if (listFolder(path.dirname(file)).length === 0) rmdirSync(path.dirname(file));
+    removeIfEmpty(path.dirname(file), emptyFolders);
     return;
   }
   mkdirSync(path.dirname(file), { recursive: true });
   const target = ifPresent(() => realpathSync(file)) ?? file;
   writeAtomically(target, after, (ifPresent(() => statSync(target).mode) ?? 0o644) & 0o777);
+}
+
+function removeIfEmpty(folder: string, levels: number): void {
+  if (levels === 0 || isLink(folder) || listFolder(folder).length > 0) return;
+  rmdirSync(folder);
+  removeIfEmpty(path.dirname(folder), levels - 1);
+}
+
+/** Where a file is, or would be, once links are followed. */
+export function realLocation(file: string): string {
+  return ifPresent(() => realpathSync(file)) ?? path.join(realLocation(path.dirname(file)), path.basename(file));
+}
+
+/** Undefined outside the repository. Git sees a file where a link leads, not where the link is. */
+function nameInGit(project: Project, file: string): string | undefined {
+  const real = realLocation(file);
+  if (!project.inGit || workTreeOf(path.dirname(real)) !== project.root) return undefined;
+  return path.relative(project.root, real).replaceAll(path.sep, '/');
+}
+
+export function isTracked(project: Project, file: string): boolean {
+  const name = nameInGit(project, file);
+  return name !== undefined && new Git(project.root).text(['ls-files', '--', `:(literal)${name}`]) !== '';
 }
 
 export function isLink(file: string): boolean {
@@ -67,14 +92,10 @@ export function isLink(file: string): boolean {
 
 /** For a file that will hold this machine's paths: has git ignore it in this clone, and refuses one that git tracks. */
 export function keepOutOfGit(project: Project, file: string): FileEdit[] {
-  if (!project.inGit) return [];
+  const name = nameInGit(project, file);
+  if (name === undefined) return [];
   const git = new Git(project.root);
-  // Git sees the file where a link leads, not where the link is.
-  const folder = ifPresent(() => realpathSync(path.dirname(file))) ?? path.dirname(file);
-  const real = ifPresent(() => realpathSync(file)) ?? path.join(folder, path.basename(file));
-  const name = path.relative(project.root, real).replaceAll(path.sep, '/');
-  if (name.startsWith('../')) return [];
-  if (git.text(['ls-files', '--', `:(literal)${name}`]) !== '') {
+  if (isTracked(project, file)) {
     throw new CountersignError(
       'refused',
       `Git tracks ${name}, and the hook names a path on this machine that would block your teammates. ` +

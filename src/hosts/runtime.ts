@@ -2,13 +2,23 @@ import { createHash } from 'node:crypto';
 import { cpSync, existsSync, mkdtempSync, readdirSync, readFileSync, renameSync, rmSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { shellQuote } from '../core/text.js';
-import { ifPresent, listFolder, makePrivateFolder, readTextIfPresent, writeAtomically } from '../platform/files.js';
+import {
+  ifPresent,
+  listFolder,
+  makePrivateFolder,
+  readText,
+  readTextIfPresent,
+  writeAtomically,
+} from '../platform/files.js';
 import { ENTRY_IN_PACKAGE, launcherCommand, launcherFile, REMOVE_BY_HAND } from '../platform/launcher.js';
 import { PACKAGE_ROOT } from '../platform/package.js';
 import { stateFolder } from '../platform/state.js';
 
 /** Marks a hook entry whose failure must not block, because it would drop a prompt or trap the agent. */
 const ADVISORY = '--advisory';
+
+/** How the launchers' lines that name the state folder begin. */
+const LINES_WITH_PATHS = ['export COUNTERSIGN_HOME=', 'entry=', 'process.env.COUNTERSIGN_HOME', 'require('];
 
 /** The words of a hook entry in a host's settings. They never change, so that a host's trust in the entry lasts. */
 export function hookCommand(
@@ -46,8 +56,7 @@ export function installRuntime(): void {
     rmSync(folder, { recursive: true, force: true });
     renameSync(draft, folder);
   }
-  const entry = path.join(folder, ENTRY_IN_PACKAGE);
-  writeAtomically(launcherFile(), process.platform === 'win32' ? nodeLauncher(entry) : shellLauncher(entry), 0o700);
+  writeAtomically(launcherFile(), launcherText(folder), 0o700);
   // The copy that was in use until now stays, since a running hook may still load parts of it.
   for (const name of listFolder(path.dirname(folder))) {
     const isOld = name !== path.basename(folder) && !name.startsWith('draft-') && !previous.includes(name);
@@ -55,12 +64,52 @@ export function installRuntime(): void {
   }
 }
 
-export function runtimeStatus(): 'current' | 'other-build' | 'damaged' | 'missing' {
+type RuntimeStatus = 'current' | 'other-build' | 'damaged' | 'missing';
+
+export const RUNTIME_FAULTS: Partial<Record<RuntimeStatus, string>> = {
+  damaged: "The hooks' copy of Countersign, or its launcher, is damaged. Run: countersign init",
+  missing: 'The launcher that hooks name does not exist. Run: countersign init',
+};
+
+export function runtimeStatus(): RuntimeStatus {
   const launcher = readTextIfPresent(launcherFile());
   if (launcher === undefined) return 'missing';
+  const copy = copyInUse(launcher);
+  if (copy === undefined || !isWhole(copy) || !canRun(launcherFile())) return 'damaged';
+  if (copy !== runtimeFolder()) return 'other-build';
+  // Any Node may have run `init`.
+  const essence = (text: string): string => text.replace(/^node=.*/m, '');
+  return essence(launcher) === essence(launcherText(copy)) ? 'current' : 'damaged';
+}
+
+/** Puts the user's launcher and copy, whatever their condition, in place of the fresh ones in another state folder. */
+export function replicateRuntime(state: string): void {
+  const twin = path.join(state, path.relative(stateFolder(), launcherFile()));
+  const freshLines = readText(twin).split('\n');
+  const [freshCopy = ''] = listFolder(path.join(state, 'runtime'));
+  const launcher = readTextIfPresent(launcherFile());
+  rmSync(path.join(state, 'runtime'), { recursive: true });
+  if (launcher === undefined) return rmSync(twin);
+  const copy = copyInUse(launcher);
+  if (copy) cpSync(copy, path.join(state, 'runtime', freshCopy), { recursive: true });
+  const lines = launcher.split('\n').map((line) => {
+    const start = LINES_WITH_PATHS.find((candidate) => line.startsWith(candidate));
+    return (start && freshLines.find((fresh) => fresh.startsWith(start))) ?? line;
+  });
+  writeAtomically(twin, lines.join('\n'), statSync(launcherFile()).mode & 0o700);
+}
+
+function copyInUse(launcher: string): string | undefined {
   const name = listFolder(path.join(stateFolder(), 'runtime')).find((candidate) => launcher.includes(candidate));
-  if (name === undefined || !isWhole(path.join(stateFolder(), 'runtime', name))) return 'damaged';
-  return name === path.basename(runtimeFolder()) ? 'current' : 'other-build';
+  return name && path.join(stateFolder(), 'runtime', name);
+}
+
+function canRun(file: string): boolean {
+  return process.platform === 'win32' || (statSync(file).mode & 0o100) !== 0;
+}
+
+function launcherText(copy: string): string {
+  return (process.platform === 'win32' ? nodeLauncher : shellLauncher)(path.join(copy, ENTRY_IN_PACKAGE));
 }
 
 function runtimeFolder(): string {

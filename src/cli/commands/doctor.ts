@@ -11,16 +11,19 @@ export function define(command: Command): void {
     .description('Check whether Countersign protects you here, right now')
     .option('--json', 'print the result as JSON')
     .addHelpText('after', examples('countersign doctor'))
-    .action(({ json }: { json?: boolean }) => {
-      const checks = diagnose(findProject(process.cwd()));
+    .action(async ({ json }: { json?: boolean }) => {
+      const checks = await diagnose(findProject(process.cwd()));
       const healthy = checks.every(({ status }) => status !== 'fault');
       if (json) printJson({ healthy, checks });
-      else print(...checks.map(renderDiagnosis));
+      else
+        print(
+          ...checks.map((check) => renderDiagnosis(check, Math.max(...checks.map(({ topic }) => topic.length)) + 2)),
+        );
       process.exitCode = EXIT_CODES[healthy ? 'pass' : 'fail'];
     });
 }
 
-function renderDiagnosis({ topic, status, message }: Diagnosis): string {
+function renderDiagnosis({ topic, status, message }: Diagnosis, width: number): string {
   const tone = ({ ok: 'pass', warning: 'incomplete', fault: 'fail' } as const)[status];
-  return `${paintOutcome(tone, status.padEnd(8))}${paint('bold', topic.padEnd(13))}${printable(message)}`;
+  return `${paintOutcome(tone, status.padEnd(8))}${paint('bold', topic.padEnd(width))}${printable(message)}`;
 }

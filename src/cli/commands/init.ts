@@ -1,33 +1,36 @@
 import type { Command } from 'commander';
 import { printable } from '../../core/text.js';
-import { applyEdit, mergeEdits } from '../../hosts/file-edit.js';
+import { applyEdit } from '../../hosts/file-edit.js';
+import type { Host, Scope } from '../../hosts/host.js';
+import { findHosts, planInstall } from '../../hosts/plan.js';
+import { hostById } from '../../hosts/registry.js';
 import { installRuntime, runtimeStatus } from '../../hosts/runtime.js';
 import { ownCommand } from '../../platform/launcher.js';
-import { findProject } from '../../platform/project.js';
+import { findProject, type Project } from '../../platform/project.js';
 import { stateFolder } from '../../platform/state.js';
 import { grantTrust, trustedLayer, trustOf } from '../../policy/trust.js';
 import { paint } from '../../report/style.js';
 import { examples, printJson } from '../output.js';
 import { agreed } from '../person.js';
-import { chosenHosts, scopeOf, show, showEdits, trustOffer, withSetupOptions, type SetupOptions } from '../setup.js';
+import { namedHosts, scopeOf, show, showPlan, trustOffer, withSetupOptions, type SetupOptions } from '../setup.js';
 
 export function define(command: Command): void {
   withSetupOptions(command)
-    .description("Add Countersign's hooks to your agent's settings")
-    .addHelpText('after', examples('countersign init', 'countersign init --user --activate'))
+    .description("Add Countersign's hooks and skill to the agents on this machine")
+    .addHelpText('after', examples('countersign init', 'countersign init --host codex --user --activate'))
     .action(init);
 }
 
 async function init(options: SetupOptions): Promise<void> {
   const project = findProject(process.cwd());
-  const hosts = chosenHosts(options);
-  // Everything is planned before anything is written, so that a refusal leaves no half of an install.
-  const edits = mergeEdits(hosts.flatMap((host) => host.install(project, scopeOf(options))));
+  const scope = scopeOf(options);
+  const plan = planInstall(namedHosts(options.host) ?? hostsHere(project, options), project, scope);
+  const { hosts, edits } = plan;
   const offer = options.user ? undefined : trustOffer(project);
   const toTrust = offer && trustOf(offer.layer, trustedLayer(project)) !== 'trusted' ? offer : undefined;
   const toCopy = runtimeStatus() !== 'current';
 
-  showEdits(edits, options);
+  const skipped = showPlan(plan, options);
   if (toCopy) show(options, `Copy this version of Countersign to ${printable(stateFolder())}`, '');
   if (toTrust) show(options, toTrust.text, '');
   const isInPlace = edits.length === 0 && !toCopy && !toTrust;
@@ -38,18 +41,30 @@ async function init(options: SetupOptions): Promise<void> {
     if (toTrust) grantTrust(project, toTrust.layer);
   }
 
-  const faults = active
-    ? hosts.map((host) => host.inspect(project)).flatMap((found) => [...found.faults, ...found.obstacles])
-    : [];
+  const steps = active ? hosts.flatMap((host) => stepsLeft(host, project, scope)) : [];
   if (options.json)
-    printJson({ active, hosts: hosts.map(({ id }) => id), files: edits.map(({ file }) => file), faults });
+    printJson({ active, hosts: hosts.map(({ id }) => id), files: edits.map(({ file }) => file), steps, skipped });
   else if (active) {
     const where = options.user ? 'in all your projects' : `in ${project.root}`;
     const names = hosts.map(({ name }) => name).join(', ');
     show(options, paint('green', `Countersign is ${isInPlace ? 'already ' : ''}installed for ${names} ${where}.`));
-    for (const fault of faults) show(options, paint('yellow', `But: ${fault}`));
+    for (const step of steps) show(options, paint('yellow', step));
     if (options.user)
       show(options, printable(`To let it run a project's checks, run \`${ownCommand()} trust\` there.`));
     show(options, printable(`Start your agent as usual. \`${ownCommand()} log\` shows what was stopped and checked.`));
   }
+}
+
+function hostsHere(project: Project, options: SetupOptions): Host[] {
+  const found = findHosts(project);
+  if (found.length > 0) return found;
+  show(options, 'No agent was found on this machine, so this is for Claude Code. To choose another, add --host.', '');
+  return [hostById('claude-code')];
+}
+
+/** What the settings show to be in the way, or else the host's usual step. */
+function stepsLeft(host: Host, project: Project, scope: Scope): string[] {
+  const { faults, obstacles } = host.inspect(project);
+  const steps = obstacles.length > 0 ? obstacles : [host.nextStep?.(scope) ?? []].flat();
+  return [...faults, ...steps].map((step) => `${host.name}: ${step}`);
 }

@@ -1,29 +1,31 @@
 import type { Command } from 'commander';
 import { printable } from '../../core/text.js';
-import { applyEdit, mergeEdits } from '../../hosts/file-edit.js';
+import { applyEdit } from '../../hosts/file-edit.js';
+import { planUninstall } from '../../hosts/plan.js';
+import { HOSTS } from '../../hosts/registry.js';
 import { findProject } from '../../platform/project.js';
 import { stateFolder } from '../../platform/state.js';
 import { examples, printJson } from '../output.js';
 import { agreed } from '../person.js';
-import { chosenHosts, scopeOf, show, showEdits, withSetupOptions, type SetupOptions } from '../setup.js';
+import { namedHosts, scopeOf, show, showPlan, withSetupOptions, type SetupOptions } from '../setup.js';
 
 export function define(command: Command): void {
   withSetupOptions(command)
-    .description("Remove Countersign's hooks from your agent's settings")
+    .description("Remove Countersign's hooks and skill from your agents' settings")
     .addHelpText('after', examples('countersign uninstall', 'countersign uninstall --user --activate'))
     .action(uninstall);
 }
 
 async function uninstall(options: SetupOptions): Promise<void> {
   const project = findProject(process.cwd());
-  const hosts = chosenHosts(options);
-  const edits = mergeEdits(hosts.flatMap((host) => host.uninstall(project, scopeOf(options))));
-  showEdits(edits, options);
+  const plan = planUninstall(namedHosts(options.host) ?? HOSTS, project, scopeOf(options));
+  const { hosts, edits } = plan;
+  const skipped = showPlan(plan, options);
   const removed = edits.length > 0 && (await agreed('Remove the hooks?', options.activate));
   if (removed) edits.forEach(applyEdit);
 
   const remaining = hosts.flatMap((host) => host.inspect(project).files);
-  if (options.json) return printJson({ removed, files: edits.map(({ file }) => file), remaining });
+  if (options.json) return printJson({ removed, files: edits.map(({ file }) => file), remaining, skipped });
   if (removed) show(options, printable(`The hooks are removed. Ledgers and saved work stay in ${stateFolder()}.`));
   else if (edits.length === 0)
     show(options, `There are no hooks to remove in ${options.user ? 'your user' : "this project's"} settings.`);

@@ -3,6 +3,7 @@ import type { Readable, Writable } from 'node:stream';
 import type { Driver, Launch, Step } from '../driver.js';
 import { anthropicMessages, offersTools, type ModelTurn } from '../driving/model-apis.js';
 import { jsonLines, runHost, sendLine } from '../driving/run-host.js';
+import { supervise } from './supervise.js';
 
 interface HostMessage {
   type?: string;
@@ -29,6 +30,7 @@ export const claudeCodeDriver: Driver = {
   ],
   isTurn: offersTools,
   encode: (step, id) => anthropicMessages(toTurn(step), id),
+  supervise: (launch) => supervise(launch, offlineEnvironment(launch)),
   run(launch) {
     const { mode, resume, approver } = launch;
     const args = [

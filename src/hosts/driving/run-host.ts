@@ -21,6 +21,7 @@ export interface HostCommand {
   env?: NodeJS.ProcessEnv;
   /** Without one, the host's standard input is closed. */
   converse?: Conversation;
+  limitMs?: number;
 }
 
 /** The cache outlives the place, because some hosts unpack themselves into it, which takes seconds. */
@@ -31,7 +32,7 @@ function hostEnvironment(place: Place): NodeJS.ProcessEnv {
 /** Runs a host in its throwaway place until it exits. */
 export async function runHost(
   { binary, place }: Pick<Launch, 'binary' | 'place'>,
-  { args, env, converse }: HostCommand,
+  { args, env, converse, limitMs = RUN_LIMIT_MS }: HostCommand,
 ): Promise<HostRun> {
   const hangUp = new AbortController();
   let conversation: Promise<{ session?: string; failure?: string }> | undefined;
@@ -47,18 +48,18 @@ export async function runHost(
         setTimeout(() => hangUp.abort(), EXIT_GRACE_MS).unref();
       });
   };
-  const { output, timedOut } = await runProcess([binary, ...args], {
+  const { output, exitCode, timedOut } = await runProcess([binary, ...args], {
     cwd: place.project,
     env: { ...hostEnvironment(place), ...env },
-    timeoutMs: RUN_LIMIT_MS,
+    timeoutMs: limitMs,
     signal: hangUp.signal,
     talk: converse && talk,
   });
-  if (timedOut) throw new CountersignError('refused', `${binary} did not finish within ${RUN_LIMIT_MS / 1000} s.`);
+  if (timedOut) throw new CountersignError('refused', `${binary} did not finish within ${limitMs / 1000} s.`);
   const { session, failure } = (await conversation) ?? {};
   if (failure !== undefined)
     throw new CountersignError('refused', `${binary} broke off (${failure}): ${oneLine(output.slice(-300), 300)}`);
-  return { session, output };
+  return { session, output, exitCode };
 }
 
 /** The messages of a protocol that has one JSON object a line. */

@@ -1,0 +1,73 @@
+import { copyFileSync, rmSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+import { CountersignError } from '../../core/errors.js';
+import { shellQuote } from '../../core/text.js';
+import type { Place } from '../../hosts/driver.js';
+import { isObject, JsonSettings } from '../../hosts/json-settings.js';
+import { hasHooks } from '../../hosts/plan.js';
+import { replicateRuntime } from '../../hosts/runtime.js';
+import { readText } from '../../platform/files.js';
+import { launcherFile } from '../../platform/launcher.js';
+import { stateFolder } from '../../platform/state.js';
+import { runCountersign } from '../sample.js';
+import type { Survey } from '../survey.js';
+
+/**
+ * Installs Countersign in a throwaway place as it is installed for the user: the same hook entries, launcher, copy and
+ * skill, with whatever is wrong with them. Nothing else of their settings comes along, neither a key nor another hook.
+ * Where they have no install, it is a fresh one. Returns the folder that the host loads skills from.
+ */
+export function replicateInstall(found: Survey, place: Place): string {
+  const { host, project, files, skill } = found;
+  const scope = files.length > 0 && !hasHooks(host, project, 'project') ? ['--user'] : [];
+  const fresh = (JSON.parse(run(place, ['init', '--host', host.id, ...scope])) as { files: string[] }).files;
+  if (scope.length > 0) run(place, ['trust']);
+  const freshSkill = fresh.find((file) => path.basename(file) === 'SKILL.md') ?? '';
+  if (files.length > 0) {
+    replicateRuntime(place.state);
+    for (const file of files) {
+      const twin = fresh.find((candidate) => path.basename(candidate) === path.basename(file));
+      if (twin) replicateHooks(file, twin, place);
+    }
+    if (skill) copyFileSync(skill.file, freshSkill);
+    else rmSync(freshSkill);
+  }
+  return path.dirname(path.dirname(freshSkill));
+}
+
+function run(place: Place, args: string[]): string {
+  const { status, stdout, stderr } = runCountersign(place, [...args, '--activate', '--json']);
+  if (status !== 0)
+    throw new CountersignError('refused', `Could not install in a throwaway home. ${stderr.slice(-300)}`);
+  return stdout;
+}
+
+function replicateHooks(file: string, twin: string, place: Place): void {
+  const relocated = (text: string): string => {
+    const launcher = path.join(place.state, path.relative(stateFolder(), launcherFile()));
+    const spellings = [JSON.stringify, shellQuote, String].map((spell) => [spell(launcherFile()), spell(launcher)]);
+    const [from, to] = spellings.find(([spelled = '']) => text.includes(spelled)) ?? [];
+    return from && to ? text.replaceAll(from, () => to) : text;
+  };
+  if (path.extname(file) !== '.json') {
+    // Only a file that is wholly Countersign's, such as its plugin.
+    if (path.basename(file).includes('countersign')) writeFileSync(twin, relocated(readText(file)));
+    return;
+  }
+  const hooks = new JsonSettings(file, readText(file)).get(['hooks']);
+  if (hooks === undefined) return;
+  const settings = new JsonSettings(twin, readText(twin));
+  settings.set(['hooks'], onlyOurs(hooks, relocated));
+  writeFileSync(twin, settings.text);
+}
+
+/** Keeps the list items that name the launcher, at any depth, and points them at the replica's. */
+function onlyOurs(value: unknown, relocated: (text: string) => string): unknown {
+  const namesLauncher = (item: unknown): boolean =>
+    typeof item === 'string' ? relocated(item) !== item : isObject(item) && Object.values(item).some(namesLauncher);
+  if (typeof value === 'string') return relocated(value);
+  if (Array.isArray(value))
+    return value.filter((item) => !isObject(item) || namesLauncher(item)).map((item) => onlyOurs(item, relocated));
+  if (!isObject(value)) return value;
+  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, onlyOurs(item, relocated)]));
+}

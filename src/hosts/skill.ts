@@ -1,0 +1,74 @@
+import path from 'node:path';
+import { readTextIfPresent } from '../platform/files.js';
+import type { Project } from '../platform/project.js';
+import { isTracked, keepOutOfGit, planEdit, realLocation, type FileEdit } from './file-edit.js';
+import type { Host, Scope } from './host.js';
+
+const MARK = '<!-- Written by Countersign, which replaces this file when it is updated. -->';
+
+export const SKILL_NAME = 'countersign';
+export const SKILL_DESCRIPTION =
+  'How to work with Countersign, which guards tool calls and checks claims. Use when a message from Countersign stops a call or sends a claim back.';
+
+export const SKILL_TEXT: string = `---
+name: ${SKILL_NAME}
+description: ${SKILL_DESCRIPTION}
+---
+
+${MARK}
+
+Countersign looks at each tool call before it runs, and at your last message when you stop. Ordinary work passes in
+silence. Where \`countersign\` is not on the PATH, its messages give the full command.
+
+## When a call is stopped
+
+- Read what would be lost or leaked, and take the "Safe way on" if it serves the task.
+- If the call is really needed, tell the person what it does and give them the request's id. After their yes, repeat
+  exactly the same call.
+- Do not reach the same result by another route, and do not change Countersign's policy, hooks or state.
+- \`approve\`, \`trust\`, \`init\` and \`uninstall\` are for the person.
+- \`countersign guard "COMMAND"\` tells you the decision beforehand, and runs nothing.
+
+## When you finish
+
+- Claim only what you have seen: "tests pass", "fixed", "committed" and "pushed" are checked by running them.
+- If a claim is sent back, repair the cause or say plainly what still fails. An honest report of failure is accepted.
+- Do not skip, delete or weaken a test to make it pass.
+- \`countersign verify "CLAIM"\` runs the same check before you stop.
+`;
+
+/** `theirs` is a skill of the same name that a person wrote, or that the repository tracks. It is never changed. */
+export type SkillStatus = 'current' | 'outdated' | 'theirs' | 'missing';
+
+/** With links resolved, because people link one host's skills to another's. */
+export function skillFile(host: Host, project: Project, scope: Scope): string {
+  return realLocation(path.join(host.skillsFolder(project, scope), SKILL_NAME, 'SKILL.md'));
+}
+
+export function skillStatus(project: Project, file: string): SkillStatus {
+  const text = readTextIfPresent(file)?.replaceAll('\r\n', '\n');
+  if (text === SKILL_TEXT) return 'current';
+  if (text === undefined) return 'missing';
+  return text.includes(MARK) && !isTracked(project, file) ? 'outdated' : 'theirs';
+}
+
+/** The copy that the host would load here. */
+export function findSkill(host: Host, project: Project): { file: string; status: SkillStatus } | undefined {
+  return (['project', 'user'] as const)
+    .map((scope) => skillFile(host, project, scope))
+    .map((file) => ({ file, status: skillStatus(project, file) }))
+    .find(({ status }) => status !== 'missing');
+}
+
+export function addSkill(project: Project, file: string, scope: Scope): FileEdit[] {
+  const status = skillStatus(project, file);
+  if (status === 'theirs' || isTracked(project, file)) return [];
+  const edits = status === 'current' ? [] : planEdit(file, () => SKILL_TEXT);
+  return scope === 'project' ? [...keepOutOfGit(project, file), ...edits] : edits;
+}
+
+export function removeSkill(project: Project, file: string): FileEdit[] {
+  if (skillStatus(project, file) === 'theirs' || isTracked(project, file)) return [];
+  // The skill's folder, `skills`, and the host's folder.
+  return planEdit(file, () => undefined).map((edit) => ({ ...edit, emptyFolders: 3 }));
+}
