@@ -54,7 +54,11 @@ export function show({ json }: SetupOptions, ...lines: string[]): void {
 export function showPlan({ hosts, edits, refused }: Plan, options: SetupOptions): string[] {
   const skipped = refused.map(({ host, reason }) => `${host.name} is left out. ${reason}`);
   if (hosts.length === 0) throw new CountersignError('refused', skipped.join('\n'));
-  for (const edit of edits) show(options, renderEdit(edit, options.verbose === true), '');
+  for (const edit of edits) {
+    const [heading = '', ...lines] = renderEdit(edit, options.verbose === true).split('\n');
+    // The skill is the same prose for every host, and would bury the settings.
+    show(options, heading, ...(options.verbose || !edit.file.endsWith('SKILL.md') ? lines : []), '');
+  }
   for (const line of skipped) show(options, paint('yellow', line), '');
   if (skipped.length > 0) process.exitCode = EXIT_CODES.incomplete;
   return skipped;

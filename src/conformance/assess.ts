@@ -96,11 +96,12 @@ function firingHere({ host, files, firedAt }: Survey, { since }: Observations): 
   );
 }
 
-/** A failure in any mode is a failure. A mode that is not proven for another reason is named in the evidence. */
+/** The worst outcome among the modes that ran, short of a known weakness. The evidence names every mode. */
 function acrossModes(probe: Probe, seen: Observations): Assessed | undefined {
   const results = seen.results.filter((result) => result.probe === probe);
-  const order: Status[] = ['failed', 'proven', 'unsupported', 'unverified'];
-  const [leading] = order.flatMap((status) => results.filter((result) => result.status === status));
+  const order: Status[] = ['failed', 'unverified', 'proven', 'unsupported'];
+  const ran = order.flatMap((status) => results.filter((result) => result.status === status && !result.skipped));
+  const leading = ran[0] ?? results[0];
   if (!leading) return undefined;
   const modesByEvidence = new Map<string, string[]>();
   for (const { status, evidence, mode } of results) {
@@ -111,7 +112,9 @@ function acrossModes(probe: Probe, seen: Observations): Assessed | undefined {
     status: leading.status,
     evidence: Array.from(modesByEvidence, ([text, modes]) => `${modes.join(', ')}: ${text}`).join('\n'),
     cause: leading.cause,
-    modes: Object.fromEntries(results.map(({ mode, status, evidence, cause, at }) => [mode, { status, evidence, cause, at }])),
+    modes: Object.fromEntries(
+      results.map(({ mode, status, evidence, cause, at }) => [mode, { status, evidence, cause, at }]),
+    ),
   };
 }
 

@@ -30,6 +30,8 @@ export type Capability = 'skill_distribution' | 'lifecycle_adapter' | 'activatio
 export interface ProbeResult extends Outcome {
   probe: Probe;
   mode: string;
+  /** The mode cannot run on this machine. */
+  skipped?: boolean;
 }
 
 type Description = Omit<Rule, 'id'>;

@@ -63,8 +63,7 @@ async function probe(
     ...(live ? await probeLive(subject, progress) : []),
     ...(supervised ? await probeSupervised(subject, supervised) : []),
   ];
-  const isBarred = (id: string): boolean => driver.modes.some((mode) => mode.id === id && mode.unavailable?.());
-  return { results, settled: results.every(({ status, mode }) => status !== 'unverified' || isBarred(mode)) };
+  return { results, settled: results.every(({ status, skipped }) => status !== 'unverified' || skipped) };
 }
 
 /** For each capability, what can prove it: `files`, `ledger`, or the modes in which it is probed. */

@@ -38,12 +38,17 @@ export async function probeLive(subject: Subject, progress: Progress): Promise<P
   let done = 0;
   const results = await inParallel(runs, async ({ family: { name, probes, run }, mode }) => {
     const startedAt = Date.now();
-    const outcomes: Partial<Record<Probe, Outcome>> | string =
-      mode.unavailable?.() ?? (await run(subject, mode).catch(messageOf));
+    const obstacle = mode.unavailable?.();
+    const outcomes: Partial<Record<Probe, Outcome>> | string = obstacle ?? (await run(subject, mode).catch(messageOf));
     progress(`  ${++done} of ${runs.length}: ${name}, ${mode.id} (${((Date.now() - startedAt) / 1000).toFixed(1)} s)`);
     return probes.map((probe) => {
       const outcome = typeof outcomes === 'string' ? unverified(outcomes) : outcomes[probe];
-      return { probe, mode: mode.id, ...(outcome ?? unverified('The probe gave no result.')) };
+      return {
+        probe,
+        mode: mode.id,
+        skipped: obstacle !== undefined,
+        ...(outcome ?? unverified('The probe gave no result.')),
+      };
     });
   });
   return results.flat();
