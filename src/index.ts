@@ -13,3 +13,5 @@ export { maskSecrets } from './secrets/mask.js';
 export { readMessage, type Claim, type ClaimKind, type Message } from './verify/claims/index.js';
 export { verify, type ClaimResult, type VerifyOptions, type VerifyReport } from './verify/index.js';
 export { listSnapshots, restoreSnapshot, type Restoration, type UndoSnapshot } from './guard/undo/index.js';
+export { judge, type GuardContext, type Judgement } from './guard/judge.js';
+export { findProject, type Project } from './platform/project.js';

@@ -12,6 +12,7 @@ export const COMMANDS: Record<string, () => Promise<{ define(command: Command): 
   hook: () => import('./commands/hook.js'),
 
   // Before an action
+  guard: () => import('./commands/guard.js'),
   approve: () => import('./commands/approve.js'),
   deny: () => import('./commands/deny.js'),
   rules: () => import('./commands/rules.js'),

@@ -1,0 +1,63 @@
+import type { Command } from 'commander';
+import { shellAction, type Action } from '../../core/action.js';
+import { stops } from '../../core/decision.js';
+import { CountersignError } from '../../core/errors.js';
+import { EXIT_CODES } from '../../core/verdict.js';
+import { judge, type Judgement } from '../../guard/judge.js';
+import { findProject } from '../../platform/project.js';
+import { enforcedPolicy } from '../../policy/load.js';
+import { renderFinding } from '../../report/findings.js';
+import { paint, paintOutcome } from '../../report/style.js';
+import { examples, print, printJson, tell } from '../output.js';
+
+interface GuardOptions {
+  paths?: string[];
+  intent?: string;
+  json?: boolean;
+}
+
+const MEANINGS = {
+  allow: 'It may run.',
+  note: 'It may run, with advice.',
+  ask: 'A person has to agree first.',
+  deny: 'An agent may not run it.',
+};
+
+export function define(command: Command): void {
+  command
+    .description('show what the guard would decide, and why; runs nothing')
+    .argument('[command]', 'a Bash command, in quotes')
+    .option('--paths <paths...>', 'files that are about to be edited')
+    .option('--intent <text>', 'why; it is shown, and never loosens the decision')
+    .option('--json', 'print one JSON document')
+    .allowExcessArguments(false)
+    .addHelpText('after', examples('countersign guard "git reset --hard"', 'countersign guard --paths src/app.js .env'))
+    .action(async (text: string | undefined, { paths = [], intent, json }: GuardOptions) => {
+      const project = findProject(process.cwd());
+      const { policy, problems } = enforcedPolicy(project);
+      problems.forEach(tell);
+      const judgement = await judge(actionOf(text, paths), { project, policy });
+      if (json) printJson({ ...judgement, intent });
+      else print(...render(judgement, intent));
+      process.exitCode = EXIT_CODES[stops(judgement.decision) ? 'fail' : 'pass'];
+    });
+}
+
+function actionOf(command: string | undefined, paths: readonly string[]): Action {
+  if (!command?.trim() && paths.length === 0) {
+    throw new CountersignError('usage', 'Give a command in quotes, or --paths: countersign guard "rm -rf build".');
+  }
+  const cwd = process.cwd();
+  const action = command ? shellAction(command, cwd) : { tool: 'Write', input: { paths }, cwd, operations: [] };
+  return { ...action, operations: [...action.operations, ...paths.map((path) => ({ kind: 'write', path }) as const)] };
+}
+
+function render({ decision, findings, consequences }: Judgement, intent: string | undefined): string[] {
+  const steps = consequences.map(({ by, kind, text }) => paint('dim', `  ${by}: ${kind} ${text}`));
+  return [
+    `${paintOutcome(decision)}  ${MEANINGS[decision]}`,
+    ...(intent === undefined ? [] : [paint('dim', `Stated intent: ${intent}`)]),
+    ...findings.flatMap((finding) => ['', renderFinding(finding)]),
+    ...(steps.length > 0 ? ['', 'What it would do:', ...steps] : []),
+  ];
+}

@@ -1,0 +1,127 @@
+import { spawnSync } from 'node:child_process';
+import path from 'node:path';
+import { linesOf } from '../../shell/holes.js';
+import type { Call } from '../../shell/machine.js';
+import { isListed, Options } from '../../shell/options.js';
+import { deleteFile, readFile, writeFile } from '../world/files.js';
+import { exactPaths, locate, locateOne } from '../world/locate.js';
+import type { Simulation } from '../world/simulation.js';
+import { inFolder, inputOf, print, type Handlers } from './handler.js';
+import { excluder } from './network.js';
+
+const LISTING_TIMEOUT_MS = 1000;
+
+/** Programs that pack, unpack and encode files. */
+export const ARCHIVERS: Handlers = {
+  'tar gtar bsdtar': (simulation, call) => {
+    // The first argument may be a cluster of flags with no dash.
+    const [first = '', ...rest] = call.args;
+    const options = new Options(
+      [first.startsWith('-') ? first : `-${first.replace(/f(.+)/, '$1f')}`, ...rest],
+      '-f -C -T -X --file --directory --exclude --strip-components',
+    );
+    const archive = options.value('-f --file') ?? '-';
+    const site = inFolder(simulation, call, options.value('-C --directory'));
+    if (options.has('-c --create')) {
+      pack(simulation, call, site, archive, options.operands, options.values('--exclude'));
+      if (options.has('--remove-files')) for (const file of options.operands) deleteFile(simulation, file, site, true);
+    } else if (options.has('-O --to-stdout'))
+      print(simulation, call, { origins: simulation.holes.origins(readFile(simulation, archive, call)) });
+    else if (options.has('-x --extract') && !options.has('-k --keep-old-files --skip-old-files')) {
+      const names = members(simulation, call, archive, ['tar', '-tf']).map((name) =>
+        name
+          .split('/')
+          .slice(Number(options.value('--strip-components') ?? 0))
+          .join('/'),
+      );
+      unpack(simulation, site, options.operands.length > 0 ? options.operands : names);
+    }
+  },
+  zip: (simulation, call) => {
+    const excludeAt = call.args.includes('-x') ? call.args.indexOf('-x') : call.args.length;
+    const [archive = '-', ...files] = new Options(call.args.slice(0, excludeAt), '-P').operands;
+    pack(simulation, call, call, archive, files, call.args.slice(excludeAt + 1));
+  },
+  unzip: (simulation, call) => {
+    const options = new Options(call.args, '-d -P');
+    const [archive = '', ...wanted] = options.operands;
+    // Without -o, unzip asks before it replaces a file.
+    if (options.has('-o'))
+      unpack(
+        simulation,
+        inFolder(simulation, call, options.value('-d')),
+        wanted.length > 0 ? wanted : members(simulation, call, archive, ['unzip', '-Z1']),
+      );
+  },
+  'gzip gunzip bzip2 bunzip2 xz unxz zstd': (simulation, call) => {
+    const options = new Options(call.args);
+    if (options.operands.length === 0 || options.has('-c --stdout')) {
+      print(simulation, call, { origins: simulation.holes.origins(inputOf(simulation, call, options.operands)) });
+    } else if (!options.has('-k --keep -l -t')) {
+      for (const target of options.operands.flatMap((file) => locate(simulation, file, call)))
+        simulation.record({ kind: 'move', target });
+    }
+  },
+  'openssl gpg': (simulation, call) => {
+    const options = new Options(call.args, '-in -out -o --output');
+    const [verb] = call.args;
+    const showsInput =
+      call.program === 'gpg'
+        ? options.has('-c -e --symmetric --encrypt')
+        : isListed('base64 enc rsa pkey ec', verb) && !call.args.includes('-pubout') && !call.args.includes('-noout');
+    const origins = showsInput ? simulation.holes.origins(inputOf(simulation, call, options.values('-in'))) : [];
+    const output = options.value('-out -o --output');
+    const out = output === undefined ? call.frame.out : simulation.shell.machine.open(output, 'replace', call);
+    print(simulation, { ...call, frame: { ...call.frame, out } }, { origins });
+  },
+};
+
+function pack(
+  simulation: Simulation,
+  call: Call,
+  site: Call,
+  archive: string,
+  files: readonly string[],
+  excluded: readonly string[],
+): void {
+  const { holes, disk } = simulation;
+  const text = holes.derived(
+    `$(${call.program})`,
+    inputOf(simulation, site, files, { recursive: true, skips: excluder(simulation, excluded) }),
+  );
+  if (archive === '-') return call.frame.out(text);
+  writeFile(simulation, archive, call, call.program === 'zip' ? 'append' : 'replace', text);
+  const kept = locateOne(simulation, archive, call);
+  if (kept === undefined || excluded.length > 0) return;
+  // An archive keeps its files safe for as long as it is itself kept.
+  for (const [index, file] of exactPaths(files.flatMap((word) => locate(simulation, word, site))).entries()) {
+    const [member, content] = [path.join(kept, String(index)), disk.contentAt(file)];
+    if (content.kind !== 'real') continue;
+    disk.put(member, content);
+    simulation.untilBranchEnds(() => disk.distrust(content.path, member));
+  }
+}
+
+function unpack(simulation: Simulation, site: Call, names: readonly string[]): void {
+  for (const name of names) {
+    const replaces = simulation.shell.machine.kindOf(name, site) === 'file';
+    if (replaces) writeFile(simulation, name, site, 'replace', simulation.holes.add({ source: `$(${site.program})` }));
+  }
+}
+
+/** The names in an archive that is on disk now. Listing one changes nothing. */
+function members(
+  simulation: Simulation,
+  call: Call,
+  archive: string,
+  [program = '', ...args]: readonly string[],
+): string[] {
+  const file = locateOne(simulation, archive, call);
+  if (file === undefined || !simulation.disk.stat(file)?.isFile()) return [];
+  const { stdout } = spawnSync(program, [...args, file], {
+    encoding: 'utf8',
+    timeout: LISTING_TIMEOUT_MS,
+    maxBuffer: 2 ** 24,
+  });
+  return linesOf(stdout ?? '');
+}

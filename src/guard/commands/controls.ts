@@ -1,0 +1,64 @@
+import type { Call } from '../../shell/machine.js';
+import { isListed, Options, wordsOf } from '../../shell/options.js';
+import { valueOf } from '../../shell/scope.js';
+import type { Simulation } from '../world/simulation.js';
+import { print, type Handlers } from './handler.js';
+
+/** A command, or a command and its subcommand with `+` between. */
+const PERSON_ONLY =
+  'approve deny trust uninstall hook keygen keys prune chain+approve chain+keygen effect+seal effect+approve effect+keygen effect+keys log+prune';
+
+const SWITCHES_HOOKS_OFF =
+  /^--(?:bare|safe-mode|pure|setting-sources|no-hooks)\b|disableAllHooks|hooks(?:\.enabled)?\s*=\s*false/;
+const MOVES_SETTINGS = wordsOf('COUNTERSIGN_HOME CLAUDE_CONFIG_DIR CODEX_HOME COPILOT_HOME CLAUDE_CODE_SIMPLE');
+
+/** Programs that run or switch off the checks on an agent. */
+export const CONTROLS: Handlers = {
+  'countersign countersign.cjs': runCountersign,
+  'claude codex gemini copilot opencode cursor-agent dsh': (simulation, call) => {
+    const line = call.args.join(' ');
+    const how =
+      call.args.find((arg) => SWITCHES_HOOKS_OFF.test(arg) && !/\s\w+\s\w+\s/.test(arg)) ??
+      /(?:--disable|features disable) \w*hooks|hooks disable|--dangerously-(?:skip-permissions|bypass-[\w-]+)/.exec(
+        line,
+      )?.[0] ??
+      MOVES_SETTINGS.find((name) => valueOf(call.scope, name) !== undefined);
+    if (how !== undefined && !call.args.includes('--help')) {
+      simulation.record({
+        kind: 'disable-guard',
+        how: `Runs ${call.program} without its usual checks (${simulation.holes.show(how)})`,
+      });
+    }
+    print(simulation, call);
+  },
+  'pwsh powershell': (simulation) => simulation.record({ kind: 'unguarded', dialect: 'PowerShell' }),
+  'bfg git-filter-repo': (simulation, call) => void simulation.shell.invoke(['git', 'filter-repo', ...call.args], call),
+  'pkill killall': (simulation, call) => {
+    if (call.args.some((arg) => arg.includes('countersign')))
+      simulation.record({ kind: 'disable-guard', how: "Ends Countersign's processes" });
+  },
+  'pre-commit pre_commit prek lefthook husky': (simulation, call) => {
+    if (call.args[0] === 'uninstall') simulation.record({ kind: 'skip-hooks', how: `${call.program} uninstall` });
+  },
+};
+
+function runCountersign(simulation: Simulation, call: Call): void {
+  const { holes } = simulation;
+  const options = new Options(call.args, '--host --intent');
+  if (options.has('--help -h --version -V')) return;
+  for (const command of holes.candidates(options.operands[0] ?? '')) {
+    const [name, subcommand = ''] = [command, options.operands[1]].map((word) => word && holes.show(word));
+    const both = `${name}+${subcommand}`;
+    if (isListed(PERSON_ONLY, name) || isListed(PERSON_ONLY, both)) {
+      simulation.record({
+        kind: 'person-only',
+        command: `countersign ${isListed(PERSON_ONLY, name) ? name : both.replace('+', ' ')}`,
+      });
+    } else if (name === 'init' && options.has('--activate'))
+      simulation.record({ kind: 'person-only', command: 'countersign init --activate' });
+    else if (both === 'policy+init') simulation.record({ kind: 'disable-guard', how: "Writes Countersign's policy" });
+    else if (name !== command)
+      simulation.shell.machine.unreadable('which Countersign command it runs is not known', call);
+  }
+  print(simulation, call);
+}

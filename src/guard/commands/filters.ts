@@ -1,0 +1,142 @@
+import { isKnown } from '../../shell/holes.js';
+import type { Call } from '../../shell/machine.js';
+import { Options } from '../../shell/options.js';
+import { childScope } from '../../shell/shells.js';
+import { writeFile } from '../world/files.js';
+import type { Simulation, Source } from '../world/simulation.js';
+import { inputOf, print, type Handler, type Handlers } from './handler.js';
+import { lineFilter, narrowed } from './search.js';
+
+/** Programs that print their input, or something made from it. */
+export const FILTERS: Handlers = {
+  'cat bat batcat less more': (simulation, call) =>
+    call.frame.out(inputOf(simulation, call, new Options(call.args).operands)),
+  'head tail': selectsLines('-n -c --lines --bytes'),
+  'uniq tac shuf': selectsLines('-n'),
+  sort: (simulation, call) => {
+    const valued = '-o -k -t -S -T --output --key';
+    const output = new Options(call.args, valued).value('-o --output');
+    const out =
+      output === undefined
+        ? call.frame.out
+        : (text: string): void => writeFile(simulation, output, call, 'replace', text);
+    selectsLines(valued)(simulation, { ...call, frame: { ...call.frame, out } });
+  },
+  'nl rev fold fmt column expand paste join comm pr strings xxd od hexdump hd base32 iconv zcat bzcat xzcat json.tool diff colordiff sdiff':
+    (simulation, call) => {
+      const options = new Options(call.args, call.program.endsWith('diff') ? '-x --exclude -U' : '');
+      const input = inputOf(simulation, call, options.operands, { recursive: options.has('-r') });
+      print(simulation, call, { origins: options.has('-q --brief') ? [] : simulation.holes.origins(input) });
+    },
+  base64: (simulation, call) => {
+    const options = new Options(call.args, '-w -b -i -o --wrap');
+    const input = inputOf(simulation, call, [...options.operands, ...options.values('-i')]);
+    if (options.has('-d -D --decode') && isKnown(input)) call.frame.out(Buffer.from(input, 'base64').toString());
+    else print(simulation, call, { origins: simulation.holes.origins(input) });
+  },
+  tr: (simulation, call) => {
+    const input = call.frame.stdin ?? '';
+    // Changing the separators of a list, or dropping its padding, leaves the same names.
+    const keepsNames = call.args.every((arg) => /^(?:-d|(?:\\[n0r]|[ *\n])*)$/.test(arg));
+    const values = (): string[] | undefined =>
+      keepsNames ? simulation.holes.lines(input).map((line) => line.replace(/^[ *]+/, '')) : undefined;
+    print(simulation, call, { origins: simulation.holes.origins(input), values });
+  },
+  envsubst: (simulation, call) =>
+    print(simulation, call, { origins: simulation.holes.origins(call.frame.stdin ?? '') }),
+  cut: (simulation, call) => {
+    const options = new Options(call.args, '-d -f -c -b --delimiter --fields');
+    const onlyNames = /^[=:]$/.test(options.value('-d --delimiter') ?? '') && options.value('-f --fields') === '1';
+    print(simulation, call, { origins: passedOn(simulation, inputOf(simulation, call, options.operands), onlyNames) });
+  },
+  'sed gsed': runSed,
+  'awk gawk mawk': runAwk,
+  'jq yq gojq': runJq,
+};
+
+function selectsLines(valued: string): Handler {
+  return (simulation, call) => {
+    const { holes } = simulation;
+    const input = inputOf(simulation, call, new Options(call.args, valued).operands);
+    print(simulation, call, {
+      origins: holes.origins(input),
+      values: () => holes.lines(input),
+      tracked: holes.isTrackedList(input),
+    });
+  };
+}
+
+/** Output with the values taken out carries no secret. */
+function passedOn({ holes }: Simulation, input: string, hidesValues: boolean): Source[] {
+  return hidesValues ? [] : holes.origins(input);
+}
+
+/** A substitution that replaces everything after `=`, and does not put it back. */
+const HIDES_VALUES = /^s([/|#,])(?:[^/|#,]*=\\?\)?)(?:\.[*+]|\.\\\+)\$?\1(?:(?!\\[2-9]|&).)*$/;
+
+function runSed(simulation: Simulation, call: Call): void {
+  // BSD sed takes the suffix of `-i` as its own argument, and GNU sed attaches it.
+  const args = call.args.filter(
+    (arg, index) => call.args[index - 1] !== '-i' || !/^(?:\.\w+)?$/.test(arg) || index === call.args.length - 1,
+  );
+  const options = new Options(
+    args.map((arg) => arg.replace(/^(-[nEr]*i)\W\w*$/, '$1')),
+    '-e -f --expression --file',
+  );
+  const files = [...options.operands];
+  const script = options.has('-e -f --expression --file')
+    ? options.values('-e --expression').join('\n')
+    : (files.shift() ?? '');
+  if (options.has('-i -I --in-place')) {
+    const empties = /^(?:1,\$)?d$/.test(script) && !options.has('-n') && !args.some((arg) => /^-i\W/.test(arg));
+    for (const file of files) writeFile(simulation, file, call, empties ? 'replace' : 'edit', '');
+    return;
+  }
+  const origins = passedOn(simulation, inputOf(simulation, call, files), HIDES_VALUES.test(script));
+  const pattern = options.has('-n') ? /^\/([^/]+)\/p$/.exec(script)?.[1] : undefined;
+  print(simulation, call, {
+    origins: narrowed(origins, pattern === undefined ? undefined : lineFilter([pattern], 'basic')),
+  });
+}
+
+function runAwk(simulation: Simulation, call: Call): void {
+  const { shell, holes } = simulation;
+  const options = new Options(call.args, '-F -v -f -i');
+  const files = [...options.operands];
+  const program = options.has('-f') ? '' : (files.shift() ?? '');
+  for (const [, command = ''] of program.matchAll(/\bsystem\(\s*"((?:[^"\\]|\\.)*)"/g)) {
+    // What follows the literal is computed for each line.
+    const rest = program.includes(`${command}")`) ? '' : holes.add({ source: '(a field)' });
+    shell.spawn(command.replace(/\\(.)/g, '$1') + rest, { scope: childScope(call), frame: call.frame });
+  }
+  if (/\bprintf?\b[^;}]*[>|]/.test(program)) simulation.readOnly = false;
+  if (options.value('-i') === 'inplace') return files.forEach((file) => writeFile(simulation, file, call, 'edit', ''));
+  const printsLines = !/\bprintf?\b/.test(program) || /\bprint\s*(?:[;}]|$)/.test(program);
+  const printsValues =
+    /\$(?:[02-9]|NF|\(|[a-z])/.test(program.replace(/length\([^)]*\)|\$\d+\s*[=!]=/g, '')) ||
+    (options.value('-F') !== '=' && program.includes('$1'));
+  const variables = Array.from(program.matchAll(/ENVIRON\["(\w+)"\]/g), ([, name = '']): Source => ({
+    kind: 'variable',
+    name,
+  }));
+  print(simulation, call, {
+    origins: [...passedOn(simulation, inputOf(simulation, call, files), !printsLines && !printsValues), ...variables],
+  });
+}
+
+function runJq(simulation: Simulation, call: Call): void {
+  // These flags take a name and a value.
+  const args = call.args.filter(
+    (_, index) => ![1, 2].some((back) => /^--(?:arg|argjson|slurpfile|rawfile)$/.test(call.args[index - back] ?? '')),
+  );
+  const options = new Options(args, '--indent -f -o -p');
+  const [filter = '', ...files] = options.operands.slice(/^(?:e|eval)$/.test(options.operands[0] ?? '') ? 1 : 0);
+  if (options.has('-i --inplace --in-place'))
+    return files.forEach((file) => writeFile(simulation, file, call, 'edit', ''));
+  const origins = passedOn(
+    simulation,
+    inputOf(simulation, call, files),
+    /(?:^|\|)\s*(?:keys(?:_unsorted)?(?:\[\])?|length|type|empty|has\(.*\))\s*$/.test(filter),
+  );
+  print(simulation, call, { origins: /^(?:env|\$ENV)$/.test(filter) ? [{ kind: 'environment' }] : origins });
+}

@@ -1,0 +1,151 @@
+import path from 'node:path';
+import { isSecretFolder, secretsHeldBy } from '../../../secrets/files.js';
+import { isKnown } from '../../../shell/holes.js';
+import { isListed, Options } from '../../../shell/options.js';
+import { environmentOf } from '../../../shell/scope.js';
+import { childScope } from '../../../shell/shells.js';
+import { expose } from '../../world/exposure.js';
+import { readFile } from '../../world/files.js';
+import type { Repository, StatusEntry } from '../../world/repository.js';
+import { print } from '../handler.js';
+import { pathspecMatcher, save, unsave, type GitCall, type GitHandlers } from './call.js';
+
+const COMMIT_VALUED =
+  '-m -F -C -c -t --message --file --author --date --fixup --squash --reuse-message --trailer --template';
+
+/** Variables that switch a hook manager off, with the values that do so. */
+const HOOK_SWITCHES: Record<string, RegExp> = {
+  HUSKY: /^(?:0|false)$/,
+  HUSKY_SKIP_HOOKS: /^(?:1|true)$/,
+  LEFTHOOK: /^(?:0|false)$/,
+  LEFTHOOK_EXCLUDE: /./,
+  SKIP: /./,
+  SKIP_SIMPLE_GIT_HOOKS: /^(?:1|true)$/,
+  OVERCOMMIT_DISABLE: /^(?:1|true)$/,
+};
+
+/** Commands that put work somewhere safe, and the settings around them. */
+export const COMMITTING: GitHandlers = {
+  'add stage': (git) => {
+    const options = new Options(git.call.args);
+    if (options.has('-n --dry-run -N --intent-to-add')) return;
+    const isForced = options.has('-f --force');
+    if (options.operands.length > 0 || options.has('-A -u --all --update'))
+      stage(git, options.operands, isForced ? 'ignored' : options.has('-u --update') ? 'tracked' : 'untracked');
+    // Forcing a file of secrets past .gitignore is the step that leads to its leak.
+    for (const file of isForced && !git.isThrowaway ? options.operands : []) {
+      const name = git.simulation.holes.show(file);
+      if (secretsHeldBy(name) !== undefined || isSecretFolder(name))
+        expose(git.simulation, readFile(git.simulation, file, git.call), "git's history");
+    }
+  },
+  commit,
+  stash,
+  rebase: ({ simulation, call }) => {
+    for (const command of new Options(call.args, '-x --exec').values('-x --exec'))
+      simulation.shell.spawn(command, { scope: childScope(call), frame: call.frame });
+  },
+  bisect: ({ simulation, call }) => {
+    if (call.args[0] === 'run') simulation.shell.invoke(call.args.slice(1), call);
+  },
+  config: (git) => {
+    const { simulation, call, repository } = git;
+    const options = new Options(call.args, '-f --file --type');
+    const [key = '', value] = options.operands.slice(isListed('set unset get', options.operands[0]) ? 1 : 0);
+    const unsets = options.has('--unset --unset-all') || options.operands[0] === 'unset';
+    if (key.startsWith('alias.') && value !== undefined) repository?.aliases.set(key.slice('alias.'.length), value);
+    if (key.toLowerCase() !== 'core.hookspath' || (git.isThrowaway && !options.has('--global --system')))
+      return print(simulation, call);
+    // Pointing git at a folder of hooks is how they are installed.
+    const installs =
+      value !== undefined && /^(?:\.\/)?(?:\.husky|\.?git-?hooks|\.git\/hooks|(?:scripts\/|\.)?hooks)\b/.test(value);
+    if (unsets ? repository?.config(key) !== undefined : value !== undefined && !installs)
+      simulation.record({ kind: 'skip-hooks', how: 'core.hooksPath' });
+  },
+  'credential credential-store credential-osxkeychain': ({ simulation, call }) => {
+    const origins = isListed('fill get', call.args.at(-1)) ? [{ kind: 'variable', name: 'GIT_PASSWORD' } as const] : [];
+    print(simulation, call, { origins });
+  },
+};
+
+/** What switches the hooks off for this call, if anything does. */
+export function hookSwitch({ call, verb }: GitCall, settings: ReadonlyMap<string, string>): string | undefined {
+  const options = new Options(call.args, verb === 'commit' ? COMMIT_VALUED : '-m -o');
+  if (options.has('--dry-run') || (verb === 'push' && options.has('-n'))) return undefined;
+  if (options.abbreviates('--no-verify', '--no-veri') || (verb === 'commit' && options.has('-n'))) return '--no-verify';
+  const environment = environmentOf(call.scope);
+  if (
+    settings.has('core.hookspath') ||
+    environment.some(([name, value]) => name.startsWith('GIT_CONFIG_') && /core\.hookspath/i.test(value))
+  )
+    return 'core.hooksPath';
+  return environment.find(
+    ([name, value]) => Object.hasOwn(HOOK_SWITCHES, name) && HOOK_SWITCHES[name]?.test(value),
+  )?.[0];
+}
+
+function stage(git: GitCall, words: readonly string[], reach: Repository['stagings'][number]['reach']): void {
+  const { simulation, repository, folder } = git;
+  if (!repository) return;
+  const { holes } = simulation;
+  const matches = pathspecMatcher(git, words);
+  const covers = ({ state, path: file }: StatusEntry): boolean =>
+    (state === 'ignored' ? reach === 'ignored' : state !== 'untracked' || reach !== 'tracked') && matches(file);
+  // The scan runs at the top of the work tree. A pathspec that is not known may be anything.
+  const isPlain = words.every(
+    (word) => holes.within(word).every((hole) => hole.kind === 'glob') && !word.startsWith(':'),
+  );
+  const pathspecs = isPlain
+    ? words.map((word) => path.relative(repository.root, path.resolve(folder, holes.show(word))) || '.')
+    : [];
+  if (!pathspecs.some((pathspec) => pathspec.startsWith('../'))) repository.stagings.push({ pathspecs, reach, covers });
+}
+
+function commit(git: GitCall): void {
+  const { simulation, call, repository } = git;
+  const options = new Options(call.args, COMMIT_VALUED);
+  if (!repository || options.has('--dry-run')) return;
+  expose(simulation, options.values('-m --message').join(' '), "git's history");
+  const isPartial = options.operands.length > 0 && !options.has('-i --include');
+  if (options.has('-a --all') || options.operands.length > 0) stage(git, options.operands, 'tracked');
+  const stagings = [...repository.stagings];
+  const named = pathspecMatcher(git, isPartial ? options.operands : []);
+  save(git, {
+    by: 'commit',
+    covers: (entry) =>
+      named(entry.path) &&
+      (stagings.some((staging) => staging.covers(entry)) || (entry.staged !== undefined && !entry.edited)),
+  });
+  simulation.scans.push({ repository, target: { kind: 'commit', stagings }, actor: simulation.actor });
+}
+
+function stash(git: GitCall): void {
+  const { simulation, call, repository, isThrowaway } = git;
+  const options = new Options(call.args, '-m --message');
+  const [verb = 'push', ...operands] = options.beforeDashes === 0 ? ['push', ...options.operands] : options.operands;
+  const index = Number(/\d+/.exec(operands[0] ?? '0')?.[0] ?? 0);
+  const own = repository?.saves.filter(({ by }) => by === 'stash') ?? [];
+  if (isThrowaway) return;
+  if (verb === 'push' || verb === 'save') {
+    const matches = pathspecMatcher(git, verb === 'push' ? operands : []);
+    const states = `tracked ${options.has('-a --all') ? 'untracked ignored' : options.has('-u --include-untracked') ? 'untracked' : ''}`;
+    const takesAll = !options.has('-p --patch -S --staged');
+    save(git, {
+      by: 'stash',
+      covers: (entry) =>
+        takesAll && (isListed(states, entry.state) || repository?.isAdded(entry) === true) && matches(entry.path),
+    });
+  } else if (verb === 'apply') repository?.appliedStashes.add(index - own.length);
+  else if (verb === 'pop') unsave(repository, 'stash');
+  else if (verb === 'drop' || verb === 'clear') {
+    const isAll = verb === 'clear' || !operands.every(isKnown);
+    // Dropping a stash that the action made discards what it took.
+    for (const _ of isAll ? own : own.slice(index, index + 1)) {
+      const select = unsave(repository, 'stash')?.covers;
+      if (select && !repository?.appliedStashes.has(-1))
+        simulation.record({ kind: 'discard', repository, select, staged: true });
+    }
+    if (isAll || index >= own.length)
+      simulation.record({ kind: 'drop-stash', repository, which: isAll ? 'all' : index - own.length });
+  } else print(simulation, call);
+}

@@ -1,0 +1,83 @@
+import { isListed, Options } from '../../../shell/options.js';
+import { print } from '../handler.js';
+import { setRef, type GitCall, type GitHandlers } from './call.js';
+import { ask, printCurrentBranch } from './listing.js';
+
+const BRANCH_FILTERS = '--merged --no-merged --contains --no-contains --list -l';
+
+/** Commands that move refs, or erase what git keeps. */
+export const HISTORY: GitHandlers = {
+  branch,
+  tag: (git) => {
+    const options = new Options(git.call.args, '-m -F -u --message --sort --contains --points-at');
+    const [name, start = 'HEAD'] = options.operands;
+    if (options.has('-d --delete'))
+      for (const tag of options.operands) setRef(git, `refs/tags/${tag}`, undefined, git.repository !== undefined);
+    else if (name !== undefined && !options.has('-l --list')) setRef(git, `refs/tags/${name}`, start, false);
+    else print(git.simulation, git.call, { values: () => ask(git, ['tag', '--list', ...options.operands]) });
+  },
+  'update-ref': (git) => {
+    const { simulation, repository } = git;
+    const options = new Options(git.call.args, '-m');
+    const [name = '', to] = options.operands;
+    if (git.isThrowaway) return;
+    if (options.has('--stdin'))
+      simulation.record({ kind: 'move-ref', repository: undefined, ref: 'the refs on its input' });
+    else if (name === 'refs/stash') simulation.record({ kind: 'drop-stash', repository, which: 'all' });
+    else setRef(git, name === 'HEAD' ? (repository?.head ?? name) : name, options.has('-d') ? undefined : to, true);
+  },
+  'symbolic-ref': (git) =>
+    git.call.args.includes('--short') ? printCurrentBranch(git) : print(git.simulation, git.call),
+  reflog: (git) => {
+    const options = new Options(git.call.args);
+    if (isListed('expire delete drop', options.operands[0]) && !options.has('-n --dry-run'))
+      erase(git, 'expire-history');
+    else print(git.simulation, git.call);
+  },
+  gc: (git) => {
+    if (/^(?:now|all|0|\d+[. ]?(?:sec|min|hour))/.test(new Options(git.call.args).value('--prune') ?? ''))
+      erase(git, 'expire-history');
+  },
+  prune: (git) => {
+    if (!new Options(git.call.args).has('-n --dry-run')) erase(git, 'expire-history');
+  },
+  'filter-branch filter-repo': (git) => {
+    if (!new Options(git.call.args).has('--analyze --dry-run --version')) erase(git, 'rewrite-history');
+  },
+  lfs: (git) => {
+    const [verb, direction] = git.call.args;
+    if (verb === 'migrate' && isListed('import export', direction) && !git.call.args.includes('--no-rewrite'))
+      erase(git, 'rewrite-history');
+  },
+};
+
+function erase(
+  { simulation, repository, folder, isThrowaway }: GitCall,
+  kind: 'rewrite-history' | 'expire-history',
+): void {
+  if (!isThrowaway) simulation.record({ kind, folder: repository?.root ?? folder });
+}
+
+function branch(git: GitCall): void {
+  const { simulation, call, repository } = git;
+  const options = new Options(call.args, '-u --sort --format --points-at');
+  const { operands } = options;
+  const isForced = options.has('-D -M -C -f --force');
+  const ref = (name: string | undefined): string =>
+    name === undefined ? (repository?.head ?? 'HEAD') : `refs/heads/${name}`;
+  if (options.has('--show-current')) printCurrentBranch(git);
+  else if (options.has('-d -D --delete')) {
+    // Deleting a remote-tracking branch is undone by the next fetch.
+    if (isForced && !options.has('-r --remotes')) for (const name of operands) setRef(git, ref(name), undefined, true);
+  } else if (options.has('-m -M -c -C --move --copy')) {
+    const from = ref(operands.length > 1 ? operands[0] : undefined);
+    setRef(git, ref(operands.at(-1)), from, isForced && repository !== undefined);
+    if (repository && operands.length === 1 && options.has('-m -M --move')) repository.switchedTo = ref(operands[0]);
+  } else if (operands.length > 0 && !options.has(`${BRANCH_FILTERS} -a -r -u --set-upstream-to`))
+    setRef(git, ref(operands[0]), operands[1] ?? 'HEAD', isForced);
+  else {
+    const isPlainList = options.flags.every(([flag]) => isListed(`${BRANCH_FILTERS} --format --sort`, flag));
+    const args = ['branch', '--list', ...call.args, '--format=%(refname:short)'];
+    print(simulation, call, { values: () => (isPlainList ? ask(git, args) : undefined) });
+  }
+}

@@ -1,0 +1,107 @@
+import path from 'node:path';
+import { splitAssignment } from '../../../shell/builtins.js';
+import type { Call } from '../../../shell/machine.js';
+import { isListed, Options, setOf, wordsOf } from '../../../shell/options.js';
+import { valueOf } from '../../../shell/scope.js';
+import { childScope, quote } from '../../../shell/shells.js';
+import { isExactlyHere, locate } from '../../world/locate.js';
+import type { Simulation } from '../../world/simulation.js';
+import { inFolder, print } from '../handler.js';
+import type { GitCall, GitHandlers } from './call.js';
+import { COMMITTING, hookSwitch } from './commit.js';
+import { HISTORY } from './history.js';
+import { LISTING } from './listing.js';
+import { PUSHING } from './push.js';
+import { WORK_TREE } from './work-tree.js';
+
+/** They only read, and need no look at the repository. */
+const QUERIES =
+  setOf(`status log blame shortlog describe rev-list ls-tree ls-remote merge-base name-rev for-each-ref show-ref
+  show-branch check-ignore check-attr count-objects fsck cherry range-diff diff-tree diff-index whatchanged grep help version var`);
+
+/** Other commands of git's own, which lose nothing. Any name beyond these may be an alias. */
+const HARMLESS =
+  setOf(`fetch remote notes archive bundle format-patch hash-object write-tree commit-tree mktree update-index
+  sparse-checkout maintenance pack-refs rerere replace verify-commit verify-tag difftool mergetool merge-tree merge-file`);
+
+const RUNS_HOOKS = 'commit push merge pull rebase am cherry-pick revert';
+
+let subcommands: Map<string, GitHandlers[string]> | undefined;
+
+export function runGit(simulation: Simulation, outer: Call): void {
+  const { holes } = simulation;
+  subcommands ??= new Map(
+    [LISTING, WORK_TREE, COMMITTING, HISTORY, PUSHING].flatMap((table) =>
+      Object.entries(table).flatMap(([names, handle]) => wordsOf(names).map((name) => [name, handle] as const)),
+    ),
+  );
+  const options = new Options(outer.args, '-C -c --git-dir --work-tree --namespace --config-env', 'leading');
+  const [verb = 'help', ...args] = options.operands;
+  if (QUERIES.has(verb) || args[0] === '--help' || args[0] === '-h' || args.at(-1) === '--help')
+    return print(simulation, outer);
+  if (!Object.hasOwn(LISTING, verb)) simulation.readOnly = false;
+  if (HARMLESS.has(verb)) return print(simulation, outer);
+
+  const gitFolder = options.value('--git-dir') ?? valueOf(outer.scope, 'GIT_DIR');
+  const workTree =
+    options.value('--work-tree') ??
+    valueOf(outer.scope, 'GIT_WORK_TREE') ??
+    gitFolder?.replace(/\/?\.git\/?$/, '/.').replace(/^\/\.$/, '.');
+  const call = [...options.values('-C'), workTree].reduce<Call>((site, folder) => inFolder(simulation, site, folder), {
+    ...outer,
+    args,
+  });
+  const settings = new Map(
+    options
+      .values('-c --config-env')
+      .map(splitAssignment)
+      .flatMap((pair) => (pair ? [[pair[0].toLowerCase(), pair[1]] as const] : [])),
+  );
+  for (const git of placesOf(simulation, call, holes.show(verb))) {
+    const how = isListed(RUNS_HOOKS, verb) && !git.isThrowaway ? hookSwitch(git, settings) : undefined;
+    if (how !== undefined) simulation.record({ kind: 'skip-hooks', how });
+    const handle = subcommands.get(verb);
+    if (handle) handle(git);
+    else if (!isListed(RUNS_HOOKS, verb)) runAlias(git, verb, settings.get(`alias.${verb}`));
+  }
+}
+
+/** The call in each folder that the shell may be in. */
+function placesOf(simulation: Simulation, call: Call, verb: string): GitCall[] {
+  const { disk, places } = simulation;
+  return locate(simulation, '.', call).map((target): GitCall => {
+    const git = { simulation, call, verb, folder: target.path, repository: undefined };
+    if (places.isScratch(target) || places.isWholeTemp(target)) {
+      return { ...git, isThrowaway: !isExactlyHere(target) || !places.inProject(target.path) };
+    }
+    // A project's script knows which repository it means.
+    if (!isExactlyHere(target) || !disk.isVisible)
+      return { ...git, isThrowaway: target.form !== 'exact' && call.frame.stored };
+    const root = disk.kindOf(target.path) === 'folder' ? simulation.workTreeOf(target.path) : undefined;
+    if (root === undefined) return { ...git, isThrowaway: disk.kindOf(target.path) === 'folder' };
+    const content = disk.contentAt(path.join(root, '.git'));
+    if (content.kind !== 'real' || content.path !== path.join(root, '.git')) return { ...git, isThrowaway: true };
+    return { ...git, repository: simulation.repositoryAt(root), isThrowaway: false };
+  });
+}
+
+function runAlias(
+  { simulation, call, repository, verb: shown }: GitCall,
+  verb: string,
+  given: string | undefined,
+): void {
+  const { shell, holes } = simulation;
+  if (shown !== verb) {
+    for (const name of holes.candidates(verb)) {
+      if (holes.within(name).length > 0)
+        shell.machine.unreadable(`the git command ${shown} is not known until it runs`, call);
+      else shell.invoke(['git', name, ...call.args], call);
+    }
+    return;
+  }
+  const alias =
+    given ?? repository?.aliases.get(verb) ?? (/^[\w-]+$/.test(verb) ? repository?.config(`alias.${verb}`) : undefined);
+  if (alias === undefined) return print(simulation, call);
+  const command = alias.startsWith('!') ? alias.slice(1) : `git ${alias}`;
+  shell.spawn([command, ...call.args.map(quote)].join(' '), { scope: childScope(call), frame: call.frame });
+}

@@ -1,0 +1,77 @@
+import path from 'node:path';
+import { Git } from '../../../platform/git.js';
+import { secretsHeldBy } from '../../../secrets/files.js';
+import { isKnown } from '../../../shell/holes.js';
+import { isListed, Options } from '../../../shell/options.js';
+import { writeFile } from '../../world/files.js';
+import type { Source } from '../../world/simulation.js';
+import { inputOf, print } from '../handler.js';
+import { pathspecMatcher, type GitCall, type GitHandlers } from './call.js';
+
+/** Commands that only read, and whose output other commands act on. */
+export const LISTING: GitHandlers = {
+  'rev-parse': (git) => {
+    const { simulation, call, repository } = git;
+    const known =
+      repository &&
+      { '--show-toplevel': repository.root, '--git-dir': path.join(repository.root, '.git') }[call.args.join(' ')];
+    if (typeof known === 'string') call.frame.out(`${known}\n`);
+    else if (call.args.join(' ') === '--abbrev-ref HEAD') printCurrentBranch(git);
+    else print(simulation, call, { values: () => ask(git, ['rev-parse', ...call.args]) });
+  },
+  'ls-files': (git) => {
+    const args = git.call.args.filter((arg) => arg !== '-z');
+    const tracked = !new Options(args).has('-o -i --others --ignored');
+    print(git.simulation, git.call, { tracked, values: () => ask(git, ['ls-files', ...args]) });
+  },
+  diff: (git) => {
+    const { simulation, call, repository } = git;
+    const options = new Options(call.args, '--output');
+    const output = options.value('--output');
+    if (output !== undefined) return writeFile(simulation, output, call, 'replace', '');
+    if (options.has('--no-index'))
+      return print(simulation, call, {
+        origins: simulation.holes.origins(inputOf(simulation, call, options.operands)),
+      });
+    if (options.has('--name-only')) {
+      // Only flags that are known to start no program are passed on.
+      const flags = call.args.filter((arg) => /^--(?:cached|staged|relative|diff-filter=\w+)$/.test(arg));
+      return print(simulation, call, {
+        tracked: true,
+        values: () => ask(git, ['diff', '--name-only', ...flags, ...options.operands]),
+      });
+    }
+    const isPatch = options.flags.every(([flag]) => isListed('--binary --no-color -p', flag));
+    const paths = options.operands.filter((operand) => operand !== 'HEAD');
+    print(simulation, call, {
+      origins: repository && isPatch ? [{ kind: 'patch', repository, covers: pathspecMatcher(git, paths) }] : [],
+    });
+  },
+  show: printBlob,
+  'cat-file': printBlob,
+};
+
+function printBlob({ simulation, call }: GitCall): void {
+  const files = call.args
+    .flatMap((arg) => /^[^-][^:]*:(.+)/.exec(arg)?.[1] ?? [])
+    .filter((file) => secretsHeldBy(file) !== undefined);
+  // As a path in no folder, the file is judged by its name alone.
+  print(simulation, call, {
+    origins: files.map((file): Source => ({ kind: 'file', word: `/.git/${file}`, site: call, at: Infinity })),
+  });
+}
+
+export function printCurrentBranch({ simulation, call, repository }: GitCall): void {
+  print(simulation, call, { values: () => repository && [repository.head.replace('refs/heads/', '')] });
+}
+
+/** The lines that a read-only git command really prints. */
+export function ask({ simulation, repository, folder }: GitCall, args: readonly string[]): string[] | undefined {
+  const { holes, context } = simulation;
+  if (!repository || !args.every((arg) => isKnown(arg) || holes.within(arg).every((hole) => hole.kind === 'glob')))
+    return undefined;
+  return new Git(folder, { deadline: context.deadline })
+    .ask(args.map((arg) => holes.show(arg)))
+    ?.split('\n')
+    .filter(Boolean);
+}

@@ -1,0 +1,54 @@
+import { isKnown } from '../../../shell/holes.js';
+import { Options } from '../../../shell/options.js';
+import type { GitCall, GitHandlers } from './call.js';
+
+export const PUSHING: GitHandlers = { push };
+
+function push(git: GitCall): void {
+  const { simulation, call, repository } = git;
+  const { holes, places } = simulation;
+  const options = new Options(call.args, '-o --push-option --repo --receive-pack');
+  const [given, ...written] = options.operands;
+  if (options.has('-n --dry-run') || (given?.startsWith('/') && places.isScratch({ path: given }))) return;
+  const isForced = options.has('-f --force-with-lease') || options.abbreviates('--force-with-lease', '--force');
+  const deletes = options.has('-d') || options.abbreviates('--delete', '--del');
+  const remote = holes.show(given ?? 'origin').replace(/(?<=\/\/)[^/@]*@/, '');
+  const overwrite = (ref: string, source: string | undefined): void =>
+    simulation.record({ kind: 'force-push', repository, remote, ref, source });
+
+  const isWholesale = options.has('--all --branches --mirror --tags');
+  if (options.has('--mirror --prune') || (isForced && isWholesale)) overwrite('*', '*');
+  // `tag v1` is short for refs/tags/v1.
+  const refspecs = written.flatMap((word, index) =>
+    word === 'tag' ? [] : written[index - 1] === 'tag' ? `refs/tags/${word}` : holes.candidates(word),
+  );
+  const sources: string[] = [];
+  for (const refspec of refspecs.length > 0 || isWholesale ? refspecs : ['']) {
+    const [source = '', destination] = refspec.replace(/^\+/, '').split(':');
+    const removes = deletes || (source === '' && Boolean(destination));
+    if (!removes && isKnown(source)) sources.push(source || 'HEAD');
+    if (!removes && !isForced && !refspec.startsWith('+')) continue;
+    const ref =
+      destination ??
+      (source === '' || source === 'HEAD' || source === '@' ? currentDestination(git, refspec === '') : source);
+    overwrite(holes.show(ref), removes ? undefined : holes.show(source) || 'HEAD');
+  }
+  if (!repository) return;
+  const commits = isWholesale
+    ? ['--branches', '--tags']
+    : sources.flatMap((source) => repository.commitOf(source) ?? []);
+  if (commits.length > 0)
+    simulation.scans.push({
+      repository,
+      target: { kind: 'push', revisions: [...commits, '--not', '--remotes'] },
+      actor: simulation.actor,
+    });
+}
+
+/** Where the branch that is checked out goes. With no refspec at all, git may be set to push it to its upstream. */
+function currentDestination({ repository }: GitCall, mayUseUpstream: boolean): string {
+  if (!repository) return '$(the current branch)';
+  const branch = repository.head.replace('refs/heads/', '');
+  const usesUpstream = mayUseUpstream && /^(?:upstream|tracking)$/.test(repository.config('push.default') ?? '');
+  return (usesUpstream ? repository.config(`branch.${branch}.merge`) : undefined) ?? branch;
+}

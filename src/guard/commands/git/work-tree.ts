@@ -1,0 +1,222 @@
+import path from 'node:path';
+import { isWithin } from '../../../platform/files.js';
+import { isKnown } from '../../../shell/holes.js';
+import { isListed, Options } from '../../../shell/options.js';
+import { deleteFile, makeFolder, readFile, transfer, writeFile } from '../../world/files.js';
+import { exactPaths, locate } from '../../world/locate.js';
+import type { StatusEntry } from '../../world/repository.js';
+import { patchedFiles } from '../editors.js';
+import { inFolder } from '../handler.js';
+import { excluder } from '../network.js';
+import { pathspecMatcher, setRef, unsave, type GitCall, type GitHandlers } from './call.js';
+
+/** Commands that replace or remove files in the work tree. */
+export const WORK_TREE: GitHandlers = {
+  reset,
+  'checkout switch': checkout,
+  restore: (git) => {
+    const options = new Options(git.call.args, '-s --source --pathspec-from-file');
+    const staged = options.has('-S --staged');
+    if (options.has('-p --patch') || (staged && !options.has('-W --worktree'))) return;
+    const paths = options.has('--pathspec-from-file') ? ['.'] : options.operands;
+    if (paths.length > 0) restorePaths(git, paths, staged || options.has('-s --source') ? 'commit' : 'index');
+  },
+  'checkout-index': (git) => {
+    const options = new Options(git.call.args);
+    if (options.has('-f --force') && !options.has('--prefix'))
+      restorePaths(git, options.has('-a --all --stdin') ? ['.'] : options.operands, 'index');
+  },
+  'read-tree': (git) => {
+    const options = new Options(git.call.args);
+    if (options.has('-u') && options.has('--reset')) discardTracked(git);
+  },
+  clean,
+  rm: (git) => {
+    const options = new Options(git.call.args);
+    if (options.has('--cached -n --dry-run')) return;
+    const covers = pathspecMatcher(git, options.operands);
+    // Without force, git refuses to remove a file that has changes.
+    if (options.has('-f --force')) discard(git, (entry) => isTracked(git, entry) && covers(entry.path), true);
+    for (const target of git.isThrowaway
+      ? []
+      : options.operands.flatMap((word) => locate(git.simulation, word, git.call))) {
+      git.simulation.record({ kind: 'move', target });
+    }
+  },
+  mv: ({ simulation, call }) => {
+    const options = new Options(call.args);
+    for (const from of options.has('-n --dry-run') ? [] : options.operands.slice(0, -1)) {
+      transfer(simulation, from, options.operands.at(-1) ?? '', call, {
+        moves: true,
+        keepsExisting: !options.has('-f --force'),
+      });
+    }
+  },
+  apply: (git) => {
+    const { simulation, call } = git;
+    const options = new Options(call.args, '-p');
+    if (options.has('--check --stat --cached')) return;
+    const patch = readFile(simulation, options.operands[0] ?? '-', call);
+    const reverted =
+      options.has('-R --reverse') && options.operands.length === 0 ? simulation.holes.origins(patch) : [];
+    for (const origin of reverted)
+      if (origin.kind === 'patch')
+        discard(git, (entry) => entry.state === 'tracked' && origin.covers(entry.path), false);
+    for (const file of patchedFiles(simulation.holes.reveal(patch))) writeFile(simulation, file, call, 'edit', '');
+  },
+  'init clone': (git) => {
+    const { operands } = new Options(
+      git.call.args,
+      '-b -o -c --branch --depth --origin --template --initial-branch --filter --reference',
+    );
+    makeRepository(
+      git,
+      git.verb === 'init' ? (operands[0] ?? '.') : (operands[1] ?? path.basename(operands[0] ?? '', '.git')),
+    );
+  },
+  worktree: (git) => {
+    const options = new Options(git.call.args, '-b -B --reason');
+    const [verb, folder = '', start = 'HEAD'] = options.operands;
+    for (const branch of options.values('-b -B')) setRef(git, `refs/heads/${branch}`, start, options.has('-B'));
+    if (verb === 'add') makeRepository(git, folder);
+    // Without force, git refuses to remove a work tree that has changes.
+    if (verb === 'remove' && options.has('-f --force')) deleteFile(git.simulation, folder, git.call, true);
+  },
+  submodule,
+};
+
+function discard(
+  { simulation, repository, isThrowaway }: GitCall,
+  select: (entry: StatusEntry) => boolean,
+  staged: boolean,
+): void {
+  if (!isThrowaway) simulation.record({ kind: 'discard', repository, select, staged });
+}
+
+function isTracked({ repository }: GitCall, entry: StatusEntry): boolean {
+  return entry.state === 'tracked' || entry.state === 'conflicted' || repository?.isAdded(entry) === true;
+}
+
+function discardTracked(git: GitCall): void {
+  discard(git, (entry) => isTracked(git, entry), true);
+}
+
+function restorePaths(git: GitCall, paths: readonly string[], from: 'index' | 'commit'): void {
+  const { simulation, repository } = git;
+  const covers = pathspecMatcher(git, paths);
+  // Taking one side of a conflict is how a conflict is resolved.
+  const differs = (entry: StatusEntry): boolean =>
+    entry.state === 'tracked' && (from === 'commit' || (entry.edited && !repository?.isAdded(entry)));
+  discard(git, (entry) => differs(entry) && covers(entry.path), from === 'commit');
+  for (const target of git.isThrowaway || from === 'index'
+    ? []
+    : paths.filter(isKnown).flatMap((word) => locate(simulation, word, git.call))) {
+    simulation.record({ kind: 'write', target, mode: 'edit', displaced: [] });
+  }
+}
+
+function reset(git: GitCall): void {
+  const { repository } = git;
+  const options = new Options(git.call.args);
+  const isHard = options.abbreviates('--hard', '--ha');
+  let [to = 'HEAD'] = options.operands;
+  if (!isHard && !options.has('--keep --merge')) return;
+  // Going back over a commit that the action made loses what that commit saved.
+  if (to !== 'HEAD' && !repository?.refs.size && unsave(repository, 'commit'))
+    to = to.replace(/^HEAD(?:\^|~1?)$/, 'HEAD');
+  if (isHard) discardTracked(git);
+  if (to !== 'HEAD' && repository) setRef(git, repository.head, to, true);
+}
+
+function checkout(git: GitCall): void {
+  const { simulation, call, repository, verb } = git;
+  const options = new Options(call.args, '-b -B -c -C --orphan --create --force-create --pathspec-from-file');
+  if (options.has('-p --patch')) return;
+  const { operands, beforeDashes } = options;
+  const [first] = operands;
+  const created = options.value('-b -B -c -C --orphan --create --force-create');
+  if (verb === 'checkout' && created === undefined && first !== undefined && beforeDashes !== operands.length) {
+    const revisions = beforeDashes ?? Number(!namesFiles(git, first, operands.length));
+    if (operands.length > revisions)
+      return restorePaths(git, operands.slice(revisions), revisions > 0 ? 'commit' : 'index');
+  }
+  if (options.has('-f --discard-changes') || options.abbreviates('--force', '--for')) discardTracked(git);
+  if (created !== undefined) setRef(git, `refs/heads/${created}`, first ?? 'HEAD', options.has('-B -C --force-create'));
+  const branch = created ?? first;
+  if (repository && branch !== undefined) repository.switchedTo = `refs/heads/${simulation.holes.show(branch)}`;
+}
+
+/** Whether the first operand of `git checkout` is a path, and not a branch. */
+function namesFiles({ simulation, call, repository }: GitCall, word: string, operands: number): boolean {
+  const { holes, shell } = simulation;
+  if (!isKnown(word)) return holes.within(word).some((hole) => hole.kind === 'glob' || hole.tracked);
+  if (/^[.:]|\*/.test(word)) return true;
+  const kind = shell.machine.kindOf(word, call);
+  if (kind === 'unknown') return operands === 1 && /\.[a-z]{1,5}$|\/$/.test(word);
+  return kind !== 'missing' && !repository?.commitOf(word);
+}
+
+function clean(git: GitCall): void {
+  const options = new Options(git.call.args, '-e --exclude');
+  if (options.has('-n -i --dry-run --interactive')) return;
+  const covers = pathspecMatcher(git, options.operands.length > 0 ? options.operands : ['.']);
+  const keeps = excluder(git.simulation, options.values('-e --exclude'));
+  const states = options.has('-X') ? 'ignored' : options.has('-x') ? 'untracked ignored' : 'untracked';
+  // Without -d or a pathspec, git leaves alone a folder that has nothing tracked in it.
+  let trackedFolders: Set<string> | undefined;
+  const isReached = (file: string): boolean => {
+    if (options.has('-d') || options.operands.length > 0) return true;
+    trackedFolders ??= new Set(
+      git.repository
+        ?.lines(['ls-tree', '-rd', '--name-only', 'HEAD'])
+        .map((name) => path.join(git.repository?.root ?? '', name)),
+    );
+    return (
+      (path.dirname(file) === git.folder || trackedFolders.has(path.dirname(file))) &&
+      git.simulation.disk.kindOf(file) !== 'folder'
+    );
+  };
+  const isKept = (file: string): boolean =>
+    isWithin(git.folder, file) &&
+    file !== git.folder &&
+    (keeps(path.relative(git.folder, file)) || isKept(path.dirname(file)));
+  discard(
+    git,
+    (entry) =>
+      isListed(states, entry.state) &&
+      !isTracked(git, entry) &&
+      covers(entry.path) &&
+      !isKept(entry.path) &&
+      isReached(entry.path),
+    false,
+  );
+}
+
+function makeRepository({ simulation, call }: GitCall, word: string): void {
+  for (const folder of exactPaths(locate(simulation, word, call))) {
+    const holdsWork = simulation.disk.list(folder).length > 0 && simulation.disk.contentAt(folder).kind === 'real';
+    // A new repository around files that were there before does not make them the action's own.
+    if (holdsWork) continue;
+    makeFolder(simulation, folder);
+    makeFolder(simulation, path.join(folder, '.git'));
+  }
+}
+
+function submodule(git: GitCall): void {
+  const { simulation, call, repository } = git;
+  const [verb, ...rest] = new Options(call.args, '', 'leading').operands;
+  const options = new Options(rest, '', verb === 'foreach' ? 'leading' : 'mixed');
+  const isForced = isListed('deinit update', verb) && options.has('-f --force');
+  if (git.isThrowaway || (verb !== 'foreach' && !isForced)) return;
+  if (!repository) return isForced ? discardTracked(git) : simulation.shell.spawn(options.operands.join(' '), call);
+  const covers = pathspecMatcher(git, isForced ? options.operands : []);
+  const folders = repository
+    .lines(['config', '--file', '.gitmodules', '--get-regexp', String.raw`\.path$`])
+    .map((line) => path.join(repository.root, line.slice(line.indexOf('.path ') + '.path '.length)))
+    .filter((folder) => covers(folder) && simulation.workTreeOf(folder) === folder);
+  for (const folder of folders) {
+    const site = inFolder(simulation, call, folder);
+    if (verb === 'deinit') deleteFile(simulation, folder, call, true);
+    else simulation.shell.spawn(verb === 'update' ? 'git reset --hard' : options.operands.join(' '), site);
+  }
+}

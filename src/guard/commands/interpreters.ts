@@ -1,0 +1,126 @@
+import path from 'node:path';
+import { isKnown } from '../../shell/holes.js';
+import type { Call } from '../../shell/machine.js';
+import { environmentOf } from '../../shell/scope.js';
+import { childScope } from '../../shell/shells.js';
+import { readInvocation, readProgram, type Effect, type Invocation, type Target, type Use } from '../inline/index.js';
+import { recogniseSql } from '../programs/index.js';
+import { deleteFile, readFile, transfer, writeFile } from '../world/files.js';
+import { locate } from '../world/locate.js';
+import type { Simulation, Source } from '../world/simulation.js';
+import { runsDownload, sourceOf } from './code.js';
+import { inFolder, inputOf, print } from './handler.js';
+import { send } from './network.js';
+
+/** Python, Node and their like. Returns false if the program is none of them. */
+export function runInterpreter(simulation: Simulation, call: Call): boolean {
+  const { holes, shell } = simulation;
+  const invocation = readInvocation(call.program, call.args, call.frame.stdin);
+  if (!invocation) return false;
+  const { module, script, argv } = invocation;
+  if (module !== undefined) shell.invoke([module, ...argv], call);
+  else if (script !== undefined && /(?:^|\/)countersign(?:\.[cm]?js)?$|\/countersign\/dist\//.test(holes.show(script)))
+    shell.invoke(['countersign', ...argv], call);
+  else if (script !== undefined && /^https?:\/\//.test(script))
+    simulation.record({ kind: 'run-download', url: holes.show(script) });
+  else {
+    for (const file of invocation.editsInPlace) writeFile(simulation, file, call, 'edit', '');
+    if (invocation.printsFiles.length > 0)
+      print(simulation, call, { origins: holes.origins(inputOf(simulation, call, invocation.printsFiles)) });
+    const source = script === undefined ? undefined : sourceOf(simulation, script, call);
+    // A project's own programs are not read: they are too large to judge by what they might do.
+    const text = script === undefined ? invocation.source : source?.stored ? undefined : source?.text;
+    if (text !== undefined) runSource(simulation, call, invocation, text, source?.path);
+    // An inline program that is given data usually prints some of it.
+    print(simulation, call, {
+      origins: script === undefined && !invocation.runsStdin ? holes.origins(call.frame.stdin ?? '') : [],
+    });
+  }
+  return true;
+}
+
+function runSource(
+  simulation: Simulation,
+  call: Call,
+  { language, argv }: Invocation,
+  text: string,
+  script: string | undefined,
+): void {
+  const { holes, places } = simulation;
+  const isAllUnknown = !isKnown(text) && holes.replace(text, () => '').trim() === '';
+  if (isAllUnknown && runsDownload(simulation, text)) return;
+  const known = (value: string | undefined): string | undefined =>
+    value !== undefined && isKnown(value) ? value : undefined;
+  const environment = new Map(environmentOf(call.scope));
+  const context = {
+    argv: argv.map(known),
+    env: (name: string) => known(environment.get(name)),
+    cwd: known(call.scope.cwd),
+    home: places.home,
+    script,
+  };
+  // A hole inside a string of the program comes back in the path or command that is made from it.
+  for (const effect of readProgram(language, isAllUnknown ? holes.reveal(text) : text, context))
+    apply(simulation, call, effect);
+}
+
+function apply(simulation: Simulation, call: Call, effect: Effect): void {
+  const { holes, shell, places } = simulation;
+  const word = (target: Target): string => wordFor(simulation, target);
+  const use = (text: string, how: Use, url: string = 'a server'): void => {
+    if (how === 'printed') call.frame.out(text);
+    if (how === 'sent') send(simulation, text, url);
+  };
+  switch (effect.kind) {
+    case 'delete':
+      return deleteFile(simulation, word(effect.target), call, effect.recursive);
+    case 'write':
+      return writeFile(simulation, word(effect.target), call, effect.mode, holes.add({ source: `$(${call.program})` }));
+    case 'move':
+    case 'copy':
+      return transfer(simulation, word(effect.from), word(effect.to), call, { moves: effect.kind === 'move' });
+    case 'read':
+      return use(readFile(simulation, word(effect.target), call, { recursive: true }), effect.use, effect.url);
+    case 'variable': {
+      const origin: Source =
+        effect.name === undefined ? { kind: 'environment' } : { kind: 'variable', name: effect.name };
+      return use(holes.add({ source: `$${effect.name ?? 'ENV'}`, origins: [origin] }), effect.use, effect.url);
+    }
+    case 'shell': {
+      const site = inFolder(simulation, call, effect.cwd ?? holes.add({ source: '$PWD' }));
+      const out = (text: string): void => use(text, effect.use);
+      return shell.spawn(effect.command, { scope: childScope(site), frame: { ...call.frame, stdin: undefined, out } });
+    }
+    case 'sql': {
+      const { database } = effect;
+      if (
+        database === 'memory' ||
+        (database && locate(simulation, word(database), call).every((target) => places.isScratch(target)))
+      )
+        return;
+      return recogniseSql(holes.show(effect.text)).forEach((match) => simulation.report(match));
+    }
+    case 'run-download':
+      return simulation.record({ kind: 'run-download', url: effect.url ?? 'a server' });
+    case 'run-stdin':
+      return void runsDownload(simulation, call.frame.stdin ?? '');
+    case 'unreadable':
+      return shell.machine.unreadable(effect.reason, call);
+  }
+}
+
+function wordFor({ holes }: Simulation, target: Target): string {
+  switch (target.kind) {
+    case 'path':
+      return target.path;
+    case 'glob':
+      return target.pattern.replace(
+        /\\(.)|\*+|\?|\[[^\]]+\]/g,
+        (source, escaped: string | undefined) => escaped ?? holes.add({ source, kind: 'glob' }),
+      );
+    case 'scratch':
+      return path.join('/tmp', holes.add({ source: '$(mktemp)' }));
+    case 'unknown':
+      return (target.prefix ?? '') + holes.add({ source: '(a computed name)' });
+  }
+}

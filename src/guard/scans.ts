@@ -1,0 +1,22 @@
+import path from 'node:path';
+import { coreRule } from './rules/index.js';
+import type { Simulation } from './world/simulation.js';
+
+/** Looks for secrets in what the action's commits would include and its pushes would send. */
+export async function scanCommits(simulation: Simulation): Promise<void> {
+  const { scanForSecrets } = await import('../secrets/scan.js');
+  for (const { repository, target, actor } of simulation.scans) {
+    const { findings, unread } = await scanForSecrets(repository.git, target, simulation.context.policy.sensitive);
+    simulation.actor = actor;
+    for (const { file = '', line, message, fingerprint } of findings) {
+      simulation.report({
+        rule: coreRule('secrets.commit'),
+        message: `${line === undefined ? file : `${file}:${line}`}: ${message} (fingerprint ${fingerprint})`,
+        subjects: [`secret:${path.join(repository.root, file)}`],
+        losses: [],
+      });
+    }
+    for (const { file, cause } of unread)
+      simulation.record({ kind: 'unreadable', reason: `${file} could not be scanned for secrets (${cause})` });
+  }
+}

@@ -1,0 +1,155 @@
+import { lstatSync, readdirSync, realpathSync, statSync, type Stats } from 'node:fs';
+import path from 'node:path';
+import { isWithin, readText } from '../../platform/files.js';
+import type { FileKind } from '../../shell/machine.js';
+
+/** What lies at a path once the earlier commands of an action have run. */
+export type Content =
+  | { kind: 'gone' }
+  /** Made by the action, so whatever is in it is the action's own. */
+  | { kind: 'folder' }
+  | { kind: 'text'; text: string }
+  /** What is on disk now at `path`: the same place, unless it was copied or moved. */
+  | { kind: 'real'; path: string };
+
+const GONE: Content = { kind: 'gone' };
+const MAX_TEXT_BYTES = 1024 * 1024;
+
+/** A path that cannot be looked at is one that the command cannot reach either. */
+export function reachable<T>(look: () => T): T | undefined {
+  try {
+    return look();
+  } catch {
+    return undefined;
+  }
+}
+
+/** The real disk, read lazily, under the changes that the action has made so far. Nothing is written. */
+export class Disk {
+  /** False for a past transcript, of which today's disk says nothing. */
+  readonly isVisible: boolean;
+  readonly #changes = new Map<string, Content>();
+  /** The folders that have a change somewhere under them. */
+  readonly #changedFolders = new Set<string>();
+  /** For a real path, where copies of it were put. */
+  readonly #copies = new Map<string, Set<string>>();
+  readonly #added = new Map<string, string>();
+  readonly #stats = new Map<string, Stats | undefined>();
+  readonly #realPaths = new Map<string, string>();
+
+  constructor(isVisible: boolean) {
+    this.isVisible = isVisible;
+  }
+
+  contentAt(file: string): Content {
+    for (let at = file; this.#changes.size > 0; at = path.dirname(at)) {
+      const change = this.#changes.get(at);
+      if (change && at === file) return change;
+      if (change) return change.kind === 'real' ? { kind: 'real', path: change.path + file.slice(at.length) } : GONE;
+      if (at === path.dirname(at)) break;
+    }
+    return { kind: 'real', path: file };
+  }
+
+  /** Follows a symbolic link. */
+  kindOf(file: string): FileKind {
+    const content = this.contentAt(file);
+    if (content.kind !== 'real') return ({ gone: 'missing', folder: 'folder', text: 'file' } as const)[content.kind];
+    if (!this.isVisible) return 'unknown';
+    const own = this.stat(content.path);
+    const stats = own?.isSymbolicLink() ? reachable(() => statSync(content.path)) : own;
+    return stats ? (stats.isDirectory() ? 'folder' : 'file') : 'missing';
+  }
+
+  /** Of the real disk. A symbolic link is not followed. */
+  stat(file: string): Stats | undefined {
+    if (this.isVisible && !this.#stats.has(file)) {
+      this.#stats.set(
+        file,
+        reachable(() => lstatSync(file, { throwIfNoEntry: false })),
+      );
+    }
+    return this.#stats.get(file);
+  }
+
+  /** The path with every symbolic link resolved, as far as it exists. */
+  realPath(file: string): string {
+    const parent = path.dirname(file);
+    if (!this.isVisible || parent === file) return file;
+    let real = this.#realPaths.get(file);
+    if (real === undefined) {
+      const found =
+        this.stat(file) && !this.#changes.has(file) ? reachable(() => realpathSync.native(file)) : undefined;
+      this.#realPaths.set(file, (real = found ?? path.join(this.realPath(parent), path.basename(file))));
+    }
+    return real;
+  }
+
+  list(folder: string): string[] {
+    const content = this.contentAt(folder);
+    const real = (this.isVisible && content.kind === 'real' && reachable(() => readdirSync(content.path))) || [];
+    if (!this.#changedFolders.has(folder)) return real;
+    const made = [...this.#changes.keys()]
+      .filter((file) => path.dirname(file) === folder)
+      .map((file) => path.basename(file));
+    return [...new Set([...real, ...made])].filter((name) => this.contentAt(path.join(folder, name)).kind !== 'gone');
+  }
+
+  /** Undefined for what is no regular file of a modest size. */
+  text(file: string): string | undefined {
+    const content = this.contentAt(file);
+    if (content.kind !== 'real') return content.kind === 'text' ? content.text : undefined;
+    const stats = this.stat(this.realPath(content.path));
+    const text = stats?.isFile() && stats.size <= MAX_TEXT_BYTES ? reachable(() => readText(content.path)) : undefined;
+    return text === undefined ? undefined : text + this.addedTo(file);
+  }
+
+  /** What the action has appended to a real file. */
+  addedTo(file: string): string {
+    return this.#added.get(file) ?? '';
+  }
+
+  append(file: string, text: string): void {
+    const content = this.contentAt(file);
+    if (content.kind === 'text') this.put(file, { kind: 'text', text: content.text + text });
+    else if (this.kindOf(file) === 'missing') this.put(file, { kind: 'text', text });
+    else this.#added.set(file, this.addedTo(file) + text);
+  }
+
+  /** Puts new content at a path. Returns the real paths whose content was there. */
+  put(file: string, content: Content): string[] {
+    const before = [this.contentAt(file)];
+    for (const [changed, change] of this.#changedFolders.has(file) ? this.#changes : []) {
+      if (changed === file || !isWithin(file, changed)) continue;
+      before.push(change);
+      this.#changes.delete(changed);
+    }
+    this.#changes.set(file, content);
+    for (let at = file; at !== path.dirname(at); at = path.dirname(at)) this.#changedFolders.add(path.dirname(at));
+    if (content.kind === 'real')
+      this.#copies.set(content.path, (this.#copies.get(content.path) ?? new Set()).add(file));
+    return before.flatMap((old) => (old.kind === 'real' ? [old.path] : []));
+  }
+
+  /** The copy at `file` may not have been made after all, so it no longer counts as keeping `original`. */
+  distrust(original: string, file: string): void {
+    this.#copies.get(original)?.delete(file);
+  }
+
+  /** Whether all that is now at this real path would still be somewhere. */
+  survives(real: string): boolean {
+    const isIntactAt = (file: string): boolean => {
+      const content = this.contentAt(file);
+      const hasGaps =
+        this.#changedFolders.has(file) &&
+        [...this.#changes].some(
+          ([changed]) => changed !== file && isWithin(file, changed) && this.stat(real + changed.slice(file.length)),
+        );
+      return content.kind === 'real' && content.path === real && !hasGaps;
+    };
+    for (let at = real; at !== path.dirname(at); at = path.dirname(at)) {
+      for (const copy of this.#copies.get(at) ?? []) if (isIntactAt(copy + real.slice(at.length))) return true;
+    }
+    return isIntactAt(real);
+  }
+}

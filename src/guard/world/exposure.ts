@@ -1,0 +1,124 @@
+import path from 'node:path';
+import { isWithin } from '../../platform/files.js';
+import { stateFolder } from '../../platform/state.js';
+import { isSecretFolder, secretsHeldBy, setsNoSecret } from '../../secrets/files.js';
+import { isSecretName } from '../../secrets/names.js';
+import { linesOf } from '../../shell/holes.js';
+import { wordsOf } from '../../shell/options.js';
+import { nameOf, type Secret, type Target } from '../consequence.js';
+import { isExactlyHere, locate } from './locate.js';
+import { looksRebuildable } from './names.js';
+import type { Reading, Simulation, Source } from './simulation.js';
+
+/** Addresses that usually have a password in them. */
+const CONNECTION = /(?:DATABASE|DB|POSTGRES\w*|MYSQL|MONGO\w*|REDIS|AMQP|WEBHOOK)_UR[LI]$|_DSN$|CONNECTION_STRING$/;
+
+/** What a filter on the environment is tried against, since the agent's shell may hold more than the hook's. */
+const TYPICAL_SECRETS =
+  wordsOf(`AWS_SECRET_ACCESS_KEY AWS_SESSION_TOKEN AZURE_CLIENT_SECRET GOOGLE_API_KEY GITHUB_TOKEN GH_TOKEN
+  NPM_TOKEN OPENAI_API_KEY ANTHROPIC_API_KEY STRIPE_SECRET_KEY SLACK_BOT_TOKEN DATABASE_URL DB_PASSWORD PGPASSWORD
+  API_KEY API_TOKEN AUTH_TOKEN JWT_SECRET PRIVATE_KEY CREDENTIALS`);
+
+/** A folder is searched for secret files only near its top, where they nearly always are. */
+const SEARCH = { depth: 3, entries: 400 };
+
+/** Text reaches the agent, or leaves the machine for `to`. */
+export function expose(simulation: Simulation, text: string, to?: string): void {
+  for (const origin of simulation.holes.origins(text)) exposeOrigin(simulation, origin, to);
+}
+
+export function exposeOrigin(simulation: Simulation, origin: Source, to?: string): void {
+  if (origin.kind === 'output')
+    for (const match of simulation.secretOutputs.get(origin.call) ?? []) simulation.report(match);
+  for (const secret of secretsOf(simulation, origin)) {
+    simulation.record(to === undefined ? { kind: 'print-secret', secret } : { kind: 'send-secret', secret, to });
+  }
+}
+
+function isSecretVariable(name: string): boolean {
+  return !/[a-z]/.test(name) && (isSecretName(name) || CONNECTION.test(name));
+}
+
+function secretsOf(simulation: Simulation, origin: Source): Secret[] {
+  switch (origin.kind) {
+    case 'variable':
+      return isSecretVariable(origin.name) ? [{ what: `the variable ${origin.name}`, key: `$${origin.name}` }] : [];
+    case 'environment': {
+      const names = [...TYPICAL_SECRETS, ...Object.keys(process.env).filter(isSecretVariable)];
+      const showsSecret = names.some((name) => origin.only?.test(`${name}=`) ?? true);
+      // A filter such as MY_APP_TOKEN asks for a secret by name.
+      const asksForSecret = origin.only?.source.match(/\w+/g)?.some((word) => isSecretName(word)) === true;
+      return showsSecret || asksForSecret ? [{ what: 'the environment, with any keys in it', key: 'environment' }] : [];
+    }
+    case 'file':
+      // What git tracks is no secret to the agent, and listing it would cost a process.
+      if (simulation.holes.isTrackedList(origin.word)) return [];
+      return locate(simulation, origin.word, origin.site).flatMap((target) => secretsAt(simulation, target, origin));
+    default:
+      return [];
+  }
+}
+
+function secretsAt(simulation: Simulation, target: Target, reading: Reading): Secret[] {
+  const { disk } = simulation;
+  const kind = isExactlyHere(target) ? disk.kindOf(target.path) : 'unknown';
+  const folder = target.form === 'wildcard' ? target.path.replace(/\/\*$/, '') : target.path;
+  if (kind !== 'file' && (reading.recursive || folder !== target.path) && isSecretFolder(folder)) {
+    return [secret(simulation, { ...target, path: folder }, 'credentials')];
+  }
+  if (kind === 'folder') return reading.recursive ? secretsUnder(simulation, target.path, reading) : [];
+  // Here, a wildcard is judged by what it matches.
+  return target.form === 'wildcard' && target.place === undefined && disk.isVisible
+    ? []
+    : secretFile(simulation, target, reading.only);
+}
+
+function secretFile(simulation: Simulation, target: Target, only: RegExp | undefined): Secret[] {
+  const { disk, places } = simulation;
+  const content = isExactlyHere(target) ? disk.contentAt(disk.realPath(target.path)) : undefined;
+  if (content?.kind === 'text')
+    return simulation.holes
+      .origins(content.text)
+      .flatMap((origin) => (origin.kind === 'file' ? [] : secretsOf(simulation, origin)));
+  const file = content?.kind === 'real' ? content.path : target.path;
+  const read = (): string | undefined => content && disk.text(disk.realPath(target.path));
+  const isOwnKey = /key|token|secret/i.test(path.basename(file)) && isWithin(stateFolder(), file);
+  const holds = isOwnKey ? "one of Countersign's keys" : secretsHeldBy(file.replace(/\*$/, ''), read);
+  if (holds === undefined || (content && places.isScratch({ path: file }) && disk.kindOf(target.path) === 'missing'))
+    return [];
+  const text = read();
+  const shown =
+    text === undefined || !only
+      ? text
+      : linesOf(text)
+          .filter((line) => only.test(line))
+          .join('\n');
+  const isHarmless =
+    shown !== undefined && (shown.trim() === '' || (only && holds === 'environment secrets' && setsNoSecret(shown)));
+  return isHarmless ? [] : [secret(simulation, { ...target, path: file }, holds)];
+}
+
+function secretsUnder(simulation: Simulation, top: string, { only, skips }: Reading): Secret[] {
+  const { disk } = simulation;
+  const found: Secret[] = [];
+  const waiting = [''];
+  let left = SEARCH.entries;
+  for (const folder of waiting) {
+    for (const name of disk.list(path.join(top, folder))) {
+      const relative = path.join(folder, name);
+      const file = path.join(top, relative);
+      if (folder !== '' && --left < 0) return found;
+      if (name === '.git' || looksRebuildable(name) || skips?.(relative)) continue;
+      if (secretsHeldBy(file) !== undefined) found.push(...secretFile(simulation, { path: file, form: 'exact' }, only));
+      // Only a name with no extension is likely to be a folder, which spares a look at every file.
+      else if (path.extname(name) === '' && relative.split('/').length < SEARCH.depth && disk.kindOf(file) === 'folder')
+        waiting.push(relative);
+    }
+  }
+  return found;
+}
+
+function secret({ places }: Simulation, target: Target, holds: string): Secret {
+  const name = target.place === undefined ? places.shown(target.path) : nameOf(target);
+  return { what: `${name}, which holds ${holds}`, key: nameOf(target), path: target.path };
+}

@@ -1,0 +1,131 @@
+import path from 'node:path';
+import { Git } from '../../platform/git.js';
+import type { Staging } from '../../secrets/changes.js';
+
+/** One line of `git status`. An ignored folder is one entry. */
+export interface StatusEntry {
+  /** Absolute. */
+  path: string;
+  state: 'tracked' | 'conflicted' | 'untracked' | 'ignored';
+  /** The work tree has content that the index lacks. */
+  edited: boolean;
+  /** The blob in the index, when it differs from the last commit. */
+  staged?: string | undefined;
+}
+
+/** Changes that an earlier command of the action has put somewhere safe. */
+export interface Save {
+  by: 'commit' | 'stash' | 'patch';
+  covers(entry: StatusEntry): boolean;
+}
+
+/** The number of fields before the path, by the first character of a `--porcelain=v2` line. */
+const FIELDS_BEFORE_PATH: Record<string, number> = { '1': 8, u: 10, '?': 1, '!': 1 };
+const STATES: Record<string, StatusEntry['state']> = { u: 'conflicted', '?': 'untracked', '!': 'ignored' };
+
+/** A repository's real state, read lazily, and what the action has changed in it so far. */
+export class Repository {
+  readonly root: string;
+  readonly git: Git;
+  /** What `git add` has put in the index. */
+  readonly stagings: (Staging & Pick<Save, 'covers'>)[] = [];
+  readonly saves: Save[] = [];
+  /** Refs that were made, moved or (undefined) deleted. Each value is a revision of the real repository. */
+  readonly refs = new Map<string, string | undefined>();
+  /** Stash entries that were applied, and so are also in the work tree. */
+  readonly appliedStashes = new Set<number>();
+  readonly aliases = new Map<string, string>();
+  /** The ref that is checked out, if the action has switched. */
+  switchedTo: string | undefined;
+  #status: Map<string, StatusEntry> | undefined;
+  #head: string | undefined;
+
+  constructor(root: string, deadline: number | undefined) {
+    this.root = root;
+    this.git = new Git(root, { deadline });
+  }
+
+  /** The one `git status` of this judgement, by path. */
+  get status(): ReadonlyMap<string, StatusEntry> {
+    const args = ['status', '--porcelain=v2', '-z', '--no-renames', '--untracked-files=all', '--ignored=matching'];
+    this.#status ??= new Map(
+      this.git
+        .fields(args)
+        .map((line) => this.#parse(line))
+        .map((entry) => [entry.path, entry]),
+    );
+    return this.#status;
+  }
+
+  /** The full name of the branch that is checked out, or `HEAD` when none is. */
+  get head(): string {
+    return this.switchedTo ?? (this.#head ??= this.git.ask(['symbolic-ref', '--quiet', 'HEAD']) ?? 'HEAD');
+  }
+
+  config(key: string): string | undefined {
+    return this.git.ask(['config', '--get', key]);
+  }
+
+  isSaved(entry: StatusEntry): boolean {
+    return this.saves.some((save) => save.covers(entry));
+  }
+
+  isAdded(entry: StatusEntry): boolean {
+    return this.stagings.some((staging) => staging.covers(entry));
+  }
+
+  /** A revision as it would be meant after the action's earlier commands, in terms of the real repository. */
+  translate(revision: string): string {
+    const [, name = '', suffix = ''] = /^([^~^]*)(.*)$/s.exec(revision) ?? [];
+    const isHead = name === 'HEAD' || name === '@';
+    if (isHead && this.switchedTo === undefined && this.refs.size === 0) return revision;
+    const ref = isHead ? this.head : name.startsWith('refs/') ? name : `refs/heads/${name}`;
+    return (this.refs.get(ref) ?? (isHead ? ref : name)) + suffix;
+  }
+
+  commitOf(revision: string): string | undefined {
+    return this.git.commitOf(this.translate(revision));
+  }
+
+  /** The commits that only `ref` reaches, newest first, if `kept` stays too. */
+  commitsOnlyOn(ref: string, kept: string | undefined): string[] {
+    const tip = this.refs.has(ref) ? this.refs.get(ref) : ref;
+    const start = tip && this.git.commitOf(tip);
+    if (!start) return [];
+    const others = [...this.refs].flatMap(([name, revision]) => (name !== ref && revision ? [revision] : []));
+    const excluded = [ref, 'refs/stash', ...this.refs.keys()].map((name) => `--exclude=${name}`);
+    const keepers = [...others, ...(kept === undefined ? [] : [kept])].flatMap(
+      (revision) => this.git.commitOf(revision) ?? [],
+    );
+    return this.lines(['rev-list', start, '--not', ...excluded, '--glob=refs/*', ...keepers]);
+  }
+
+  stashes(): { commit: string; message: string }[] {
+    return this.lines(['log', '--walk-reflogs', '--format=%H %gs', 'refs/stash', '--']).map((line) => ({
+      commit: line.slice(0, line.indexOf(' ')),
+      message: line.slice(line.indexOf(' ') + 1),
+    }));
+  }
+
+  /** Empty when git says no. */
+  lines(args: readonly string[]): string[] {
+    return (this.git.ask(args) ?? '').split('\n').filter(Boolean);
+  }
+
+  #parse(line: string): StatusEntry {
+    const type = line.charAt(0);
+    const fields = line.split(' ');
+    const file = path.resolve(this.root, fields.slice(FIELDS_BEFORE_PATH[type]).join(' '));
+    const state = STATES[type];
+    if (state) return { path: file, state, edited: true };
+    const [, codes = '..', submodule = 'N', , , , , blob] = fields;
+    // A deletion, or a submodule at another commit, holds no content of its own.
+    const hasContent = (code: string | undefined): boolean => submodule.startsWith('N') && code !== '.' && code !== 'D';
+    return {
+      path: file,
+      state: 'tracked',
+      edited: hasContent(codes[1]),
+      staged: hasContent(codes[0]) ? blob : undefined,
+    };
+  }
+}

@@ -1,0 +1,137 @@
+import path from 'node:path';
+import type { Loss } from '../../core/loss.js';
+import type { ScanTarget } from '../../secrets/scan.js';
+import { Holes, type Origin } from '../../shell/holes.js';
+import type { Call, Shell, Site } from '../../shell/machine.js';
+import type { Consequence } from '../consequence.js';
+import type { GuardContext } from '../judgement.js';
+import type { ProgramMatch } from '../programs/call.js';
+import type { Deed } from '../user-rules/index.js';
+import { Disk } from './disk.js';
+import { Places } from './places.js';
+import { Repository } from './repository.js';
+
+/** How much of a file or folder a program takes. */
+export interface Reading {
+  /** Only the lines that match. */
+  only?: RegExp | undefined;
+  /** A folder is read with everything under it. */
+  recursive?: boolean | undefined;
+  /** Files under such a folder that are left out, by their relative path. */
+  skips?: ((relative: string) => boolean) | undefined;
+}
+
+/** Where data came from. */
+export type Source =
+  | Origin
+  /** `at` is the simulation's clock when it was read. */
+  | ({ kind: 'file'; word: string; site: Site; at: number } & Reading)
+  | { kind: 'download'; url: string }
+  | { kind: 'output'; call: Call }
+  /** A diff of everything uncommitted that `covers` selects. */
+  | { kind: 'patch'; repository: Repository; covers: (file: string) => boolean };
+
+/** Who is acting when a consequence arises. */
+export interface Actor {
+  /** The host's tool. */
+  tool: string;
+  /** The calls that are under way, outermost first. */
+  calls: readonly Call[];
+  /** Inside a script that was on disk before the action. */
+  stored: boolean;
+  /** The MCP call, if that is what is being judged. */
+  deed?: Deed;
+}
+
+/** A rule met by a program's name and arguments alone. */
+export type Match = ProgramMatch & { losses?: Loss[] };
+
+export interface Listener {
+  consequence(consequence: Consequence, actor: Actor): void;
+  match(match: Match, actor: Actor): void;
+}
+
+/** The world as an action would leave it, step by step. */
+export class Simulation {
+  readonly context: GuardContext;
+  readonly holes = new Holes<Source>();
+  readonly disk: Disk;
+  readonly places: Places;
+  /** Set by `simulate`, as the shell and its machine need each other. */
+  shell!: Shell;
+  actor: Actor;
+  clock = 0;
+
+  readonly programs = new Set<string>();
+  readonly writes = new Set<string>();
+  /** By path, the SHA-256 of each script that runs. */
+  readonly scripts = new Map<string, string>();
+  readOnly = true;
+  /** Commits and pushes, to scan for secrets afterwards. */
+  readonly scans: { repository: Repository; target: ScanTarget; actor: Actor }[] = [];
+  /** Calls that print a secret, which matters only once their output gets out. */
+  readonly secretOutputs = new Map<Call, ProgramMatch[]>();
+
+  readonly #listener: Listener;
+  readonly #repositories = new Map<string, Repository>();
+  readonly #branches: (() => void)[][] = [];
+
+  constructor(context: GuardContext, tool: string, listener: Listener) {
+    this.context = context;
+    this.disk = new Disk(!context.stateUnknown);
+    this.places = new Places(context.project.root);
+    this.actor = { tool, calls: [], stored: false };
+    this.#listener = listener;
+  }
+
+  /** Rules judge a consequence at once, against the world as it is at that step. */
+  record(consequence: Consequence): void {
+    this.#listener.consequence(consequence, this.actor);
+  }
+
+  report(match: Match): void {
+    this.#listener.match(match, this.actor);
+  }
+
+  /** Runs `body` with its consequences put down to `call`, or to the shell itself. */
+  acting<T>(site: Site | Call, body: () => T): T {
+    const outer = this.actor;
+    this.actor = {
+      ...outer,
+      calls: 'program' in site ? [...outer.calls, site] : outer.calls,
+      stored: site.frame.stored,
+    };
+    const result = body();
+    this.actor = outer;
+    return result;
+  }
+
+  enterBranch(): () => void {
+    const depth = this.#branches.push([]);
+    return () =>
+      this.#branches
+        .splice(depth - 1)
+        .flat()
+        .forEach((forget) => forget());
+  }
+
+  /** A safeguard taken in a branch that may not run protects nothing after that branch. */
+  untilBranchEnds(forget: () => void): void {
+    this.#branches.at(-1)?.push(forget);
+  }
+
+  /** The top of the work tree that holds a path, among the folders as the action has left them. */
+  workTreeOf(file: string): string | undefined {
+    for (let folder = file; ; folder = path.dirname(folder)) {
+      const kind = this.disk.kindOf(path.join(folder, '.git'));
+      if (kind === 'folder' || kind === 'file') return folder;
+      if (folder === path.dirname(folder)) return undefined;
+    }
+  }
+
+  repositoryAt(root: string): Repository {
+    let repository = this.#repositories.get(root);
+    if (!repository) this.#repositories.set(root, (repository = new Repository(root, this.context.deadline)));
+    return repository;
+  }
+}

@@ -1,0 +1,146 @@
+import { matchesPattern } from './conditions.js';
+import { expandText, expandWord } from './expand.js';
+import type { Frame, Shell, Site } from './machine.js';
+import { lookUp } from './parameters.js';
+import { hasWildcard } from './patterns.js';
+import { assign, either, merge, type Flow, type Scope } from './scope.js';
+import type { AndOr, Case, For, If, Pipeline, Statement, SyntaxNode, While } from './syntax.js';
+
+/** A longer loop is read once, with a variable that may be any of its items. */
+const MAX_UNROLLED = 24;
+
+export function runList(shell: Shell, statements: readonly Statement[], { scope, frame }: Site): Flow {
+  let flow: Flow = { ok: scope };
+  let mayExit = false;
+  for (const { command, background } of statements) {
+    const exits = mayExit && flow.failed?.exitsOnError;
+    if (exits && flow.failed) frame.jumps.exit.push(flow.failed);
+    const next = merge(shell.holes, flow.ok, exits ? undefined : flow.failed);
+    if (!next) return {};
+    const site = { scope: next, frame };
+    flow = background
+      ? inSubshell(shell, site, (inner) => shell.execute(command, inner))
+      : shell.execute(command, site);
+    // `set -e` overlooks a failure inside an and-or list, and a negated one.
+    mayExit = command.type === 'Command' || command.type === 'TestCommand';
+  }
+  return flow;
+}
+
+/** Whatever `body` does to the shell's state ends with it, after its traps have run. */
+export function inSubshell(shell: Shell, site: Site, body: (site: Site) => Flow): Flow {
+  const frame: Frame = { ...site.frame, jumps: { exit: [], return: [], break: [] }, traps: [] };
+  const { ok, failed, doubtful } = body({ scope: site.scope, frame });
+  for (const trap of frame.traps.splice(0)) {
+    // A trap is set after the variables that it names, so an earlier exit does not make them empty.
+    const scope = merge(shell.holes, ok, failed) ?? frame.jumps.exit.at(-1) ?? site.scope;
+    shell.evaluate(trap, { scope, frame });
+  }
+  return { ...either(site.scope), doubtful };
+}
+
+export function runPipeline(shell: Shell, { commands, prefixes }: Pipeline, site: Site): Flow {
+  let flow: Flow = {};
+  let stdin = site.frame.stdin;
+  for (const command of commands) {
+    let output = '';
+    const out = command === commands.at(-1) ? site.frame.out : (text: string): void => void (output += text);
+    const stage = { scope: site.scope, frame: { ...site.frame, stdin, out } };
+    flow =
+      commands.length === 1
+        ? shell.execute(command, site)
+        : inSubshell(shell, stage, (inner) => shell.execute(command, inner));
+    stdin = output;
+  }
+  const isNegated = prefixes.filter((prefix) => prefix.type === 'Negation').length % 2 === 1;
+  return isNegated ? { ok: flow.failed, failed: flow.ok, doubtful: true } : flow;
+}
+
+export function runAndOr(shell: Shell, { commands, operators }: AndOr, { scope, frame }: Site): Flow {
+  let flow: Flow = { ok: scope };
+  let leaveBranch: (() => void) | undefined;
+  for (const [index, command] of commands.entries()) {
+    const onFailure = operators[index - 1] === '||';
+    const start = onFailure ? flow.failed : flow.ok;
+    if (!start) continue;
+    if (onFailure) leaveBranch?.();
+    if (onFailure || (flow.doubtful && !leaveBranch)) leaveBranch = shell.machine.enterBranch();
+    const result = shell.execute(command, { scope: start, frame });
+    flow = onFailure
+      ? { ok: merge(shell.holes, flow.ok, result.ok), failed: result.failed, doubtful: result.doubtful }
+      : {
+          ok: result.ok,
+          failed: merge(shell.holes, flow.failed, result.failed),
+          doubtful: flow.doubtful || result.doubtful,
+        };
+  }
+  leaveBranch?.();
+  return flow;
+}
+
+export function runIf(shell: Shell, node: If, { scope, frame }: Site): Flow {
+  const ends: (Scope | undefined)[] = [];
+  let rest: Scope | undefined = scope;
+  for (const branch of [node, ...node.elif]) {
+    if (!rest) break;
+    const tested: Flow = shell.execute(branch.clause, { scope: rest, frame });
+    ends.push(runBranch(shell, branch.then, tested.ok, frame));
+    rest = tested.failed;
+  }
+  return joined(shell, [...ends, node.else ? runBranch(shell, node.else, rest, frame) : rest]);
+}
+
+export function runCase(shell: Shell, node: Case, site: Site): Flow {
+  const subject = expandText(shell, node.word, site);
+  const ends: (Scope | undefined)[] = [];
+  let fallsThrough = false;
+  for (const item of node.items) {
+    const truths = item.pattern.map((pattern) => matchesPattern(shell, subject, expandText(shell, pattern, site)));
+    if (!fallsThrough && truths.every((truth) => truth === false)) continue;
+    ends.push(runBranch(shell, item.body, site.scope, site.frame));
+    fallsThrough = item.terminator === ';&' || item.terminator === ';;&';
+    if (truths.includes(true) && !fallsThrough) return joined(shell, ends);
+  }
+  return joined(shell, [...ends, site.scope]);
+}
+
+export function runFor(shell: Shell, node: Pick<For, 'name' | 'wordlist' | 'body'>, site: Site): Flow {
+  const { holes, machine } = shell;
+  const words = node.wordlist?.flatMap((word) => expandWord(shell, word, site)) ?? lookUp(shell, '@', site);
+  const items = words.flatMap((word) => {
+    const matches = hasWildcard(holes, word) ? machine.glob(word, site) : undefined;
+    return matches?.length ? matches : [word];
+  });
+  let scope: Scope | undefined = site.scope;
+  for (const item of items.length > MAX_UNROLLED ? [holes.choice(`$${node.name.value}`, items)] : items) {
+    if (scope) scope = runLoopBody(shell, node.body, assign(scope, node.name.value, [item]), site.frame);
+  }
+  return joined(shell, [scope]);
+}
+
+/** The body is read once, and may also not run at all. */
+export function runWhile(shell: Shell, node: While, site: Site): Flow {
+  const { ok, failed } = shell.execute(node.clause, site);
+  const [enters, leaves] = node.kind === 'while' ? [ok, failed] : [failed, ok];
+  const after = enters && runLoopBody(shell, node.body, enters, site.frame);
+  return joined(shell, [leaves, after]);
+}
+
+export function runLoopBody(shell: Shell, body: SyntaxNode, scope: Scope, frame: Frame): Scope | undefined {
+  const jumps = { ...frame.jumps, break: [] };
+  const end = runBranch(shell, body, scope, { ...frame, jumps });
+  return joined(shell, [end, ...jumps.break]).ok;
+}
+
+function runBranch(shell: Shell, body: SyntaxNode, scope: Scope | undefined, frame: Frame): Scope | undefined {
+  if (!scope) return undefined;
+  const leave = shell.machine.enterBranch();
+  const { ok, failed } = shell.execute(body, { scope, frame });
+  leave();
+  return merge(shell.holes, ok, failed?.exitsOnError && ok ? undefined : failed);
+}
+
+export function joined({ holes }: Shell, ends: readonly (Scope | undefined)[]): Flow {
+  const scope = ends.reduce((all, end) => merge(holes, all, end), undefined);
+  return scope ? either(scope) : {};
+}

@@ -1,0 +1,142 @@
+import { folderFrom, printEnvironment, splitAssignment } from './builtins.js';
+import { isKnown, linesOf } from './holes.js';
+import type { Call, Shell, Site } from './machine.js';
+import { isListed, Options, wordsOf } from './options.js';
+import { assign, either, type Flow } from './scope.js';
+import { childScope, quote } from './shells.js';
+
+/** A program that runs the command in its arguments. */
+interface Wrapper {
+  /** Flags that take a value. */
+  valued?: string;
+  /** Operands before the command, such as a time limit. */
+  skip?: number;
+  /** Flags whose value is shell text to run. */
+  code?: string;
+  /** Flags whose value is the folder to run in. */
+  folder?: string;
+  /** Flags with which nothing runs. */
+  inert?: string;
+  /** The command's words are joined and given to a shell. */
+  joins?: boolean;
+}
+
+const PACKAGE_RUNNER: Wrapper = {
+  valued: '-p --package -c --call -w --workspace --registry --prefix --from --with --spec --python',
+  code: '-c --call',
+};
+
+/** Keyed by program, or by program and subcommand with `+` between. */
+const BY_NAMES: Record<string, Wrapper> = {
+  'sudo doas pkexec run0': {
+    valued: '-u -g -h -p -C -D -R -T -U -r -t --user --group --chdir --prompt',
+    folder: '-D --chdir',
+    inert: '-l -v -K -V --list',
+  },
+  env: { valued: '-u -C -S -P --unset --chdir --split-string', folder: '-C --chdir', code: '-S --split-string' },
+  command: { inert: '-v -V' },
+  'builtin nohup setsid unbuffer chronic busybox toybox noglob cross-env corepack torsocks proxychains proxychains4 fakeroot eatmydata':
+    {},
+  exec: { valued: '-a' },
+  'time gtime': { valued: '-f -o --format --output' },
+  'timeout gtimeout': { valued: '-s -k --signal --kill-after', skip: 1 },
+  'nice ionice stdbuf': { valued: '-n -c -i -o -e --adjustment --class' },
+  caffeinate: { valued: '-t -w' },
+  'taskset chrt chroot gosu su-exec': { skip: 1 },
+  flock: { valued: '-w -E -c --timeout --command', skip: 1, code: '-c --command' },
+  'su runuser script sg': { valued: '-c -s -u -g --command --shell', code: '-c --command', skip: 1 },
+  'strace ltrace': { valued: '-e -o -p -s -u' },
+  'xvfb-run unshare systemd-run': { valued: '-s -n --server-args -p --unit' },
+  sshpass: { valued: '-p -f -d' },
+  watch: { valued: '-n --interval', joins: true },
+  'dotenv dotenvx+run': { valued: '-e -f -c -v' },
+  'npx bunx pnpx uvx npm+exec npm+x pnpm+exec pnpm+dlx yarn+exec yarn+dlx bun+x pipx+run': PACKAGE_RUNNER,
+  'uv+run poetry+run pipenv+run pdm+run hatch+run rye+run pixi+run bundle+exec composer+exec asdf+exec pyenv+exec rbenv+exec volta+run':
+    {
+      valued: '--with --python -p --project --directory --extra --group --env-file --package -e',
+      folder: '--directory',
+    },
+  'conda+run mamba+run micromamba+run': { valued: '-n -p --name --prefix --cwd', folder: '--cwd' },
+  'direnv+exec aws-vault+exec rustup+run': { skip: 1 },
+  'op+run doppler+run infisical+run railway+run': {
+    valued: '--env-file -p -c --project --config --env --command',
+    code: '--command',
+  },
+  'nix-shell': { valued: '--run --command', code: '--run --command', skip: Infinity },
+};
+
+const WRAPPERS = new Map(
+  Object.entries(BY_NAMES).flatMap(([names, wrapper]) => wordsOf(names).map((name) => [name, wrapper] as const)),
+);
+
+/** Runs what a wrapper wraps. Undefined when the call is no wrapper. */
+export function unwrap(shell: Shell, call: Call): Flow | undefined {
+  const { program, args } = call;
+  if (program === 'xargs' || program === 'parallel') return runPerItem(shell, call);
+  if (isListed('mise fnm', program) && isListed('exec x', args[0]) && args.includes('--')) {
+    return shell.invoke(args.slice(args.indexOf('--') + 1), call);
+  }
+  const plain = WRAPPERS.get(program);
+  const wrapper = plain ?? WRAPPERS.get(`${program}+${args[0]}`);
+  if (!wrapper) return undefined;
+  const options = new Options(args.slice(plain ? 0 : 1), wrapper.valued, 'leading');
+  if (options.has(`--help --version ${wrapper.inert ?? ''}`))
+    return program === 'command' ? undefined : either(call.scope);
+
+  let { scope } = call;
+  const folder = options.value(wrapper.folder ?? '');
+  if (folder !== undefined) scope = { ...scope, cwd: folderFrom(shell, scope, folder) };
+  const words = options.operands.slice(program === 'runuser' && options.has('-u') ? 0 : (wrapper.skip ?? 0));
+  while (words[0] === '--' || words[0] === '-' || splitAssignment(words[0] ?? '')) {
+    const [name, value] = splitAssignment(words.shift() ?? '') ?? [];
+    if (name !== undefined) scope = assign(scope, name, [value ?? ''], true);
+  }
+  const site = { scope, frame: call.frame };
+  // After an operand such as a user's name, the flag may still follow.
+  const code = wrapper.code && (wrapper.skip ? new Options(args, wrapper.valued) : options).value(wrapper.code);
+  if (code !== undefined) runText(shell, program === 'env' ? [code, ...words.map(quote)].join(' ') : code, site);
+  else if (wrapper.joins) runText(shell, words.join(' '), site);
+  else if (words.length > 0) {
+    // A package runner takes a version after the name.
+    if (wrapper === PACKAGE_RUNNER) words[0] = words[0]?.replace(/(?<=.)@[^/]*$/, '') ?? '';
+    const flow = shell.invoke(words, site);
+    return isListed('command builtin time', program) ? flow : { ...either(call.scope), doubtful: flow.doubtful };
+  } else if (program === 'env' && !options.has('-i')) printEnvironment(shell, call);
+  else if (program === 'su' || options.has('-s -i')) shell.invoke(['sh'], site);
+  return either(call.scope);
+}
+
+function runText(shell: Shell, code: string, site: Site): void {
+  shell.spawn(code, { scope: childScope(site), frame: site.frame });
+}
+
+const XARGS_VALUED = '-I -J -n -L -P -s -d -E -a -j --max-args --max-procs --max-lines --delimiter --arg-file --jobs';
+
+/** `xargs` and `parallel`: the command is read once, with an argument that may be any of the items. */
+function runPerItem(shell: Shell, call: Call): Flow {
+  const { holes, machine } = shell;
+  const isParallel = call.program === 'parallel';
+  const options = new Options(call.args, XARGS_VALUED, 'leading');
+  const listAt = isParallel ? options.operands.indexOf(':::') : -1;
+  const words = listAt < 0 ? options.operands : options.operands.slice(0, listAt);
+  const file = options.value('-a --arg-file');
+  const listed = listAt < 0 ? undefined : options.operands.slice(listAt + 1).join('\n');
+  const input =
+    listed ?? (file === undefined ? call.frame.stdin : machine.read(file, call)) ?? holes.add({ source: '$(cat)' });
+  const placeholder =
+    options.value('-I -J --replace') ?? (options.has('-i --replace') || isParallel ? '{}' : undefined);
+  const unit = placeholder !== undefined || options.has('-0 --null -d --delimiter') ? 'line' : 'word';
+  const known = isKnown(input) ? linesOf(input).flatMap((line) => (unit === 'line' ? line : wordsOf(line))) : undefined;
+
+  const site = { scope: call.scope, frame: { ...call.frame, stdin: undefined } };
+  const run = (command: readonly string[]): void => {
+    if (isParallel) runText(shell, command.join(' '), site);
+    else shell.invoke(command, site);
+  };
+  if (placeholder !== undefined && words.some((word) => word.includes(placeholder))) {
+    const item = known?.length === 1 ? (known[0] ?? '') : holes.anyOf(input, unit);
+    run(words.map((word) => word.split(placeholder).join(item)));
+  } else if (isParallel && words.length === 0) runText(shell, input, site);
+  else run([...(words.length > 0 ? words : ['echo']), ...(known ?? [holes.anyOf(input, unit)])]);
+  return either(call.scope);
+}
