@@ -15,7 +15,7 @@ export type Deed =
   | { kind: 'read' | 'write' | 'delete'; path: string }
   | { kind: 'mcp'; server: string; tool: string };
 
-export const USER_PACK = 'user';
+const USER_PACK = 'user';
 
 /** The users' rules that a deed meets. Their globs are relative to `root`, the top of the project. */
 export function matchUserRules(rules: readonly UserRule[], deed: Deed, root: string): ProgramMatch[] {
