@@ -37,6 +37,8 @@ test.each([
   [{ delete: ['*.psd'] }, 'delete art/logo.psd', true],
   [{ delete: ['*.psd'] }, 'write art/logo.psd', false],
   [{ read: ['customers'] }, 'read data/customers/a.csv', true],
+  [{ read: ['data/customers/**'] }, 'read .', true],
+  [{ read: ['*.csv'] }, 'read .', false],
   [{ read: ['*.csv'] }, 'read ../other/a.csv', false],
   [{ read: ['~/Finance/**'] }, 'read ~/Finance/2024/tax.pdf', true],
   [{ tools: ['slack/post_*'] }, 'mcp slack/post_message', true],

@@ -66,12 +66,13 @@ function meets(rule: UserRule, deed: Deed, root: string): boolean {
       });
     case 'mcp':
       return rule.tools.some((glob) => fits(glob, `${deed.server}/${deed.tool}`));
-    case 'delete':
-      return [...rule.delete, ...rule.write].some(
-        (glob) => covers(glob, deed.path, root) || holds(deed.path, glob, root),
-      );
-    default:
-      return rule[deed.kind].some((glob) => covers(glob, deed.path, root));
+    case 'write':
+      return rule.write.some((glob) => covers(glob, deed.path, root));
+    default: {
+      // A folder that is searched or deleted takes in what lies under it.
+      const globs = deed.kind === 'read' ? rule.read : [...rule.delete, ...rule.write];
+      return globs.some((glob) => covers(glob, deed.path, root) || holds(deed.path, glob, root));
+    }
   }
 }
 

@@ -20,9 +20,10 @@ function matcherFor(glob: string): picomatch.Matcher {
   return matcher;
 }
 
-/** Whether everything that `glob` names lies in `folder`. */
+/** Whether `folder` holds the place that `glob` names. A glob such as `*.csv` names no place. */
 export function holds(folder: string, glob: string, root: string): boolean {
-  return isWithin(folder, anchored(glob, root).base);
+  const { base } = anchored(glob, root);
+  return base !== root && isWithin(folder, base);
 }
 
 /** The fixed folder is split off first, so that brackets in the project's own path are not read as a glob. */
