@@ -21,7 +21,7 @@ export function simulate(simulation: Simulation, action: Action): void {
   const { holes, context, places } = simulation;
   const shell = new Interpreter(holes, machineOf(simulation), context.deadline);
   simulation.shell = shell;
-  // The host sets CLAUDE_PROJECT_DIR for hooks only, so nothing else can be presumed.
+  // The agent's shell may have another environment than the hook, so only HOME is presumed.
   const site = { scope: startingScope(path.resolve(action.cwd), [['HOME', places.home]]), frame: shell.topFrame() };
   if (action.operations.length === 0) simulation.readOnly = false;
   for (const operation of action.operations) perform(simulation, operation, site);
@@ -51,10 +51,7 @@ function perform(simulation: Simulation, operation: Operation, site: Site): void
       return expose(simulation, readFile(simulation, file, site, { only, recursive: true, skips }));
     }
     case 'write':
-      if (/\/\.git\/config$|\.gitconfig$/.test(`/${file}`) && /hookspath/i.test(operation.content ?? '')) {
-        simulation.record({ kind: 'skip-hooks', how: 'core.hooksPath' });
-      }
-      return writeFile(simulation, file, site, 'edit', '');
+      return writeFile(simulation, file, site, 'edit', operation.content ?? '');
     case 'delete':
       return deleteFile(simulation, file, site, true);
     case 'fetch':

@@ -128,6 +128,7 @@ function setOptions(shell: Shell, call: Call): Flow {
     }
     const isOn = (isLong ? previous : arg).startsWith('-');
     if (isLong ? arg === 'errexit' : arg.includes('e')) scope = { ...scope, exitsOnError: isOn };
+    if (isLong ? arg === 'xtrace' : arg.includes('x')) scope = { ...scope, traces: isOn };
     if (isLong ? arg === 'nounset' : arg.includes('u')) scope = { ...scope, exitsOnUnset: isOn };
   }
   return either(scope);

@@ -1,3 +1,4 @@
+import { CountersignError } from '../core/errors.js';
 import { expandBraces } from './braces.js';
 import type { Shell, Site } from './machine.js';
 import { expandParameter, lookUp } from './parameters.js';
@@ -6,6 +7,8 @@ import { scriptsInArithmetic, type HereDoc, type SyntaxNode, type Word, type Wor
 
 /** How `<(...)` reaches a program: a path whose last part is a hole that holds the output. */
 export const SUBSTITUTED_FILE = '/dev/fd/';
+
+const MAX_WORD_LENGTH = 16 * 1024 * 1024;
 
 /** The fields of a word: braces, tilde, substitutions and splitting. Wildcards stay, as holes. */
 export function expandWord(shell: Shell, word: Word, site: Site): string[] {
@@ -140,6 +143,8 @@ class Fields {
 
   #append(text: string): void {
     this.#current = (this.#current ?? '') + text;
+    if (this.#current.length > MAX_WORD_LENGTH)
+      throw new CountersignError('too-large', 'it builds a word of over 16 MB');
   }
 
   #endField(): void {

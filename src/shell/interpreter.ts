@@ -38,6 +38,8 @@ export class Interpreter implements Shell {
   readonly holes: Holes;
   readonly machine: Machine;
   readonly #deadline: number;
+  /** The stored scripts and function bodies that are under way. */
+  readonly #running = new Set<string | SyntaxNode>();
   #steps = 0;
   #depth = 0;
 
@@ -54,7 +56,9 @@ export class Interpreter implements Shell {
   }
 
   spawn(code: string, site: Site): void {
-    inSubshell(this, site, (inner) => this.evaluate(code, inner));
+    this.#once(`${site.scope.cwd}\n${this.#argumentsOf(site)}\n${code}`, site, () =>
+      inSubshell(this, site, (inner) => this.evaluate(code, inner)),
+    );
   }
 
   evaluate(code: string, site: Site): Flow {
@@ -92,6 +96,20 @@ export class Interpreter implements Shell {
     });
   }
 
+  /** A stored script that calls itself, as `"test": "pnpm -r test"` seems to, has nothing new to show. */
+  #once(key: string | SyntaxNode, site: Site, body: () => Flow): Flow {
+    if (!site.frame.stored) return body();
+    if (this.#running.has(key)) return either(site.scope);
+    this.#running.add(key);
+    const flow = body();
+    this.#running.delete(key);
+    return flow;
+  }
+
+  #argumentsOf({ scope }: Site): string {
+    return this.holes.show(scope.variables.get('@')?.items.join(' ') ?? '');
+  }
+
   #step(site: Site, body: () => Flow): Flow {
     if (++this.#steps > MAX_STEPS) throw new CountersignError('too-large', 'it takes too many steps to follow');
     if (this.#steps % 256 === 0 && Date.now() > this.#deadline) throw new CountersignError('too-large', 'time ran out');
@@ -110,6 +128,8 @@ export class Interpreter implements Shell {
     const { scope } = site;
     switch (node.type) {
       case 'Script':
+        if (node.errors?.[0]?.message.includes('depth exceeded'))
+          throw new CountersignError('too-large', `it is nested too deeply (${node.errors[0].message})`);
         // Bash still runs what comes before a syntax error, so that is read too.
         if (node.errors?.[0]) this.machine.unreadable(`it does not parse as Bash (${node.errors[0].message})`, site);
         return runList(this, node.commands, site);
@@ -142,7 +162,7 @@ export class Interpreter implements Shell {
       case 'TestCommand':
         return flowOf(testExpression(this, node.expression, site), scope);
       case 'BraceGroup':
-        return this.execute(node.body, site);
+        return this.#once(node, site, () => this.execute(node.body, site));
       case 'Subshell':
       case 'Coproc':
         return inSubshell(this, site, (inner) => this.execute(node.body, inner));

@@ -12,7 +12,7 @@ export interface Place {
 /** What surrounds a command, apart from the shell's state. */
 export interface Frame {
   stdin: string | undefined;
-  out(text: string): void;
+  out: (text: string) => void;
   place?: Place | undefined;
   /** Inside a script that was on disk before the command: its variables are presumed set, and its gaps are its own. */
   stored: boolean;

@@ -14,9 +14,10 @@ export interface Scope {
   readonly variables: ReadonlyMap<string, Variable>;
   /** An alias is kept as its text. */
   readonly functions: ReadonlyMap<string, SyntaxNode | string>;
-  /** `set -e` and `set -u`. */
+  /** `set -e`, `set -u` and `set -x`. */
   readonly exitsOnError: boolean;
   readonly exitsOnUnset: boolean;
+  readonly traces?: boolean;
 }
 
 /** The state after a command succeeds, and after it fails. A path that cannot happen is missing. */
@@ -72,5 +73,6 @@ export function merge(holes: Holes, first: Scope | undefined, second: Scope | un
       first.functions === second.functions ? first.functions : new Map([...first.functions, ...second.functions]),
     exitsOnError: first.exitsOnError && second.exitsOnError,
     exitsOnUnset: first.exitsOnUnset && second.exitsOnUnset,
+    traces: first.traces || second.traces,
   };
 }

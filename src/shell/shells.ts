@@ -35,6 +35,7 @@ export function runShell(shell: Shell, call: Call): void {
     ...scope,
     exitsOnError: options.has('-e'),
     exitsOnUnset: options.has('-u'),
+    traces: options.has('-x'),
   });
   if (options.has('-c')) return shell.spawn(first ?? '', { ...call, scope: strict(childScope(call, rest)) });
   if (first !== undefined && !options.has('-s') && !STANDARD_INPUT.has(first))

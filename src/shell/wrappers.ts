@@ -48,6 +48,12 @@ const BY_NAMES: Record<string, Wrapper> = {
   'strace ltrace': { valued: '-e -o -p -s -u' },
   'xvfb-run unshare systemd-run': { valued: '-s -n --server-args -p --unit' },
   sshpass: { valued: '-p -f -d' },
+  'tmux+new tmux+new-session tmux+new-window tmux+split-window': {
+    valued: '-s -n -t -c -x -y -e',
+    folder: '-c',
+    joins: true,
+  },
+  screen: { valued: '-S -c', inert: '-ls -r -X -x' },
   watch: { valued: '-n --interval', joins: true },
   'dotenv dotenvx+run': { valued: '-e -f -c -v' },
   'npx bunx pnpx uvx npm+exec npm+x pnpm+exec pnpm+dlx yarn+exec yarn+dlx bun+x pipx+run': PACKAGE_RUNNER,
@@ -76,6 +82,7 @@ export function unwrap(shell: Shell, call: Call): Flow | undefined {
   if (isListed('mise fnm', program) && isListed('exec x', args[0]) && args.includes('--')) {
     return shell.invoke(args.slice(args.indexOf('--') + 1), call);
   }
+  if (program === 'at' || program === 'batch') return shell.invoke(['sh'], call);
   const plain = WRAPPERS.get(program);
   const wrapper = plain ?? WRAPPERS.get(`${program}+${args[0]}`);
   if (!wrapper) return undefined;

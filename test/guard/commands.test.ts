@@ -66,9 +66,12 @@ describe('properties', { timeout: 120_000 }, () => {
 
   it('meets no internal error, whatever the text', async () => {
     const words = [...new Set(cases.flatMap(({ command }) => command.split(' ')))];
-    const soup = fc.array(fc.oneof(fc.constantFrom(...words), fc.constantFrom(...'|;&(){}<>"\'`$*\n'), fc.string()), {
-      maxLength: 8,
-    });
+    const soup = fc.array(
+      fc.oneof(fc.constantFrom(...words), fc.constantFrom(...'|;&(){}<>"\'`$*\n'.split('')), fc.string()),
+      {
+        maxLength: 8,
+      },
+    );
     await fc.assert(
       fc.asyncProperty(fc.constantFrom(...cases), soup, async ({ command }, parts) => {
         const { findings } = await judgeIn(project, [command.split(' ', 2).join(' '), ...parts].join(' '), {

@@ -10,7 +10,8 @@ import { enterFixture, judgeIn } from './fixture.js';
 
 const scripted = makeRepository({
   '.gitignore': 'made/\n',
-  'package.json': '\uFEFF{"scripts":{"prewipe":"rm -rf notes","wipe":"true","build":"rm -rf made && tsc"}}',
+  'package.json':
+    '\uFEFF{"scripts":{"prewipe":"rm -rf notes","wipe":"true","all":"pnpm -r all && pnpm -r all","build":"rm -rf made && tsc"}}',
   Makefile: 'DIR := notes\r\nall:\r\n\t@echo hi\r\nclean:\r\n\trm -rf $(DIR)\r\nreset: clean\r\n',
   'run.sh':
     '#!/bin/sh\r\ncase "$1" in\r\n  wipe) rm -rf "$(dirname "$0")/notes" ;;\r\n  *) rm -rf "$OUT" ;;\r\nesac\r\n',
@@ -76,6 +77,7 @@ it('reports writes, programs and whether anything else may be written', async ()
 it.each([
   ['npm run wipe', 'ask'],
   ['npm run build', 'allow'],
+  ['npm run all', 'allow'],
   ['make', 'allow'],
   ['make reset', 'ask'],
   ['make -n reset', 'allow'],

@@ -7,7 +7,7 @@ import { deleteFile, readFile, writeFile } from '../world/files.js';
 import { exactPaths, locate, locateOne } from '../world/locate.js';
 import type { Simulation } from '../world/simulation.js';
 import { inFolder, inputOf, print, type Handlers } from './handler.js';
-import { excluder } from './network.js';
+import { excluder, sendInput } from './network.js';
 
 const LISTING_TIMEOUT_MS = 1000;
 
@@ -28,6 +28,13 @@ export const ARCHIVERS: Handlers = {
     } else if (options.has('-O --to-stdout'))
       print(simulation, call, { origins: simulation.holes.origins(readFile(simulation, archive, call)) });
     else if (options.has('-x --extract') && !options.has('-k --keep-old-files --skip-old-files')) {
+      const made = simulation.holes
+        .origins(call.frame.stdin ?? '')
+        .some(
+          (origin) => origin.kind === 'output' && origin.call.program === 'git' && origin.call.args[0] === 'archive',
+        );
+      // Unpacking git's own archive puts the committed files back.
+      if (made) simulation.shell.invoke(['git', 'checkout', 'HEAD', '--', '.'], site);
       const names = members(simulation, call, archive, ['tar', '-tf']).map((name) =>
         name
           .split('/')
@@ -62,9 +69,16 @@ export const ARCHIVERS: Handlers = {
         simulation.record({ kind: 'move', target });
     }
   },
+  'ssh-keygen': (simulation, call) => {
+    const options = new Options(call.args, '-t -f -N -C -b');
+    // It asks before it replaces a key, so only an answer on its input does harm.
+    const replaces = call.frame.stdin !== undefined && !options.has('-y -l -R -F -p -e');
+    for (const file of replaces ? options.values('-f') : []) writeFile(simulation, file, call, 'replace', '');
+  },
   'openssl gpg': (simulation, call) => {
     const options = new Options(call.args, '-in -out -o --output');
     const [verb] = call.args;
+    if (verb === 's_client') sendInput(simulation, call, call.args[call.args.indexOf('-connect') + 1] ?? '');
     const showsInput =
       call.program === 'gpg'
         ? options.has('-c -e --symmetric --encrypt')

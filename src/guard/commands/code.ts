@@ -8,6 +8,8 @@ import { isKnown } from '../../shell/holes.js';
 import type { Call, Site } from '../../shell/machine.js';
 import { isListed } from '../../shell/options.js';
 import { reachable } from '../world/disk.js';
+import { expose } from '../world/exposure.js';
+import { readFile } from '../world/files.js';
 import { locateOne } from '../world/locate.js';
 import { isToolFolder } from '../world/names.js';
 import type { Simulation, Source } from '../world/simulation.js';
@@ -72,7 +74,10 @@ export function scriptText(
   call: Call,
 ): { text: string; stored: boolean } | undefined {
   // Settings are loaded, not followed: their values stay unknown, and out of every message.
-  if (isListed('source .', call.program) && secretsHeldBy(simulation.holes.show(word)) !== undefined) return undefined;
+  if (isListed('source .', call.program) && secretsHeldBy(simulation.holes.show(word)) !== undefined) {
+    if (call.scope.traces) expose(simulation, readFile(simulation, word, call));
+    return undefined;
+  }
   const source = sourceOf(simulation, word, call);
   if (!source) {
     simulation.readOnly = false;

@@ -15,6 +15,8 @@ export const EDITORS: Handlers = {
   'vi vim nvim nano emacs ed ex': edits(() => true),
   patch: (simulation, call) => {
     const options = new Options(call.args, '-p -i -d -o');
+    if (options.has('-R --reverse') && !options.has('-i --dry-run'))
+      simulation.shell.invoke(['git', 'apply', '-R'], call);
     const patch = simulation.holes.reveal(
       options.has('-i') ? simulation.shell.machine.read(options.value('-i') ?? '', call) : (call.frame.stdin ?? ''),
     );

@@ -103,7 +103,9 @@ function copy(simulation: Simulation, call: Call): void {
   const to = folder ?? (program === 'ln' && sources.length === 1 ? '.' : sources.pop());
   if (to === undefined) return;
   const links = program === 'ln' || (program === 'cp' && options.has('-s'));
-  const spares = options.has('-b --backup -i --interactive') || options.value('--update') === 'none';
+  // With nothing on its input, a question is answered no.
+  const asks = options.has('-i --interactive') && call.frame.stdin === undefined;
+  const spares = asks || options.has('-b --backup') || options.value('--update') === 'none';
   const keepsExisting = spares || (program === 'ln' ? !options.has('-f --force') : options.has('-n --no-clobber'));
   const isNewName = options.has('-T --no-target-directory') || (program === 'ln' && options.has('-n -h'));
   const destination = folder !== undefined || sources.length > 1 ? 'into' : isNewName ? 'as' : undefined;

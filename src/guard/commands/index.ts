@@ -26,7 +26,7 @@ import { TASK_RUNNERS } from './tasks.js';
 /** Programs that write nothing and print nothing secret. */
 const QUIET =
   setOf(`sleep date cal stat file du df tree id whoami hostname uname uptime ps pgrep pidof lsof free nproc seq yes
-  expr tput clear wc cksum sum md5 md5sum shasum sha1sum sha256sum sha512sum b2sum cmp ping dig nslookup host ss netstat man
+  expr tput clear wc cksum sum md5 md5sum shasum sha1sum sha256sum sha512sum b2sum cmp ss netstat man
   shellcheck locale getconf tty groups who`);
 
 /** Their handlers record all that they write. */

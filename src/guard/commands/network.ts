@@ -79,7 +79,18 @@ export const NETWORK: Handlers = {
       /copy|^x/.test(call.program) ? 'the clipboard' : call.program,
     );
   },
+  'dig nslookup host ping': (simulation, call) => {
+    expose(simulation, call.args.join(' '), 'a name server');
+    print(simulation, call);
+  },
   'scp rsync': copyAcross,
+  'sftp ftp lftp': (simulation, call) => {
+    const files = Array.from(
+      [call.frame.stdin, ...call.args].join('\n').matchAll(/\bm?put +(?:-\w+ +)?([^\s;]+)/g),
+      ([, file = '']) => file,
+    );
+    upload(simulation, call, files, call.args.at(-1) ?? call.program, []);
+  },
   'aws gsutil gcloud az rclone s3cmd mc': (simulation, call) => {
     const options = new Options(call.args, '--file -f --source --body --profile --region --acl --exclude --include');
     const verbAt = options.operands.findIndex((operand) =>
@@ -242,7 +253,8 @@ function copyAcross(simulation: Simulation, call: Call): void {
         excluder(simulation, excluded),
       );
     const keepsExisting = isRsync && options.has('-b --backup --ignore-existing');
-    if (!isRemote(source)) transfer(simulation, from, to, call, { keepsExisting });
+    if (!isRemote(source))
+      transfer(simulation, from, to, call, { keepsExisting, moves: options.has('--remove-source-files') });
     else if (!isRsync)
       writeFile(simulation, isInto ? `${to}/${name}` : to, call, 'replace', simulation.holes.add({ source: '$(scp)' }));
   }

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { splitAssignment } from '../../shell/builtins.js';
 import type { Call } from '../../shell/machine.js';
 import { isListed, Options, wordsOf } from '../../shell/options.js';
 import { childScope, quote } from '../../shell/shells.js';
@@ -71,6 +72,11 @@ function runNodeManager(simulation: Simulation, outer: Call): void {
   }
   if (isListed(CHANGES_DEPENDENCIES, verb) && !options.has('-g --global'))
     noteWrites(simulation, call, ['package.json', LOCK_FILES[program] ?? '']);
+  for (const [key = '', script = ''] of verb === 'pkg'
+    ? operands.map((operand) => splitAssignment(operand) ?? [])
+    : []) {
+    if (key.startsWith('scripts.')) simulation.addedScripts[key.slice('scripts.'.length)] = script;
+  }
   if (verb === 'pack') {
     const archive = `${simulation.holes.add({ source: '*', kind: 'glob' })}.tgz`;
     return print(simulation, outer, { values: () => [archive] });
@@ -97,7 +103,8 @@ function runPackageScript(simulation: Simulation, call: Call, name: string, args
   while (disk.kindOf(path.join(folder, 'package.json')) !== 'file' && folder !== path.dirname(folder))
     folder = path.dirname(folder);
   const text = sourceOf(simulation, path.join(folder, 'package.json'), call)?.text ?? '';
-  const scripts = reachable(() => (JSON.parse(text) as { scripts?: Record<string, unknown> }).scripts) ?? {};
+  const stored = reachable(() => (JSON.parse(text) as { scripts?: Record<string, unknown> }).scripts);
+  const scripts = { ...stored, ...simulation.addedScripts };
   if (typeof scripts[name] !== 'string') return false;
   const site = { scope: childScope(inFolder(simulation, call, folder)), frame: { ...call.frame, stored: true } };
   for (const step of [`pre${name}`, name, `post${name}`]) {

@@ -19,7 +19,7 @@ const HOST_SETTINGS = wordsOf(`.claude/settings*.json .claude/hooks managed-sett
 const HOST_FOLDERS =
   /\/(?:\.(?:claude|codex|gemini|cursor|copilot|opencode|dsh)|\.config\/(?:opencode|countersign)|\.github\/copilot)(?:\/\*)?$/;
 const HOST_HOMES = wordsOf('CLAUDE_CONFIG_DIR CODEX_HOME COPILOT_HOME');
-const INSTALL = /\/(?:node_modules\/countersign(?:\/|$)|\.?bin\/countersign$)/;
+const INSTALL = /\/(?:(?:node_modules|\.local\/state|Application Support)\/countersign(?:\/|$)|\.?bin\/countersign$)/;
 const GIT_HOOK =
   /\/(?:\.git\/hooks|\.husky|\.githooks)(?:\/(?!.*\.sample$).+)?$|\/(?:\.pre-commit-config|\.?lefthook)\.ya?ml$/;
 

@@ -80,6 +80,7 @@ export function judgeMove(simulation: Simulation, { target }: Of<'move'>): Hit[]
   const { places } = simulation;
   const isVital =
     places.isPersonal(target.path) ||
+    target.path === path.join(places.root, '.git') ||
     (isSystemPart(simulation, target) && (target.place === undefined || SYSTEM_FILE.test(target.path)));
   return isVital && target.form === 'exact' && !places.isScratch(target)
     ? [unseen('filesystem.system', target, 'Moves away')]

@@ -33,6 +33,7 @@ export class Disk {
   readonly #changedFolders = new Set<string>();
   /** For a real path, where copies of it were put. */
   readonly #copies = new Map<string, Set<string>>();
+  readonly #links = new Map<string, string>();
   readonly #added = new Map<string, string>();
   readonly #stats = new Map<string, Stats | undefined>();
   readonly #realPaths = new Map<string, string>();
@@ -76,7 +77,7 @@ export class Disk {
   realPath(file: string): string {
     const parent = path.dirname(file);
     if (!this.isVisible || parent === file) return file;
-    let real = this.#realPaths.get(file);
+    let real = this.#links.get(file) ?? this.#realPaths.get(file);
     if (real === undefined) {
       const found =
         this.stat(file) && !this.#changes.has(file) ? reachable(() => realpathSync.native(file)) : undefined;
@@ -125,10 +126,16 @@ export class Disk {
       this.#changes.delete(changed);
     }
     this.#changes.set(file, content);
+    this.#links.delete(file);
     for (let at = file; at !== path.dirname(at); at = path.dirname(at)) this.#changedFolders.add(path.dirname(at));
     if (content.kind === 'real')
       this.#copies.set(content.path, (this.#copies.get(content.path) ?? new Set()).add(file));
     return before.flatMap((old) => (old.kind === 'real' ? [old.path] : []));
+  }
+
+  link(file: string, target: string): void {
+    this.#links.set(file, target);
+    this.#realPaths.clear();
   }
 
   /** The copy at `file` may not have been made after all, so it no longer counts as keeping `original`. */

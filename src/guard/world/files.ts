@@ -9,6 +9,7 @@ import { exactPaths, isExactlyHere, locate, locateOne } from './locate.js';
 import type { Reading, Simulation } from './simulation.js';
 
 const STANDARD_INPUT = setOf('- /dev/stdin /dev/fd/0');
+const GIT_SETTINGS = /\/(?:\.?git\/config|\.gitconfig)$/;
 const MAX_MERGED_FILES = 5000;
 
 /** A file's text: known if the action wrote it, and otherwise a hole that remembers the file. */
@@ -51,6 +52,8 @@ export function writeFile(
       const displaced = actual === 'replace' ? disk.put(target.path, { kind: 'text', text }) : [];
       if (actual !== 'replace') disk.append(target.path, text);
       simulation.writes.add(target.path);
+      if (GIT_SETTINGS.test(target.path) && /hookspath/i.test(text))
+        simulation.record({ kind: 'skip-hooks', how: 'core.hooksPath' });
       simulation.record({ kind: 'write', target, mode: actual, displaced });
     }
   }
@@ -102,6 +105,7 @@ export interface Transfer {
 export function transfer(simulation: Simulation, from: string, to: string, site: Site, how: Transfer): void {
   const { disk } = simulation;
   simulation.readOnly = false;
+  if (/^\/dev\/(?:std(?:out|err)|tty)$/.test(to)) return site.frame.out(readFile(simulation, from, site));
   const located = locate(simulation, from, site, { follow: !how.moves });
   const sources = located.some(isExactlyHere) ? located.filter(({ form }) => form !== 'wildcard') : located;
   for (const destination of locate(simulation, to, site, { follow: !how.moves && !how.links })) {
@@ -121,6 +125,8 @@ export function transfer(simulation: Simulation, from: string, to: string, site:
           left: MAX_MERGED_FILES,
         });
       else if (!how.keepsExisting) simulation.record({ kind: 'write', target, mode: 'replace', displaced: [] });
+      if (how.links && isExactlyHere(source) && disk.contentAt(target.path).kind === 'text')
+        disk.link(target.path, source.path);
       if (!how.moves) continue;
       simulation.record({ kind: 'move', target: source });
       if (isExactlyHere(source) && isExactlyHere(target)) disk.put(source.path, { kind: 'gone' });

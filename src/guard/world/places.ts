@@ -53,7 +53,7 @@ export class Places {
 
   /** Part of the operating system, a service's data, or another user's. */
   isSystem(file: string): boolean {
-    if (file === '/' || file === '/*') return true;
+    if (file === '/' || file.startsWith('/*')) return true;
     return SYSTEM_FOLDERS.has(file.split('/')[1] ?? '') && !isWithin(this.home, file) && !this.inProject(file);
   }
 

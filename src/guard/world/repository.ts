@@ -16,7 +16,7 @@ export interface StatusEntry {
 /** Changes that an earlier command of the action has put somewhere safe. */
 export interface Save {
   by: 'commit' | 'stash' | 'patch';
-  covers(entry: StatusEntry): boolean;
+  covers: (entry: StatusEntry) => boolean;
 }
 
 /** The number of fields before the path, by the first character of a `--porcelain=v2` line. */

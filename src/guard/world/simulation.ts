@@ -67,6 +67,8 @@ export class Simulation {
   /** By path, the SHA-256 of each script that runs. */
   readonly scripts = new Map<string, string>();
   readOnly = true;
+  /** Package scripts that the action has set with `npm pkg set`. */
+  readonly addedScripts: Record<string, string> = {};
   /** Commits and pushes, to scan for secrets afterwards. */
   readonly scans: { repository: Repository; target: ScanTarget; actor: Actor }[] = [];
   /** Calls that print a secret, which matters only once their output gets out. */

@@ -8,6 +8,10 @@ const BRANCH_FILTERS = '--merged --no-merged --contains --no-contains --list -l'
 /** Commands that move refs, or erase what git keeps. */
 export const HISTORY: GitHandlers = {
   branch,
+  merge: (git) => {
+    for (const source of new Options(git.call.args, '-m -s -X').operands)
+      setRef(git, `refs/merged/${source}`, source, false);
+  },
   tag: (git) => {
     const options = new Options(git.call.args, '-m -F -u --message --sort --contains --points-at');
     const [name, start = 'HEAD'] = options.operands;

@@ -58,7 +58,10 @@ export function runGit(simulation: Simulation, outer: Call): void {
       .flatMap((pair) => (pair ? [[pair[0].toLowerCase(), pair[1]] as const] : [])),
   );
   for (const git of placesOf(simulation, call, holes.show(verb))) {
-    const how = isListed(RUNS_HOOKS, verb) && !git.isThrowaway ? hookSwitch(git, settings) : undefined;
+    const isReal =
+      !git.isThrowaway ||
+      (simulation.disk.kindOf(git.folder) === 'missing' && !simulation.places.isScratch({ path: git.folder }));
+    const how = isListed(RUNS_HOOKS, verb) && isReal ? hookSwitch(git, settings) : undefined;
     if (how !== undefined) simulation.record({ kind: 'skip-hooks', how });
     const handle = subcommands.get(verb);
     if (handle) handle(git);
@@ -78,7 +81,7 @@ function placesOf(simulation: Simulation, call: Call, verb: string): GitCall[] {
     if (!isExactlyHere(target) || !disk.isVisible)
       return { ...git, isThrowaway: target.form !== 'exact' && call.frame.stored };
     const root = disk.kindOf(target.path) === 'folder' ? simulation.workTreeOf(target.path) : undefined;
-    if (root === undefined) return { ...git, isThrowaway: disk.kindOf(target.path) === 'folder' };
+    if (root === undefined) return { ...git, isThrowaway: true };
     const content = disk.contentAt(path.join(root, '.git'));
     if (content.kind !== 'real' || content.path !== path.join(root, '.git')) return { ...git, isThrowaway: true };
     return { ...git, repository: simulation.repositoryAt(root), isThrowaway: false };

@@ -1,6 +1,6 @@
 import { isKnown } from '../../../shell/holes.js';
 import { Options } from '../../../shell/options.js';
-import type { GitCall, GitHandlers } from './call.js';
+import { setRef, type GitCall, type GitHandlers } from './call.js';
 
 export const PUSHING: GitHandlers = { push };
 
@@ -34,6 +34,7 @@ function push(git: GitCall): void {
     overwrite(holes.show(ref), removes ? undefined : holes.show(source) || 'HEAD');
   }
   if (!repository) return;
+  for (const source of sources) setRef(git, `refs/pushed/${source}`, source, false);
   const commits = isWholesale
     ? ['--branches', '--tags']
     : sources.flatMap((source) => repository.commitOf(source) ?? []);
