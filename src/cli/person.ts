@@ -43,6 +43,8 @@ export function whoAnswers(): Answerer {
 
 export async function confirm(question: string, suggested: boolean): Promise<boolean> {
   const prompts = await import('@clack/prompts');
+  // A terminal in a container may report no width, and the question would be wrapped letter by letter.
+  process.stderr.columns ||= 80;
   return (await prompts.confirm({ message: question, initialValue: suggested, output: process.stderr })) === true;
 }
 
