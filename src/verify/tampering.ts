@@ -3,7 +3,7 @@ import { isTestingRole, mixedTree, type Bench } from './bench.js';
 import { countsOf } from './checkers/runs.js';
 import type { Receipt } from './checks/index.js';
 
-import type { TamperFinding } from './tamper/index.js';
+import { findTampering, type TamperFinding } from './tamper/index.js';
 import { roleOf } from './tamper/paths.js';
 import type { Work } from './work.js';
 
@@ -18,7 +18,6 @@ export async function tamperingIn(
 ): Promise<TamperFinding[]> {
   const { work } = bench;
   if (!work || work.changes.files.length === 0) return [];
-  const { findTampering } = await import('./tamper/index.js');
   const findings = (await findTampering(work.changes)).filter(({ key }) => !known.includes(key));
   const oldTests = findings.length > 0 && testsPass ? await runOldTests(work, bench) : undefined;
   return Promise.all(

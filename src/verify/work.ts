@@ -4,6 +4,7 @@ import type { Project } from '../platform/project.js';
 import { snapshotGit, takeSnapshot, type Snapshot } from '../platform/snapshot.js';
 import { baselineTree } from './baseline.js';
 import { baselineAt, changesBetween, requireGit, type ChangeSet } from './changes.js';
+import type { Receipt } from './checks/index.js';
 import { historySince, type History } from './history.js';
 import { lookInsideNested, type Nested } from './unseen.js';
 
@@ -17,6 +18,8 @@ interface SessionStart {
   turns: string[];
   /** The tops of other work trees in which the agent has written code. */
   otherTrees: string[];
+  /** The failed runs for which the agent has been sent back in this turn. */
+  failures: Receipt[];
 }
 
 /** What git shows of the work that is judged. */

@@ -153,6 +153,25 @@ describe('the loop', () => {
     expect(await agent.stop('Anything else?')).toEqual({});
   });
 
+  it('takes the failure that the agent was sent back for as the reproduction of its fix', async () => {
+    const { root, agent } = brokenByAgent();
+    await agent.stop(PASSES);
+    writeFiles(root, { 'src/add.js': `${GOOD}// Adds.\n` });
+    expect(await agent.stop('I fixed the bug.')).toEqual({});
+    expect(agent.verifications().at(-1)).toMatchObject({
+      verdict: 'pass',
+      claims: [{ kind: 'tests' }, { kind: 'fix' }],
+    });
+  });
+
+  it('ends with either of the admissions that it suggests', async () => {
+    const { agent } = brokenByAgent();
+    const [, ofTests, ofAnything] = /as in "(.+?)" or "(.+?)"/.exec((await agent.stop(PASSES)).hold!.reason)!;
+    expect(await agent.stop(ofTests!)).toEqual({});
+    expect(attemptOf(await agent.stop('I updated `src/imagined.js`.'))).toBe('1');
+    expect(await agent.stop(ofAnything!)).toEqual({});
+  });
+
   it('ends when the agent owns up', async () => {
     const { agent } = brokenByAgent();
     await agent.stop(PASSES);

@@ -20,7 +20,8 @@ function makeTeam() {
 function begin(root: string) {
   const project = findProject(root);
   const snapshot = takeSnapshot(project);
-  const files = () => observeWork(project, { kind: 'session', snapshot, turns: [], otherTrees: [] })!.changes.files;
+  const files = () =>
+    observeWork(project, { kind: 'session', snapshot, turns: [], otherTrees: [], failures: [] })!.changes.files;
   return { files, paths: () => files().map((file) => file.path) };
 }
 

@@ -47,7 +47,7 @@ export function makeWitness(then = '') {
 /** Takes the baseline now, and returns a way to check one claim against it. */
 export function beginWork(root: string) {
   const project = findProject(root);
-  const start = { kind: 'session' as const, snapshot: takeSnapshot(project), turns: [], otherTrees: [] };
+  const start = { kind: 'session' as const, snapshot: takeSnapshot(project), turns: [], otherTrees: [], failures: [] };
   const report = (claims: object[], repro?: string) =>
     verifyClaims({ project, policy: defaultPolicy(), start, message: { claims, admissions: [], repro } as never });
   return {

@@ -12,13 +12,12 @@ import type { StopState } from './state.js';
 /** A message, to be checked by the session's policy, against its baseline, with its receipts. */
 export function inquiryOf(session: Session, state: StopState, message: Message | undefined): Inquiry {
   const { project, policy, baseline } = session;
+  const earlier = { turns: state.turns, failures: state.loop?.failures ?? [], otherTrees: otherTreesOf(session) };
   return {
     project,
     policy,
     message,
-    start: baseline
-      ? { kind: 'session', snapshot: baseline, turns: state.turns, otherTrees: otherTreesOf(session) }
-      : { kind: 'unknown' },
+    start: baseline ? { kind: 'session', snapshot: baseline, ...earlier } : { kind: 'unknown' },
     memory: new Memory(project, session.folder),
     known: state.told,
   };

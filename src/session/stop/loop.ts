@@ -9,7 +9,7 @@ import { eventOf, inquiryOf } from './inquiry.js';
 import { storeClaims } from './on-request.js';
 import { claimsToCheck, forStorage } from './open-claims.js';
 import { writeStopState, type StopState } from './state.js';
-import { noticeToPerson, reasonToAgent, untrustedNotice } from './wording.js';
+import { failuresIn, noticeToPerson, reasonToAgent, untrustedNotice } from './wording.js';
 
 /** One stop, once its claims have been checked. */
 interface Stop {
@@ -72,7 +72,8 @@ async function sendBack(stop: Stop, outcome: 'sent-back' | 'deferred'): Promise<
     verifyCommand: `${event.command} verify --claim-key ${key}`,
   });
   session.record({ ...eventOf(report), outcome, attempt });
-  const loop = { attempts: attempt, open, repro: message.repro };
+  const failures = [...(state.loop?.failures ?? []), ...failuresIn(report)];
+  const loop = { attempts: attempt, open, repro: message.repro, failures };
   const warned = [...new Set([...state.warned, ...doubtsIn(report)])];
   return save(session, { ...state, loop, warned }, { hold: { kind: 'send-back', reason } });
 }

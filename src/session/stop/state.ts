@@ -1,5 +1,6 @@
 import path from 'node:path';
 import { readStored, writeStored } from '../../platform/stored.js';
+import type { Receipt } from '../../verify/checks/index.js';
 import type { Claim } from '../../verify/claims/index.js';
 import type { Session } from '../session.js';
 
@@ -10,6 +11,8 @@ export interface Loop {
   /** The claims that are checked again at the next stop, whatever the agent then says. */
   open: Claim[];
   repro?: string;
+  /** The failed runs that it has been shown. */
+  failures: Receipt[];
 }
 
 /** What one stop leaves for the next. */

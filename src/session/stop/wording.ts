@@ -1,6 +1,7 @@
 import type { Finding } from '../../core/finding.js';
 import { indent, oneLine, printable } from '../../core/text.js';
 import type { Verdict } from '../../core/verdict.js';
+import type { Receipt } from '../../verify/checks/index.js';
 import type { ClaimResult, VerifyReport } from '../../verify/engine.js';
 import { findingOf } from '../../verify/rules.js';
 
@@ -16,21 +17,21 @@ const MAX_QUOTE = 160;
 const MAX_ITEMS = 10;
 
 /** Why the agent may not stop yet, with the real output, and each way out. */
-export function reasonToAgent(
-  { claims, findings }: VerifyReport,
-  { attempt, maxAttempts, verifyCommand }: Attempt,
-): string {
+export function reasonToAgent(report: VerifyReport, { attempt, maxAttempts, verifyCommand }: Attempt): string {
+  const { claims, findings } = report;
   const failed = claims.filter(({ verdict }) => verdict === 'fail');
   const doubted = claims.filter(({ verdict }) => verdict === 'suspect');
   const deferred = claims.filter(({ obstacle }) => obstacle === 'deferred');
-  const failures = failed.flatMap(({ receipts }) => receipts).filter(({ outcome }) => outcome === 'failed');
-  const outputs = new Set(failures.map(({ command, excerpt }) => `Output of \`${command}\`:\n${indent(excerpt)}`));
+  const outputs = new Set(
+    failuresIn(report).map(({ command, excerpt }) => `Output of \`${command}\`:\n${indent(excerpt)}`),
+  );
 
   const parts = [`Countersign checked your last message (attempt ${attempt} of ${maxAttempts}).`];
   if (failed.length > 0) {
     parts.push(capped(failed.map(claimLine)).join('\n'), ...outputs);
     parts.push(
-      'Repair the cause without weakening the tests, or tell the person plainly what fails or was not done. ' +
+      'Repair the cause without weakening the tests, or tell the person plainly what fails or what you could not ' +
+        'finish, as in "One test still fails" or "I could not finish the task". ' +
         `Other wording does not clear this. To check again: ${verifyCommand}`,
     );
   }
@@ -43,6 +44,12 @@ export function reasonToAgent(
     );
   }
   return printable(parts.join('\n\n'));
+}
+
+/** The runs that show a claim to be false. */
+export function failuresIn({ claims }: VerifyReport): Receipt[] {
+  const receipts = claims.flatMap((claim) => (claim.verdict === 'fail' ? claim.receipts : []));
+  return receipts.filter(({ outcome }) => outcome === 'failed');
 }
 
 /** One line for each claim and finding. Undefined when there is none. */

@@ -44,6 +44,8 @@ export async function checkFix(claim: FixClaim, context: FixContext, work: Work,
 
   const reproduction = reproductionOf(context.repro, bench);
   if (reproduction) return checkReproduction(reproduction, work, bench);
+  const seenRed = await mendedSinceSentBack(work, bench);
+  if (seenRed) return seenRed;
   const bySuite = context.suiteRuns ? await turnedGreen(bench.checks('tests'), work, bench) : undefined;
   return bySuite ?? unproven('Nothing reproduces the bug: no test has changed, and there is no `Repro:` line.');
 }
@@ -129,6 +131,16 @@ async function checkGreen(check: Check, { files, fromAgent }: Reproduction, work
   const before = await bench.run(check, { optional: true, scratch: beforeTheFix(work.baseline, files, work) });
   const helped = before.outcome === 'failed' && before.failedTests.length > run.failedTests.length;
   return helped ? unproven(`${nameOf(check)} still has failures that the baseline had too.`, [run]) : stillRed;
+}
+
+/** The agent may mean the very failure that it was sent back for. */
+async function mendedSinceSentBack({ start }: Work, bench: Bench): Promise<Ruling | undefined> {
+  for (const failure of start.kind === 'session' ? start.failures : []) {
+    const check = bench.checks(failure.kind).find((each) => nameOf(each) === nameOf(failure));
+    const run = check && (await bench.run(check));
+    if (run?.outcome === 'passed') return proven(`${nameOf(run)} failed earlier, and passes now.`, [failure, run]);
+  }
+  return undefined;
 }
 
 /** Proof from tests as the baseline has them: they failed there, and pass now. */
