@@ -7,7 +7,7 @@ import type { Policy } from '../policy/schema.js';
 import { readMessage } from './claims/index.js';
 import type { VerifyReport } from './engine.js';
 
-export type { ClaimResult, VerifyReport } from './engine.js';
+export type { VerifyReport } from './engine.js';
 
 export interface VerifyOptions {
   /** Any folder of the project. The default is the working directory. */
