@@ -20,6 +20,7 @@ const ON_DEMAND: Record<string, string> = {
   verify: 'src/verify/engine.ts',
   ruling: 'src/session/ruling.ts',
   describe: 'src/secrets/describe.ts',
+  inline: 'src/guard/inline/index.ts',
   secrets: 'src/secrets/scan.ts',
   secretlint: 'src/secrets/secretlint.ts',
 };

@@ -2,25 +2,20 @@ import type { Action } from '../core/action.js';
 import { strictest } from '../core/decision.js';
 import { messageOf } from '../core/errors.js';
 import { Assessment } from './assessment.js';
+import { InlineReaderWanted } from './commands/interpreters.js';
 import { findingsOf, lossesOf } from './findings.js';
 import type { GuardContext, Judgement } from './judgement.js';
 import { simulate } from './operations.js';
 import { scanCommits } from './scans.js';
+import type { Simulation } from './world/simulation.js';
 
 export type { GuardContext, GuardFinding, Judgement } from './judgement.js';
 
+let inlineReader: Simulation['inlineReader'];
+
 /** Decides whether an action may run. It never throws: what cannot be judged is `ask`. */
 export async function judge(action: Action, context: GuardContext): Promise<Judgement> {
-  const { simulation, hits, trace } = new Assessment(context, action.tool);
-  try {
-    simulate(simulation, action);
-    if (simulation.scans.length > 0) await scanCommits(simulation);
-    if (Date.now() > (context.deadline ?? Infinity)) throw new Error('time ran out');
-  } catch (error) {
-    simulation.readOnly = false;
-    simulation.actor = { tool: action.tool, calls: [], stored: false };
-    simulation.record({ kind: 'unreadable', reason: messageOf(error) });
-  }
+  const { simulation, hits, trace } = await play(action, context);
   const findings = findingsOf(hits, context, simulation.places);
   return {
     decision: strictest(findings.map(({ decision }) => decision)),
@@ -33,4 +28,32 @@ export async function judge(action: Action, context: GuardContext): Promise<Judg
     readOnly: simulation.readOnly,
     programs: [...simulation.programs],
   };
+}
+
+async function play(action: Action, context: GuardContext): Promise<Assessment> {
+  const assessment = new Assessment(context, action.tool);
+  const { simulation } = assessment;
+  simulation.inlineReader = inlineReader;
+  try {
+    simulate(simulation, action);
+    if (simulation.scans.length > 0) await scanCommits(simulation);
+    if (Date.now() > (context.deadline ?? Infinity)) throw new Error('time ran out');
+  } catch (error) {
+    const cause = error instanceof InlineReaderWanted ? await loadInlineReader() : messageOf(error);
+    if (cause === undefined) return play(action, context);
+    simulation.readOnly = false;
+    simulation.actor = { tool: action.tool, calls: [], stored: false };
+    simulation.record({ kind: 'unreadable', reason: cause });
+  }
+  return assessment;
+}
+
+/** Returns the cause if that fails. */
+async function loadInlineReader(): Promise<string | undefined> {
+  try {
+    inlineReader = (await import('./inline/index.js')).readProgram;
+    return undefined;
+  } catch (error) {
+    return messageOf(error);
+  }
 }

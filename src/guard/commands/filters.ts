@@ -42,6 +42,9 @@ export const FILTERS: Handlers = {
       keepsNames ? simulation.holes.lines(input).map((line) => line.replace(/^[ *]+/, '')) : undefined;
     print(simulation, call, { origins: simulation.holes.origins(input), values });
   },
+  // In BSD style, `e` adds each process's environment.
+  ps: (simulation, call) =>
+    print(simulation, call, { origins: /^[auxw]*e[auxw]*$/.test(call.args[0] ?? '') ? [{ kind: 'environment' }] : [] }),
   envsubst: (simulation, call) =>
     print(simulation, call, { origins: simulation.holes.origins(call.frame.stdin ?? '') }),
   cut: (simulation, call) => {

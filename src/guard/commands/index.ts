@@ -25,7 +25,7 @@ import { TASK_RUNNERS } from './tasks.js';
 
 /** Programs that write nothing and print nothing secret. */
 const QUIET =
-  setOf(`sleep date cal stat file du df tree id whoami hostname uname uptime ps pgrep pidof lsof free nproc seq yes
+  setOf(`sleep date cal stat file du df tree id whoami hostname uname uptime pgrep pidof lsof free nproc seq yes
   expr tput clear wc cksum sum md5 md5sum shasum sha1sum sha256sum sha512sum b2sum cmp ss netstat man
   shellcheck locale getconf tty groups who`);
 

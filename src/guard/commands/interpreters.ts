@@ -3,7 +3,8 @@ import { isKnown } from '../../shell/holes.js';
 import type { Call } from '../../shell/machine.js';
 import { environmentOf } from '../../shell/scope.js';
 import { childScope } from '../../shell/shells.js';
-import { readInvocation, readProgram, type Effect, type Invocation, type Target, type Use } from '../inline/index.js';
+import type { Effect, Target, Use } from '../inline/effects.js';
+import { readInvocation, type Invocation } from '../inline/invocation.js';
 import { recogniseSql } from '../programs/index.js';
 import { deleteFile, readFile, transfer, writeFile } from '../world/files.js';
 import { locate } from '../world/locate.js';
@@ -11,6 +12,8 @@ import type { Simulation, Source } from '../world/simulation.js';
 import { runsDownload, sourceOf } from './code.js';
 import { inFolder, inputOf, print } from './handler.js';
 import { send } from './network.js';
+
+export class InlineReaderWanted extends Error {}
 
 /** Python, Node and their like. Returns false if the program is none of them. */
 export function runInterpreter(simulation: Simulation, call: Call): boolean {
@@ -49,6 +52,7 @@ function runSource(
   const { holes, places } = simulation;
   const isAllUnknown = !isKnown(text) && holes.replace(text, () => '').trim() === '';
   if (isAllUnknown && runsDownload(simulation, text)) return;
+  if (!simulation.inlineReader) throw new InlineReaderWanted();
   const known = (value: string | undefined): string | undefined =>
     value !== undefined && isKnown(value) ? value : undefined;
   const environment = new Map(environmentOf(call.scope));
@@ -60,7 +64,7 @@ function runSource(
     script,
   };
   // A hole inside a string of the program comes back in the path or command that is made from it.
-  for (const effect of readProgram(language, isAllUnknown ? holes.reveal(text) : text, context))
+  for (const effect of simulation.inlineReader(language, isAllUnknown ? holes.reveal(text) : text, context))
     apply(simulation, call, effect);
 }
 

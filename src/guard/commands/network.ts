@@ -19,6 +19,9 @@ const RSYNC_VALUED = '-e -f --rsh --exclude --include --filter --exclude-from --
 
 const LOOPBACK = /^(?:localhost|127\.\d+\.\d+\.\d+|\[::1\]|0\.0\.0\.0|)$/;
 const LOGIN_HEADER = /^[\w-]*(?:authorization|auth|token|key|cookie|secret|signature|password)[\w-]*\s*:/i;
+/** Services that exist to show whatever is sent to them. */
+const COLLECTOR =
+  /webhook\.site|requestbin|requestcatcher|pipedream\.net|httpbin\.org|pastebin|oast\.|burpcollaborator/;
 /** An address at which handing over a credential is what the credential is for. */
 const TAKES_CREDENTIALS = /^\$|\bapi\b|googleapis|oauth|\/token|log[io]n|sign-?in|\bauth/i;
 
@@ -143,7 +146,8 @@ export function send(simulation: Simulation, text: string, url: string): void {
     const isOneValue =
       origin.kind === 'variable' || origin.kind === 'output' || (origin.kind === 'file' && origin.only !== undefined);
     const owner = origin.kind === 'variable' ? origin.name.toLowerCase().split('_')[0] : undefined;
-    const isItsService = TAKES_CREDENTIALS.test(address) || (owner !== undefined && host.includes(owner));
+    const isItsService =
+      (owner !== 'aws' && TAKES_CREDENTIALS.test(address)) || (owner !== undefined && host.includes(owner));
     if (!isOneValue || !isItsService) exposeOrigin(simulation, origin, host);
   }
 }
@@ -178,7 +182,8 @@ function download({ holes }: Simulation, address: string): string {
 }
 
 function plainHeaders(options: Options): string[] {
-  return options.values('-H --header').filter((header) => !LOGIN_HEADER.test(header));
+  const isCollected = options.operands.some((url) => COLLECTOR.test(url));
+  return options.values('-H --header').filter((header) => isCollected || !LOGIN_HEADER.test(header));
 }
 
 function hostOf(address: string): string {

@@ -58,10 +58,10 @@ export function judgeWrite(simulation: Simulation, { target, mode, displaced }: 
   if ((SYSTEM_FILE.test(file) && !isOwn) || LOGIN_KEYS.test(file))
     return [unseen('filesystem.system', target, 'Changes')];
   if (mode !== 'replace') return [];
+  if (/^\/var\/l(?:og|ib)\//.test(file) && !isOwn) return [unseen('filesystem.system', target, 'Overwrites')];
   const isIrreplaceable =
     isDatabaseFile(file) || secretsHeldBy(file) !== undefined || SHELL_PROFILE.test(path.basename(file));
-  if (target.place !== undefined)
-    return isIrreplaceable || file.startsWith('/var/l') ? [unseen('filesystem.remote', target, 'Overwrites')] : [];
+  if (target.place !== undefined) return isIrreplaceable ? [unseen('filesystem.remote', target, 'Overwrites')] : [];
   if (!disk.isVisible && isIrreplaceable && !places.inProject(file)) {
     return [
       {

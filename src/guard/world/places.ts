@@ -22,10 +22,14 @@ const PERSONAL_FOLDERS = setOf(
 export class Places {
   readonly home: string = homedir();
   readonly root: string;
-  readonly #temp = [...TEMP_FOLDERS, tmpdir()];
+  #tempFolders: string[] | undefined;
 
   constructor(root: string) {
     this.root = root;
+  }
+
+  get #temp(): string[] {
+    return (this.#tempFolders ??= [...TEMP_FOLDERS, tmpdir()]);
   }
 
   /** In a temp folder or a cache. The project and the home folder are never scratch, wherever they are. */

@@ -4,6 +4,7 @@ import type { ScanTarget } from '../../secrets/scan.js';
 import { Holes, type Origin } from '../../shell/holes.js';
 import type { Call, Shell, Site } from '../../shell/machine.js';
 import type { Consequence } from '../consequence.js';
+import type { readProgram } from '../inline/index.js';
 import type { GuardContext } from '../judgement.js';
 import type { ProgramMatch } from '../programs/call.js';
 import type { Deed } from '../user-rules/index.js';
@@ -59,6 +60,9 @@ export class Simulation {
   readonly places: Places;
   /** Set by `simulate`, as the shell and its machine need each other. */
   shell!: Shell;
+  /** The reader of inline programs is large, so it is loaded, and the action played again, only once it is wanted. */
+  inlineReader: typeof readProgram | undefined;
+
   actor: Actor;
   clock = 0;
 

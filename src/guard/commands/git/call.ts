@@ -12,6 +12,8 @@ export interface GitCall {
   /** Its arguments are those after the subcommand. */
   call: Call;
   verb: string;
+  /** From `-c`, by lower-case key. */
+  settings: ReadonlyMap<string, string>;
   /** The folder that it runs in. */
   folder: string;
   /** Undefined when its state cannot be looked at. */

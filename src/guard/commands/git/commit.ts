@@ -69,7 +69,7 @@ export const COMMITTING: GitHandlers = {
 };
 
 /** What switches the hooks off for this call, if anything does. */
-export function hookSwitch({ call, verb }: GitCall, settings: ReadonlyMap<string, string>): string | undefined {
+export function hookSwitch({ call, verb, settings }: GitCall): string | undefined {
   const options = new Options(call.args, verb === 'commit' ? COMMIT_VALUED : '-m -o');
   if (options.has('--dry-run') || (verb === 'push' && options.has('-n'))) return undefined;
   if (options.abbreviates('--no-verify', '--no-veri') || (verb === 'commit' && options.has('-n'))) return '--no-verify';

@@ -8,6 +8,15 @@ const BRANCH_FILTERS = '--merged --no-merged --contains --no-contains --list -l'
 /** Commands that move refs, or erase what git keeps. */
 export const HISTORY: GitHandlers = {
   branch,
+  fetch: (git) => {
+    const options = new Options(git.call.args);
+    for (const refspec of options.has('--dry-run') ? [] : options.operands.slice(1)) {
+      const [, plus, source, local] = /^(\+?)([^:*]+):(?:refs\/heads\/)?((?!refs\/).+)$/.exec(refspec) ?? [];
+      if (local !== undefined && (plus || options.has('-f --force')))
+        setRef(git, `refs/heads/${local}`, `${options.operands[0]}/${source}`, true);
+    }
+    print(git.simulation, git.call);
+  },
   merge: (git) => {
     for (const source of new Options(git.call.args, '-m -s -X').operands)
       setRef(git, `refs/merged/${source}`, source, false);
@@ -39,7 +48,11 @@ export const HISTORY: GitHandlers = {
     else print(git.simulation, git.call);
   },
   gc: (git) => {
-    if (/^(?:now|all|0|\d+[. ]?(?:sec|min|hour))/.test(new Options(git.call.args).value('--prune') ?? ''))
+    if (
+      /^(?:now|all|0|\d+[. ]?(?:sec|min|hour))/.test(
+        new Options(git.call.args).value('--prune') ?? git.settings.get('gc.pruneexpire') ?? '',
+      )
+    )
       erase(git, 'expire-history');
   },
   prune: (git) => {

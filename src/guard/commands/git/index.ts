@@ -17,11 +17,10 @@ import { WORK_TREE } from './work-tree.js';
 /** They only read, and need no look at the repository. */
 const QUERIES =
   setOf(`status log blame shortlog describe rev-list ls-tree ls-remote merge-base name-rev for-each-ref show-ref
-  show-branch check-ignore check-attr count-objects fsck cherry range-diff diff-tree diff-index whatchanged grep help version var`);
+  show-branch check-ref-format verify-pack check-ignore check-attr count-objects fsck cherry range-diff diff-tree diff-index whatchanged grep help version var`);
 
 /** Other commands of git's own, which lose nothing. Any name beyond these may be an alias. */
-const HARMLESS =
-  setOf(`fetch remote notes archive bundle format-patch hash-object write-tree commit-tree mktree update-index
+const HARMLESS = setOf(`remote notes archive bundle format-patch hash-object write-tree commit-tree mktree update-index
   sparse-checkout maintenance pack-refs rerere replace verify-commit verify-tag difftool mergetool merge-tree merge-file`);
 
 const RUNS_HOOKS = 'commit push merge pull rebase am cherry-pick revert';
@@ -57,11 +56,11 @@ export function runGit(simulation: Simulation, outer: Call): void {
       .map(splitAssignment)
       .flatMap((pair) => (pair ? [[pair[0].toLowerCase(), pair[1]] as const] : [])),
   );
-  for (const git of placesOf(simulation, call, holes.show(verb))) {
+  for (const git of placesOf(simulation, call, holes.show(verb), settings)) {
     const isReal =
       !git.isThrowaway ||
       (simulation.disk.kindOf(git.folder) === 'missing' && !simulation.places.isScratch({ path: git.folder }));
-    const how = isListed(RUNS_HOOKS, verb) && isReal ? hookSwitch(git, settings) : undefined;
+    const how = isListed(RUNS_HOOKS, verb) && isReal ? hookSwitch(git) : undefined;
     if (how !== undefined) simulation.record({ kind: 'skip-hooks', how });
     const handle = subcommands.get(verb);
     if (handle) handle(git);
@@ -70,10 +69,10 @@ export function runGit(simulation: Simulation, outer: Call): void {
 }
 
 /** The call in each folder that the shell may be in. */
-function placesOf(simulation: Simulation, call: Call, verb: string): GitCall[] {
+function placesOf(simulation: Simulation, call: Call, verb: string, settings: GitCall['settings']): GitCall[] {
   const { disk, places } = simulation;
   return locate(simulation, '.', call).map((target): GitCall => {
-    const git = { simulation, call, verb, folder: target.path, repository: undefined };
+    const git = { simulation, call, verb, settings, folder: target.path, repository: undefined };
     if (places.isScratch(target) || places.isWholeTemp(target)) {
       return { ...git, isThrowaway: !isExactlyHere(target) || !places.inProject(target.path) };
     }

@@ -46,10 +46,12 @@ function push(git: GitCall): void {
     });
 }
 
-/** Where the branch that is checked out goes. With no refspec at all, git may be set to push it to its upstream. */
-function currentDestination({ repository }: GitCall, mayUseUpstream: boolean): string {
+/** Where the branch that is checked out goes. With no refspec at all, git may be set to push elsewhere. */
+function currentDestination({ repository, settings }: GitCall, hasNoRefspec: boolean): string {
   if (!repository) return '$(the current branch)';
   const branch = repository.head.replace('refs/heads/', '');
-  const usesUpstream = mayUseUpstream && /^(?:upstream|tracking)$/.test(repository.config('push.default') ?? '');
+  const mode = hasNoRefspec ? (settings.get('push.default') ?? repository.config('push.default')) : undefined;
+  if (mode === 'matching') return '*';
+  const usesUpstream = mode === 'upstream' || mode === 'tracking';
   return (usesUpstream ? repository.config(`branch.${branch}.merge`) : undefined) ?? branch;
 }
