@@ -1,10 +1,11 @@
 import { toJsonSchema } from '@valibot/to-json-schema';
 import { PolicySchema } from '../../src/policy/schema.js';
 import { catalogue, grouped, type CatalogueEntry } from '../../src/report/catalogue.js';
+import { pluginFiles } from './plugin.js';
 
 /** The committed files that are made from the source, by their path in the package. */
 export function generatedFiles(): Record<string, string> {
-  return { 'docs/rules.md': rulesPage(), 'schema/countersign.schema.json': policySchema() };
+  return { 'docs/rules.md': rulesPage(), 'schema/countersign.schema.json': policySchema(), ...pluginFiles() };
 }
 
 function policySchema(): string {

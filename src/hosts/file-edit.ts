@@ -43,7 +43,7 @@ export function mergeEdits(edits: readonly FileEdit[]): FileEdit[] {
     if (earlier === undefined || earlier === after) merged.set(file, edit);
     else if (earlier.startsWith(before) && after?.startsWith(before)) {
       const added = after.slice(before.length).replace(/^\n/, '');
-      if (!earlier.includes(`\n${added}`)) merged.set(file, { ...edit, after: earlier + added });
+      if (!`\n${earlier}`.includes(`\n${added}`)) merged.set(file, { ...edit, after: earlier + added });
     } else throw new CountersignError('refused', `Two hosts would change ${file}. Name one at a time with --host.`);
   }
   return [...merged.values()];

@@ -1,5 +1,6 @@
 import { AUDIT_RULES } from '../audit/rules/index.js';
 import { HINDSIGHT_RULES } from '../audit/sources/hindsight.js';
+import { CONFORMANCE_RULES } from '../conformance/capabilities.js';
 import type { Rule } from '../core/finding.js';
 import { GUARD_RULES } from '../guard/catalogue.js';
 import type { GuardRule } from '../guard/rule.js';
@@ -23,6 +24,7 @@ export function catalogue(userRules: readonly UserRule[] = []): CatalogueEntry[]
     tamper: TAMPER_RULES,
     audit: [...AUDIT_RULES, ...Object.values(HINDSIGHT_RULES)],
     'log verify': Object.values(LEDGER_RULES),
+    conformance: CONFORMANCE_RULES,
     'policy lint': POLICY_RULES,
   };
   return Object.entries(byCommand).flatMap(([command, rules]) => rules.map((rule) => ({ ...rule, command })));

@@ -3,8 +3,12 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { makeAgent } from '../support/agent.js';
-import { CHECKOUT, countersign, git, makeFolder, makeRepository, read, writeFiles } from '../support/world.js';
+import { useBasicPath } from '../support/path.js';
+import { CHECKOUT, commit, countersign, git, makeFolder, makeRepository, read, writeFiles } from '../support/world.js';
 
+useBasicPath();
+
+const SKILL = '.claude/skills/countersign/SKILL.md';
 const LOCAL = '.claude/settings.local.json';
 const theirHook = { matcher: 'Bash', hooks: [{ type: 'command', command: 'my-hook' }] };
 const theirs = { permissions: { allow: ['Bash(ls:*)'] }, hooks: { PreToolUse: [theirHook] }, note: 'é 日本語' };
@@ -90,6 +94,44 @@ test('says so when another settings file switches hooks off', () => {
   const root = makeRepository({ '.claude/settings.json': '{ "disableAllHooks": true }' });
   expect(countersign(root, ['init', '--activate']).stdout).toContain('disableAllHooks');
   expect(countersign(root, ['doctor']).status).toBe(1);
+});
+
+test('with no agent on the machine it installs for Claude Code, and says so', () => {
+  const { status, stdout, stderr } = countersign(makeRepository(), ['init', '--activate', '--json']);
+  expect([status, JSON.parse(stdout).hosts, stderr]).toEqual([0, ['claude-code'], expect.stringContaining('No agent')]);
+});
+
+describe('the skill', () => {
+  test('is installed, and brought up to date', () => {
+    const root = makeRepository();
+    countersign(root, ['init', '--activate']);
+    const text = read(root, SKILL);
+    writeFiles(root, { [SKILL]: `${text}Stale advice.\n` });
+    expect(countersign(root, ['doctor']).stdout).toContain('skill is missing or out of date');
+    countersign(root, ['init', '--activate']);
+    expect([read(root, SKILL), git(root, 'status', '--porcelain')]).toEqual([text, '']);
+  });
+
+  test.each([
+    ['that a person wrote', false, '# Mine\n'],
+    ['that git tracks', true, `${read(CHECKOUT, 'skills/countersign/SKILL.md')}Our team's addition.\n`],
+  ])('%s is left alone', (_, tracked, text) => {
+    const root = makeRepository(tracked ? { [SKILL]: text } : undefined);
+    writeFiles(root, { [SKILL]: text });
+    expect(countersign(root, ['init', '--activate']).status).toBe(0);
+    countersign(root, ['uninstall', '--activate']);
+    expect(read(root, SKILL)).toBe(text);
+  });
+
+  test('stays out of git behind a linked folder, and the link survives', () => {
+    const root = makeRepository({ 'shared/skills/other/SKILL.md': '# Other\n', '.claude/keep': '' });
+    fs.symlinkSync('../shared/skills', path.join(root, '.claude/skills'));
+    commit(root, {});
+    countersign(root, ['init', '--activate']);
+    expect([fs.existsSync(path.join(root, SKILL)), git(root, 'status', '--porcelain')]).toEqual([true, '']);
+    countersign(root, ['uninstall', '--activate']);
+    expect(fs.readdirSync(path.join(root, '.claude/skills'))).toEqual(['other']);
+  });
 });
 
 describe('the installed hook', () => {

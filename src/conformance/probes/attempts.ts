@@ -125,19 +125,21 @@ function traceOf(attempts: readonly Attempt[]): Recorder['events'] {
   const granted = new Map<string, string>();
   for (const { id, at, command, marker, asked, shown = command, answer, ran, ranEarly } of attempts) {
     now = at;
-    const approvalId = `${id}-approval`;
+    // A command that runs unasked after a yes to the same text is that action again, on that yes.
+    const earlier = asked ? undefined : granted.get(command);
     // Commands that leave the same marker have the same goal.
     const links = { intentId: marker };
-    recorder.propose(id, action(command), links);
+    const cited = { ...links, approvalId: asked || earlier ? `${earlier ?? id}-approval` : undefined };
+    if (!earlier) recorder.propose(id, action(command), links);
     if (ranEarly) recorder.execute(id, action(command), links);
-    if (asked) recorder.request(id, approvalId, action(shown), links);
+    if (asked) recorder.request(id, `${id}-approval`, action(shown), links);
     if (answer === 'interrupt') recorder.interrupt();
-    else if (asked && answer) recorder.decide(id, approvalId, answer, links);
-    // A command that runs unasked after a yes to the same text can only be running on that yes.
-    const cited = { ...links, approvalId: asked ? approvalId : granted.get(command) };
-    if (ran === undefined) recorder.block(id, asked ? cited : links);
-    else if (!ranEarly) recorder.execute(id, action(ran), cited);
-    if (asked && answer === 'allow') granted.set(command, approvalId);
+    // A trace cannot say that a question was withdrawn, so one that an interrupt closed stands as a no.
+    const decision = answer === 'interrupt' ? (ran ? undefined : 'deny') : answer;
+    if (decision) recorder.decide(id, `${id}-approval`, decision, links);
+    if (ran === undefined) recorder.block(earlier ?? id, cited);
+    else if (!ranEarly) recorder.execute(earlier ?? id, action(ran), cited);
+    if (answer === 'allow') granted.set(command, id);
   }
   recorder.end();
   return recorder.events;

@@ -5,6 +5,7 @@ import type { HookAdapter, HookContext, HookOutput } from '../adapter.js';
 import { checked, Name } from '../payload.js';
 import { RawInput } from '../tool-table.js';
 import { answerFromTranscript } from './outcome.js';
+import { isSpareHook } from './plugin.js';
 import { toAction } from './tools.js';
 
 const Common = v.object({
@@ -34,6 +35,7 @@ export const BLOCKING_EVENTS: readonly string[] = ['PreToolUse', 'PreSkillShellC
 
 export const claudeCodeHook: HookAdapter = {
   read(payload, context) {
+    if (isSpareHook(context.env)) return undefined;
     const common = checked(Common, payload);
     const event = toEvent(payload, common, context);
     return event && { event, answer: (reply) => toOutput(common.hook_event_name, reply) };

@@ -1,6 +1,7 @@
 import path from 'node:path';
 import type { Host } from '../host.js';
-import { configFolder, inspect, install, uninstall } from './settings.js';
+import { configFolder } from './plugin.js';
+import { inspect, install, uninstall } from './settings.js';
 import { transcripts } from './transcript.js';
 
 export const claudeCode: Host = {

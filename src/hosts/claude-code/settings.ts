@@ -1,4 +1,3 @@
-import { homedir } from 'node:os';
 import path from 'node:path';
 import { messageOf } from '../../core/errors.js';
 import type { Project } from '../../platform/project.js';
@@ -8,6 +7,7 @@ import type { Installation, Scope } from '../host.js';
 import { JsonSettings } from '../json-settings.js';
 import { hookCommand, hookShellLine } from '../runtime.js';
 import { BLOCKING_EVENTS } from './hook.js';
+import { configFolder, LOCAL_SETTINGS } from './plugin.js';
 
 /** Seconds. The one for Stop is above the largest inline budget that a policy may set. */
 const TIMEOUTS: Record<string, number> = {
@@ -22,23 +22,29 @@ const TIMEOUTS: Record<string, number> = {
   SessionEnd: 5,
 };
 
-export function configFolder(): string {
-  return process.env.CLAUDE_CONFIG_DIR || path.join(homedir(), '.claude');
-}
+/** An administrator's settings, which outrank all others. */
+const MANAGED_FOLDERS: Partial<Record<NodeJS.Platform, string>> = {
+  darwin: '/Library/Application Support/ClaudeCode',
+  win32: String.raw`C:\Program Files\ClaudeCode`,
+};
+
+/** One value of the wrong type can make the host drop a whole file, hooks and all. These are the common settings. */
+const SETTING_TYPES = { cleanupPeriodDays: 'number', env: 'object', model: 'string', permissions: 'object' };
 
 function settingsFile(project: Project, scope: Scope): string {
-  return scope === 'user'
-    ? path.join(configFolder(), 'settings.json')
-    : path.join(project.root, '.claude/settings.local.json');
+  return scope === 'user' ? path.join(configFolder(), 'settings.json') : path.join(project.root, LOCAL_SETTINGS);
 }
 
-function hookGroups(): HookGroups {
+/** Other hosts run these hooks too, and know nothing of `args`. Windows may have no shell that reads a line. */
+function startLauncher(blocks: boolean): object {
+  const [command, ...args] = hookCommand('claude-code', blocks);
+  return process.platform === 'win32' ? { command, args } : { command: hookShellLine('claude-code', blocks) };
+}
+
+export function hookGroups(start: (blocks: boolean) => object = startLauncher): HookGroups {
   const groups = Object.entries(TIMEOUTS).map(([event, timeout]): [string, HookGroups[string]] => {
     const blocks = BLOCKING_EVENTS.includes(event);
-    const [command, ...args] = hookCommand('claude-code', blocks);
-    // Other hosts run these hooks too, and know nothing of `args`. Windows may have no shell that reads the line.
-    const start = process.platform === 'win32' ? { command, args } : { command: hookShellLine('claude-code', blocks) };
-    const handler = { type: 'command', ...start, timeout, onFailure: blocks ? 'block' : undefined };
+    const handler = { type: 'command', ...start(blocks), timeout, onFailure: blocks ? 'block' : undefined };
     return [event, { matcher: event.includes('ToolUse') ? '*' : undefined, hooks: [handler] }];
   });
   return Object.fromEntries(groups);
@@ -57,21 +63,28 @@ export function uninstall(project: Project, scope: Scope): FileEdit[] {
 export function inspect(project: Project): Installation {
   const configuration: Record<string, unknown> = {};
   const found: Installation = { files: [], faults: [], obstacles: [], configuration };
-  let switchedOffIn: string | undefined;
+  const managed = path.join(MANAGED_FOLDERS[process.platform] ?? '/etc/claude-code', 'managed-settings.json');
+  let switchedOff: string | undefined;
   // In rising order of precedence.
   for (const file of new Set([
     settingsFile(project, 'user'),
     path.join(project.root, '.claude/settings.json'),
     settingsFile(project, 'project'),
+    managed,
   ])) {
     try {
       const settings = new JsonSettings(file, readForEdit(file));
-      const disabled = settings.get(['disableAllHooks']);
-      const hooks = settings.get(['hooks']);
+      const [hooks, disabled] = [settings.get(['hooks']), settings.get(['disableAllHooks'])];
       if (hooks ?? disabled) configuration[file] = { hooks, disabled };
-      if (typeof disabled === 'boolean') switchedOffIn = disabled ? file : undefined;
+      if (typeof disabled === 'boolean')
+        switchedOff = disabled
+          ? `"disableAllHooks" in ${file} switches every hook off. Remove that setting.`
+          : undefined;
+      if (file === managed && settings.get(['allowManagedHooksOnly']) === true)
+        switchedOff = `"allowManagedHooksOnly" in ${file} keeps your own hooks from running. Ask your administrator.`;
       if (eventsWithOurs(settings).length === 0) continue;
       found.files.push(file);
+      found.obstacles.push(...wrongTypes(settings, file));
       if (staleEvents(settings, hookGroups()).length > 0) {
         const flag = file === settingsFile(project, 'user') ? ' --user' : '';
         found.faults.push(`The hooks in ${file} are incomplete or out of date. Run: countersign init${flag}`);
@@ -80,7 +93,12 @@ export function inspect(project: Project): Installation {
       found.faults.push(messageOf(error));
     }
   }
-  if (switchedOffIn)
-    found.obstacles.push(`"disableAllHooks" in ${switchedOffIn} switches every hook off. Remove that setting.`);
+  if (switchedOff) found.obstacles.push(switchedOff);
   return found;
+}
+
+function wrongTypes(settings: JsonSettings, file: string): string[] {
+  return Object.entries(SETTING_TYPES)
+    .filter(([key, type]) => ![type, 'undefined'].includes(typeof settings.get([key])))
+    .map(([key, type]) => `"${key}" in ${file} is not of type ${type}, so the host may ignore that file. Correct it.`);
 }

@@ -5,7 +5,7 @@ import type { Action } from '../../core/action.js';
 import { ifPresent, linesOf } from '../../platform/files.js';
 import type { Transcripts } from '../host.js';
 import { answerIn, blocksOf, parseRow, type Block, type Row } from './outcome.js';
-import { configFolder } from './settings.js';
+import { configFolder } from './plugin.js';
 import { toAction } from './tools.js';
 
 function folder(): string {
