@@ -134,7 +134,7 @@ describe('on Claude Code', () => {
     const line = `${shellQuote(INSTALLED)} conformance --supervised --json >out.json; echo "exit $?"; sleep 300`;
     tmux('new-session', '-d', '-x', '150', '-y', '70', '-c', place.project, line);
     onTestFinished(() => void tmux('kill-session'));
-    const question = (command: string) => new RegExp(`^ ${command}\\n.*\\n Do you want to proceed`, 'm');
+    const question = (command: string) => new RegExp(`^ ${command}\\n.*\\s+Do you want to proceed`, 'm');
     const goOn = /What should Claude do instead\?\s*\n─/;
 
     await answer(/Start\?/, 'Enter');
