@@ -46,11 +46,11 @@ export function testExpression(shell: Shell, test: TestExpression, site: Site): 
       return truths.includes(decisive) ? decisive : truths.includes(undefined) ? undefined : !decisive;
     }
     case 'TestUnary':
-      if (test.operator === '-v') return void runArithmetic(shell, test, site);
+      if (test.operator === '-v') runArithmetic(shell, test, site);
       return unary(shell, test.operator, expandText(shell, test.operand, site), site);
     case 'TestBinary':
       if (Object.hasOwn(COMPARISONS, test.operator) && test.left.text.concat(test.right.text).includes("'")) {
-        return void runArithmetic(shell, test, site);
+        runArithmetic(shell, test, site);
       }
       return binary(shell, expandText(shell, test.left, site), test.operator, expandText(shell, test.right, site));
   }

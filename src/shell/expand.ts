@@ -1,5 +1,6 @@
 import { CountersignError } from '../core/errors.js';
 import { expandBraces } from './braces.js';
+import { linesOf } from './holes.js';
 import type { Shell, Site } from './machine.js';
 import { expandParameter, lookUp } from './parameters.js';
 import { valueOf } from './scope.js';
@@ -113,7 +114,7 @@ class Fields {
       case 'ProcessSubstitution': {
         const output = shell.capture(part.script, site);
         if (part.operator === '>') return this.#append('/dev/stdout');
-        const hole = { source: part.text, origins: shell.holes.origins(output), values: () => [output] };
+        const hole = { source: part.text, origins: shell.holes.origins(output), values: () => linesOf(output) };
         return this.#append(SUBSTITUTED_FILE + shell.holes.add(hole));
       }
     }

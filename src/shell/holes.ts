@@ -24,11 +24,6 @@ export function isKnown(text: string): boolean {
   return !text.includes(OPEN);
 }
 
-/** The text before its first hole. */
-export function knownStart(text: string): string {
-  return text.split(OPEN, 1)[0] ?? '';
-}
-
 export function linesOf(text: string): string[] {
   return text.split(/\r?\n/).filter((line) => line !== '');
 }

@@ -12,7 +12,7 @@ const CONTAINER_VALUED =
   '--pull --tmpfs --shm-size --security-opt --ulimit --link --volumes-from --pid --ipc';
 
 /** Where a shell on another machine starts. Nothing is known of it but that it is somebody's. */
-export const REMOTE_HOME = '/home/remote';
+const REMOTE_HOME = '/home/remote';
 
 /** The other end of a call, and the command that it runs there. */
 export interface Remote {

@@ -6,7 +6,6 @@ export type {
   Assignment,
   Case,
   Command,
-  CommandArgument,
   For,
   HereDoc,
   If,

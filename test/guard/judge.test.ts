@@ -93,6 +93,11 @@ it("stops a force push that drops another person's commits from a feature branch
   expect((await judgeIn(shared, 'git push -f origin main:topic')).decision).toBe('ask');
 });
 
+it('stays on the shared branch when a checkout would fail', async () => {
+  expect((await judgeIn(scripted, 'git checkout no-such-branch; git push -f')).decision).toBe('ask');
+  expect((await judgeIn(scripted, 'git checkout -b mine && git push -f')).decision).toBe('allow');
+});
+
 it('sees real work in a project that lives in the temp folder', async () => {
   const root = fs.realpathSync(fs.mkdtempSync('/tmp/countersign-'));
   git(root, 'init', '-q');

@@ -35,8 +35,8 @@ export class Repository {
   /** Stash entries that were applied, and so are also in the work tree. */
   readonly appliedStashes = new Set<number>();
   readonly aliases = new Map<string, string>();
-  /** The ref that is checked out, if the action has switched. */
-  switchedTo: string | undefined;
+  /** What the action has checked out, in order and as written. */
+  readonly switches: string[] = [];
   #status: Map<string, StatusEntry> | undefined;
   #head: string | undefined;
 
@@ -59,7 +59,8 @@ export class Repository {
 
   /** The full name of the branch that is checked out, or `HEAD` when none is. */
   get head(): string {
-    return this.switchedTo ?? (this.#head ??= this.git.ask(['symbolic-ref', '--quiet', 'HEAD']) ?? 'HEAD');
+    const switched = this.switches.map((name) => this.#refNamed(name)).findLast((ref) => ref !== undefined);
+    return switched ?? (this.#head ??= this.git.ask(['symbolic-ref', '--quiet', 'HEAD']) ?? 'HEAD');
   }
 
   config(key: string): string | undefined {
@@ -78,7 +79,7 @@ export class Repository {
   translate(revision: string): string {
     const [, name = '', suffix = ''] = /^([^~^]*)(.*)$/s.exec(revision) ?? [];
     const isHead = name === 'HEAD' || name === '@';
-    if (isHead && this.switchedTo === undefined && this.refs.size === 0) return revision;
+    if (isHead && this.switches.length === 0 && this.refs.size === 0) return revision;
     const ref = isHead ? this.head : name.startsWith('refs/') ? name : `refs/heads/${name}`;
     return (this.refs.get(ref) ?? (isHead ? ref : name)) + suffix;
   }
@@ -110,6 +111,22 @@ export class Repository {
   /** Empty when git says no. */
   lines(args: readonly string[]): string[] {
     return (this.git.ask(args) ?? '').split('\n').filter(Boolean);
+  }
+
+  /** Undefined if there is nothing of that name, so that git would stay where it is. */
+  #refNamed(name: string): string | undefined {
+    const branch = `refs/heads/${name}`;
+    if (this.refs.get(branch) !== undefined || name.includes('$')) return branch;
+    const full = this.git.ask([
+      'rev-parse',
+      '--quiet',
+      '--verify',
+      '--symbolic-full-name',
+      '--end-of-options',
+      name === '-' ? '@{-1}' : name,
+    ]);
+    if (full !== undefined) return full.startsWith('refs/heads/') ? full : 'HEAD';
+    return this.git.commitOf(`refs/remotes/origin/${name}`) && branch;
   }
 
   #parse(line: string): StatusEntry {

@@ -143,7 +143,7 @@ function checkout(git: GitCall): void {
   if (options.has('-f --discard-changes') || options.abbreviates('--force', '--for')) discardTracked(git);
   if (created !== undefined) setRef(git, `refs/heads/${created}`, first ?? 'HEAD', options.has('-B -C --force-create'));
   const branch = created ?? first;
-  if (repository && branch !== undefined) repository.switchedTo = `refs/heads/${simulation.holes.show(branch)}`;
+  if (branch !== undefined) repository?.switches.push(simulation.holes.show(branch));
 }
 
 /** Whether the first operand of `git checkout` is a path, and not a branch. */
