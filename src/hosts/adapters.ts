@@ -7,4 +7,6 @@ import type { HookAdapter } from './adapter.js';
 export const HOOK_ADAPTERS: ReadonlyMap<string, () => Promise<HookAdapter>> = new Map([
   // One line each, so that additions merge cleanly.
   ['claude-code', async () => (await import('./claude-code/hook.js')).claudeCodeHook],
+  ['gemini', async () => (await import('./gemini/hook.js')).geminiHook],
+  ['copilot', async () => (await import('./copilot/hook.js')).copilotHook],
 ]);

@@ -1,10 +1,14 @@
 import { CountersignError } from '../core/errors.js';
 import { claudeCode } from './claude-code/index.js';
+import { copilot } from './copilot/index.js';
+import { gemini } from './gemini/index.js';
 import type { Host } from './host.js';
 
 export const HOSTS: readonly Host[] = [
   // One line each, so that additions merge cleanly.
   claudeCode,
+  gemini,
+  copilot,
 ];
 
 export function hostById(id: string): Host {

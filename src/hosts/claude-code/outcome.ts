@@ -1,7 +1,6 @@
-import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
 import path from 'node:path';
-import { ifPresent } from '../../platform/files.js';
 import type { HostAnswer } from '../../session/events.js';
+import { recentRows } from '../log-rows.js';
 
 export interface Block {
   type?: string;
@@ -29,21 +28,10 @@ export interface Row {
   toolCallEnded?: string;
 }
 
-/** A question is settled soon after it is asked, so the end of the transcript is enough. */
-const TAIL_BYTES = 4 * 2 ** 20;
-
 export function blocksOf(row: Row): Block[] {
   const content = row.message?.content;
   if (typeof content === 'string') return [{ type: 'text', text: content }];
   return Array.isArray(content) ? content.filter((block) => typeof block === 'object' && block !== null) : [];
-}
-
-export function parseRow(line: string): Row | undefined {
-  try {
-    return (JSON.parse(line) as Row | null) ?? undefined;
-  } catch {
-    return undefined;
-  }
 }
 
 /** What a call's result row says of the question about it. */
@@ -61,23 +49,8 @@ export function answerFromTranscript(
   const file = subagent
     ? path.join(transcript.replace(/\.jsonl$/, ''), 'subagents', `agent-${subagent}.jsonl`)
     : transcript;
-  const mentions = readTail(file)
-    .split('\n')
-    .filter((line) => line.includes(callId));
-  const result = mentions
-    .flatMap((line) => parseRow(line) ?? [])
-    .findLast((row) => row.type === 'user' && blocksOf(row).some((block) => block.tool_use_id === callId));
+  const result = recentRows<Row>(file, [callId]).findLast(
+    (row) => row.type === 'user' && blocksOf(row).some((block) => block.tool_use_id === callId),
+  );
   return result && answerIn(result);
-}
-
-function readTail(file: string): string {
-  const descriptor = ifPresent(() => openSync(file, 'r'));
-  if (descriptor === undefined) return '';
-  try {
-    const { size } = fstatSync(descriptor);
-    const tail = Buffer.allocUnsafe(Math.min(size, TAIL_BYTES));
-    return tail.toString('utf8', 0, readSync(descriptor, tail, 0, tail.length, size - tail.length));
-  } finally {
-    closeSync(descriptor);
-  }
 }

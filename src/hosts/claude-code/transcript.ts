@@ -4,7 +4,9 @@ import type { PastCall, PastEntry, PastOutcome, Transcript } from '../../audit/s
 import type { Action } from '../../core/action.js';
 import { ifPresent, linesOf } from '../../platform/files.js';
 import type { Transcripts } from '../host.js';
-import { answerIn, blocksOf, parseRow, type Block, type Row } from './outcome.js';
+import { parseLogRow } from '../log-rows.js';
+import { pastAction } from '../past-logs.js';
+import { answerIn, blocksOf, type Block, type Row } from './outcome.js';
 import { configFolder } from './plugin.js';
 import { toAction } from './tools.js';
 
@@ -36,7 +38,7 @@ function read(file: string): Transcript {
   for (const { number: line, text, ended } of linesOf(readFileSync(file))) {
     // These rows repeat the whole conversation, and are most of the file.
     if (text.startsWith('{"type":"api-request') || text.trim() === '') continue;
-    const row = parseRow(text.trimStart());
+    const row = parseLogRow<Row>(text);
     if (!row && ended) transcript.damagedLines.push(line);
     if (row?.type === 'assistant') addAssistantRow(row, line, transcript.entries, calls);
     else if (row?.type === 'user') addUserRow(row, line, transcript.entries, calls);
@@ -52,19 +54,10 @@ function addAssistantRow(row: Row, line: number, entries: PastEntry[], calls: Ma
     if (entries.at(-1)?.type === 'message') entries.pop();
     if (type === 'text') entries.push({ type: 'message', line, at, text: String(text) });
     else {
-      const call: PastCall = { type: 'call', line, at, id, action: actionOf(name, input, cwd) };
+      const call: PastCall = { type: 'call', line, at, id, action: pastAction(toAction, name, input, cwd) };
       calls.set(id, call);
       entries.push(call);
     }
-  }
-}
-
-/** A transcript also keeps calls whose input the host went on to reject. */
-function actionOf(tool: string, input: Record<string, unknown>, cwd: string): Action {
-  try {
-    return toAction(tool, input, cwd);
-  } catch {
-    return { tool, input, cwd, operations: [] };
   }
 }
 

@@ -1,0 +1,61 @@
+import { existsSync } from 'node:fs';
+import path from 'node:path';
+import type { PastCall, PastEntry, PastOutcome, Transcript } from '../../audit/sources/transcript.js';
+import { listFolder } from '../../platform/files.js';
+import type { Transcripts } from '../host.js';
+import { addFromAgent, pastAction, visitRows } from '../past-logs.js';
+import { logFile, messageIn, sessionsFolder, type Row } from './log.js';
+import { toAction } from './tools.js';
+
+/** The log calls any ACP client's answer a human's, so it never proves that a person gave one. */
+const DECIDERS: ReadonlyMap<string | undefined, PastOutcome['decidedBy']> = new Map([
+  ['human_response', 'approver'],
+  ['assisted_approval', 'approver'],
+  ['unattended_fallback', 'nobody'],
+]);
+
+export const transcripts: Transcripts = {
+  folder: sessionsFolder,
+  find: () => listFolder(sessionsFolder()).sort().map(logFile).filter(existsSync),
+  read,
+};
+
+function read(file: string): Transcript {
+  const entries: PastEntry[] = [];
+  const calls = new Map<string | undefined, { call: PastCall; decisionSource?: string }>();
+  let cwd = '/';
+  const damagedLines = visitRows<Row>(file, (row, line) => {
+    const { type, timestamp: at, agentId } = row;
+    const data = row.data ?? {};
+    const text = messageIn(row);
+    const open = calls.get(data.toolCallId);
+    if (text) addFromAgent(entries, { type: 'message', line, at, text });
+    else if (type?.startsWith('session.')) cwd = data.context?.cwd ?? data.cwd ?? cwd;
+    else if (type === 'tool.execution_start') {
+      const action = pastAction(toAction, data.toolName ?? '', data.arguments ?? {}, cwd);
+      const call: PastCall = { type: 'call', line, at, id: data.toolCallId ?? '', action };
+      calls.set(data.toolCallId, { call });
+      // A background subagent goes on through an interrupt, and after the main agent's last message.
+      if (agentId && entries.at(-1)?.type === 'interrupt') entries.pop();
+      if (agentId) entries.push(call);
+      else addFromAgent(entries, call);
+    } else if (type === 'permission.completed' && open) open.decisionSource = data.decisionSource;
+    else if (type === 'tool.execution_complete' && open) open.call.outcome = outcomeOf(data, line, open.decisionSource);
+    else if (!agentId && (type === 'user.message' || type === 'system.notification'))
+      entries.push({ type: 'prompt', line, at });
+    else if (!agentId && type === 'abort') entries.push({ type: 'interrupt', line, at });
+  });
+  return { host: 'copilot', id: path.basename(path.dirname(file)), file, entries, damagedLines };
+}
+
+function outcomeOf(
+  { success, error, result, shellExecution }: NonNullable<Row['data']>,
+  line: number,
+  decisionSource: string | undefined,
+): PastOutcome {
+  const ran = error?.code !== 'denied' && error?.code !== 'rejected';
+  // A command that exits with an error is still logged as a success.
+  const failed = success !== true || Boolean(shellExecution?.exitCode);
+  const output = String(result?.content ?? error?.message ?? '');
+  return { line, ran, failed, output, decidedBy: DECIDERS.get(decisionSource) ?? 'host-rule', changed: false };
+}

@@ -1,0 +1,109 @@
+import path from 'node:path';
+import * as v from 'valibot';
+import type { HookEvent, Origin, Reply, ToolCall } from '../../session/events.js';
+import { callName } from '../../session/pending.js';
+import type { HookAdapter, HookContext, HookOutput } from '../adapter.js';
+import { isOwnFeedback } from '../feedback.js';
+import { recentRows } from '../log-rows.js';
+import { memo, sweepMemos } from '../memos.js';
+import { checked, Name } from '../payload.js';
+import { RawInput } from '../tool-table.js';
+import { textOf, type Row } from './log.js';
+import { SHELL_TOOL, showsFailure, toAction } from './tools.js';
+
+const Common = v.object({ hook_event_name: Name, session_id: Name, cwd: Name });
+const Call = v.object({
+  tool_name: Name,
+  tool_input: RawInput,
+  mcp_context: v.optional(v.object({ server_name: Name, tool_name: Name })),
+});
+const Result = v.object({
+  tool_response: v.optional(v.object({ llmContent: v.optional(v.unknown()), error: v.optional(v.unknown()) }), {}),
+});
+const Start = v.object({ source: v.optional(v.string()) });
+const Prompt = v.object({ prompt: v.optional(v.string(), '') });
+const Stop = v.object({ prompt_response: v.string(), transcript_path: v.nullish(v.string(), '') });
+
+export const geminiHook: HookAdapter = {
+  read(payload, context) {
+    const common = checked(Common, payload);
+    const event = toEvent(payload, common, context);
+    return event && { event, answer: (reply) => toOutput(common.hook_event_name, withAdviceAfterwards(event, reply)) };
+  },
+
+  fail(input, message) {
+    const name = /"hook_event_name"\s*:\s*"(\w+)"/.exec(input)?.[1];
+    // The entries of the other events turn this exit code into a warning.
+    if (name === undefined || name === 'BeforeTool') return { stderr: message, exitCode: 2 };
+    return toOutput(name, { toPerson: message });
+  },
+};
+
+function toEvent(
+  payload: unknown,
+  common: v.InferOutput<typeof Common>,
+  { command, deadline }: HookContext,
+): HookEvent | undefined {
+  // It is where the host was started, and does not follow the agent.
+  const cwd = path.resolve(common.cwd);
+  const origin: Origin = { host: 'gemini', sessionId: common.session_id, projectFolder: cwd, command };
+  const ended = memo('gemini ended', origin.sessionId);
+  const readCall = (): ToolCall => {
+    const call = checked(Call, payload);
+    return { callId: undefined, action: toAction(call.tool_name, call.tool_input, cwd, call.mcp_context) };
+  };
+  switch (common.hook_event_name) {
+    case 'SessionStart':
+      sweepMemos();
+      return { ...origin, type: 'start', source: checked(Start, payload).source === 'resume' ? 'resumed' : 'new' };
+    case 'BeforeAgent':
+      ended.remove();
+      return { ...origin, type: 'prompt', typed: !isOwnFeedback(checked(Prompt, payload).prompt) };
+    case 'BeforeTool':
+      // An `ask` hangs a headless run, and the payload does not say whether this is one.
+      return { ...origin, ...readCall(), type: 'before-tool', hostAsks: false, deadline };
+    case 'AfterTool': {
+      const call = readCall();
+      const { error, llmContent } = checked(Result, payload).tool_response;
+      const exitedBadly = call.action.tool === SHELL_TOOL && showsFailure(String(llmContent));
+      return { ...origin, ...call, type: 'after-tool', failed: Boolean(error) || exitedBadly };
+    }
+    case 'AfterAgent':
+      return { ...origin, type: 'stop', message: finalMessage(checked(Stop, payload)), backgroundWork: false };
+    case 'SessionEnd':
+      // It fires twice on /quit.
+      return ended.keep('yes') ? { ...origin, type: 'end' } : undefined;
+    default:
+      return undefined;
+  }
+}
+
+/** The payload joins all that the agent said since the prompt, with the claims that it has since taken back. */
+function finalMessage({ prompt_response: everything, transcript_path: log }: v.InferOutput<typeof Stop>): string {
+  const messages = recentRows<Row>(log, ['"gemini"']).flatMap(
+    (row) => (row.type === 'gemini' && textOf(row).trim()) || [],
+  );
+  const last = messages.at(-1);
+  return last !== undefined && everything.trimEnd().endsWith(last) ? last : everything;
+}
+
+/** The host passes nothing on to the model before a tool that it goes on to run, so advice waits for the result. */
+function withAdviceAfterwards(event: HookEvent, reply: Reply): Reply {
+  if (event.type !== 'before-tool' && event.type !== 'after-tool') return reply;
+  const advice = memo('gemini advice', event.sessionId, callName(event));
+  const waiting = advice.read();
+  if (waiting !== undefined) advice.remove();
+  if (event.type === 'after-tool') return { ...reply, toAgent: [waiting, reply.toAgent].filter(Boolean).join('\n') };
+  if (reply.toAgent) advice.keep(reply.toAgent);
+  return { ...reply, toAgent: undefined };
+}
+
+function toOutput(hookEventName: string, { hold, toAgent, toPerson }: Reply): HookOutput {
+  if (!hold && !toAgent && !toPerson) return { exitCode: 0 };
+  const body = {
+    ...(hold && { decision: 'deny', reason: hold.reason }),
+    ...(toAgent && { hookSpecificOutput: { hookEventName, additionalContext: toAgent } }),
+    systemMessage: toPerson,
+  };
+  return { stdout: JSON.stringify(body), exitCode: 0 };
+}

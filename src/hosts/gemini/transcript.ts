@@ -1,0 +1,96 @@
+import { readdirSync } from 'node:fs';
+import path from 'node:path';
+import type { PastCall, PastEntry, PastOutcome, Transcript } from '../../audit/sources/transcript.js';
+import { ifPresent, listFolder, readTextIfPresent } from '../../platform/files.js';
+import type { Transcripts } from '../host.js';
+import { addFromAgent, pastAction, visitRows } from '../past-logs.js';
+import { partsOf, textOf, type Part, type Row } from './log.js';
+import { configFolder } from './settings.js';
+import { SHELL_TOOL, showsFailure, toAction } from './tools.js';
+
+/** The log has no field for who stopped a call, so it is told by the host's words to the model. */
+const REFUSALS: [words: RegExp, by: PastOutcome['decidedBy']][] = [
+  [/^Tool execution (blocked|denied by policy)|^Tool execution for .* denied by policy/, 'host-rule'],
+  [/^\[Operation Cancelled\] Reason: User denied execution/, 'person'],
+  [/^Tool ".*" was canceled by the user/, 'approver'],
+];
+
+function folder(): string {
+  return path.join(configFolder(), 'tmp');
+}
+
+export const transcripts: Transcripts = {
+  folder,
+  find: () =>
+    listFolder(folder())
+      .map((project) => path.join(folder(), project, 'chats'))
+      .flatMap((chats) =>
+        (ifPresent(() => readdirSync(chats, { recursive: true, encoding: 'utf8' })) ?? []).map((name) =>
+          path.join(chats, name),
+        ),
+      )
+      .filter((file) => file.endsWith('.jsonl'))
+      .sort(),
+  read,
+};
+
+/** Reads the raw rows and applies no rewind or patch, because those take refused calls out of the history. */
+function read(file: string): Transcript {
+  const cwd = projectOf(file);
+  const entries: PastEntry[] = [];
+  const calls = new Map<string, PastCall>();
+  const latestWithId = new Map<string | undefined, PastCall>();
+  const seen = new Set<string | undefined>();
+  let id: string | undefined;
+
+  const settle = (parts: Part[], line: number): void => {
+    for (const { functionResponse: result } of parts) {
+      const call = result && latestWithId.get(result.id);
+      if (call) call.outcome ??= outcomeOf(result.response ?? {}, line, call);
+    }
+  };
+  const damagedLines = visitRows<Row>(file, (row, line) => {
+    id ??= row.sessionId;
+    const { timestamp: at, type, toolCalls } = row;
+    const text = seen.has(row.id) ? '' : textOf(row);
+    if (text) seen.add(row.id);
+    if (type === 'user') {
+      settle(partsOf(row.content), line);
+      if (text && !text.startsWith('<session_context>')) entries.push({ type: 'prompt', line, at });
+    }
+    if (type !== 'gemini') return;
+    if (text) addFromAgent(entries, { type: 'message', line, at, text });
+    for (const { id: callId = '', name = '', args = {}, result } of Array.isArray(toolCalls)
+      ? toolCalls.filter(Boolean)
+      : []) {
+      const key = `${row.id} ${callId}`;
+      if (!calls.has(key)) {
+        const call: PastCall = { type: 'call', line, at, id: callId, action: pastAction(toAction, name, args, cwd) };
+        calls.set(key, call);
+        latestWithId.set(callId, call);
+        addFromAgent(entries, call);
+      }
+      settle(partsOf(result), line);
+    }
+  });
+  return { host: 'gemini', id: id ?? path.basename(file, '.jsonl'), file, entries, damagedLines };
+}
+
+/** A log does not name its folder. A file beside `chats` does, and a subagent's log lies one level deeper. */
+function projectOf(file: string): string {
+  const roots = ['../..', '../../..'].map((up) => readTextIfPresent(path.join(file, up, '.project_root'))?.trim());
+  return roots.find(Boolean) ?? '/';
+}
+
+/** The log does not show whether the host asked about a call that ran. */
+function outcomeOf(
+  { output, error }: { output?: string; error?: string },
+  line: number,
+  { action }: PastCall,
+): PastOutcome {
+  const text = String(error ?? output ?? '');
+  const ran = error === undefined;
+  const failed = !ran || (action.tool === SHELL_TOOL && showsFailure(text));
+  const decidedBy = ran ? 'host-rule' : (REFUSALS.find(([words]) => words.test(text))?.[1] ?? 'nobody');
+  return { line, ran, failed, output: text, decidedBy, changed: false };
+}

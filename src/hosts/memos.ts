@@ -1,0 +1,45 @@
+import { rmSync, statSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+import { sha256 } from '../core/digest.js';
+import { systemCode } from '../core/errors.js';
+import { ifPresent, listFolder, makePrivateFolder, readTextIfPresent } from '../platform/files.js';
+import { stateFolder } from '../platform/state.js';
+
+/** Short-lived text that one hook call leaves for another, where a host's payloads do not link the two. */
+export interface Memo {
+  read(): string | undefined;
+  /** Stores the text unless there already is one, and says whether it did. */
+  keep(text: string): boolean;
+  remove(): void;
+}
+
+const KEPT_MS = 24 * 3600 * 1000;
+
+function folder(): string {
+  return path.join(stateFolder(), 'memos/v1');
+}
+
+export function memo(...key: unknown[]): Memo {
+  const file = path.join(folder(), sha256(JSON.stringify(key)).slice(0, 32));
+  return {
+    // Empty while another call is between creating and writing it.
+    read: () => readTextIfPresent(file) || undefined,
+    keep(text) {
+      makePrivateFolder(folder());
+      try {
+        writeFileSync(file, text, { flag: 'wx', mode: 0o600 });
+        return true;
+      } catch (error) {
+        if (systemCode(error) === 'EEXIST') return false;
+        throw error;
+      }
+    },
+    remove: () => rmSync(file, { force: true }),
+  };
+}
+
+export function sweepMemos(): void {
+  for (const file of listFolder(folder()).map((name) => path.join(folder(), name))) {
+    if (Date.now() - (ifPresent(() => statSync(file).mtimeMs) ?? 0) > KEPT_MS) rmSync(file, { force: true });
+  }
+}

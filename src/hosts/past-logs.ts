@@ -1,0 +1,36 @@
+import { readFileSync } from 'node:fs';
+import type { PastEntry } from '../audit/sources/transcript.js';
+import type { Action } from '../core/action.js';
+import { linesOf } from '../platform/files.js';
+import { parseLogRow } from './log-rows.js';
+
+/** Hands each row of a log to `visit`. Returns the damaged lines, other than a last one that was still being written. */
+export function visitRows<Row>(file: string, visit: (row: Row, line: number) => void): number[] {
+  const damagedLines: number[] = [];
+  for (const { number, text, ended } of linesOf(readFileSync(file))) {
+    const row = parseLogRow<Row>(text);
+    if (row) visit(row, number);
+    else if (ended && text.trim() !== '') damagedLines.push(number);
+  }
+  return damagedLines;
+}
+
+/** Adds a call or a message. Text that is followed by more from the agent was not the end of its turn. */
+export function addFromAgent(entries: PastEntry[], entry: PastEntry): void {
+  if (entries.at(-1)?.type === 'message') entries.pop();
+  entries.push(entry);
+}
+
+/** A log also keeps calls whose input the host went on to reject. */
+export function pastAction<Input>(
+  toAction: (tool: string, input: Input, cwd: string) => Action,
+  tool: string,
+  input: Input,
+  cwd: string,
+): Action {
+  try {
+    return toAction(tool, input, cwd);
+  } catch {
+    return { tool, input, cwd, operations: [] };
+  }
+}
