@@ -18,6 +18,7 @@ const ON_DEMAND: Record<string, string> = {
   stop: 'src/session/stop/index.ts',
   'stop-loop': 'src/session/stop/loop.ts',
   verify: 'src/verify/engine.ts',
+  acp: 'src/hosts/driving/acp-client.ts',
   ruling: 'src/session/ruling.ts',
   describe: 'src/secrets/describe.ts',
   inline: 'src/guard/inline/index.ts',

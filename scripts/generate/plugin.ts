@@ -15,7 +15,7 @@ export function pluginFiles(): Record<string, string> {
     description,
     author: { name: 'Countersign' },
     license,
-    hooks: hookGroups(() => start),
+    hooks: Object.fromEntries(Object.entries(hookGroups(() => start)).map(([event, group]) => [event, [group]])),
   };
   return {
     '.claude-plugin/plugin.json': `${JSON.stringify(manifest, null, 2)}\n`,

@@ -49,14 +49,18 @@ export function renderConformance({ overall, hosts }: ConformanceReport, verbose
 }
 
 export function renderCoverage(hosts: readonly Coverage[]): string {
-  const legend = 'Each cell names the modes in which --live probes it, or else what proves it. A dash: nothing can.';
-  const tables = hosts.map(({ name, capabilities }) =>
-    table([
-      [{ text: name }, { text: '' }],
-      ...keysOf(CAPABILITIES).map((id) => [{ text: `  ${id}` }, { text: capabilities[id].join(', ') || '-' }]),
-    ]),
-  );
-  return [...tables, legend].join('\n\n');
+  const cell = (sources: string[]): string => (sources.length > 1 ? `${sources.length} modes` : (sources[0] ?? '-'));
+  const rows = [
+    ['', ...hosts.map(({ name }) => name)],
+    ...keysOf(CAPABILITIES).map((id) => [id, ...hosts.map(({ capabilities }) => cell(capabilities[id]))]),
+  ];
+  const modes = hosts.map(({ name, capabilities }) => [name, capabilities.deny_holds.join(', ') || 'none']);
+  const plain = (lines: string[][]): string => table(lines.map((line) => line.map((text) => ({ text }))));
+  return [
+    plain(rows),
+    'A cell says what proves the capability: the files, the ledger, or the modes in which --live probes it.',
+    `Modes:\n${indent(plain(modes))}`,
+  ].join('\n\n');
 }
 
 /** Failures and the hosts' weaknesses are results. What is unverified is not, but the statuses are all in `properties`. */
@@ -73,7 +77,7 @@ export function conformanceSarif({ overall, hosts }: ConformanceReport): Log {
 }
 
 /** A capability's status, with a star where some mode has another. */
-export function statusLabel({ status, modes = {} }: Assessed): string {
+function statusLabel({ status, modes = {} }: Assessed): string {
   return Object.values(modes).some((mode) => mode.status !== status) ? `${status}*` : status;
 }
 
