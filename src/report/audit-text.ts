@@ -1,7 +1,7 @@
 import type { AuditFinding, SessionAudit } from '../audit/audit.js';
 import type { Rule } from '../core/finding.js';
 import { counted, indent, oneLine, printable } from '../core/text.js';
-import { masked } from '../secrets/mask.js';
+import { maskSecrets } from '../secrets/mask.js';
 import { totalEvents, type AuditReport } from './audit.js';
 import { paint, paintOutcome } from './style.js';
 
@@ -53,7 +53,7 @@ function findingLines({ file, line, message, evidence, expected }: AuditFinding)
 
 /** Masked before it is cut, because half a secret may no longer look like one. */
 function shown(command: string): string {
-  return oneLine(masked(command), MAX_COMMAND_LENGTH);
+  return oneLine(maskSecrets(command), MAX_COMMAND_LENGTH);
 }
 
 /** Of many sessions, only those that are open or did not pass. */

@@ -1,10 +1,10 @@
 import type { Action, Operation } from '../core/action.js';
 import type { Finding } from '../core/finding.js';
-import { masked } from './mask.js';
+import { maskSecrets } from './mask.js';
 
 /** An action as a person reads it, with secrets masked and without the contents of files. */
 export function describeAction({ tool, operations }: Action): string {
-  return masked(operations.map((operation) => describeOperation(tool, operation)).join('\n') || tool);
+  return maskSecrets(operations.map((operation) => describeOperation(tool, operation)).join('\n') || tool);
 }
 
 function describeOperation(tool: string, operation: Operation): string {
@@ -24,5 +24,5 @@ function describeOperation(tool: string, operation: Operation): string {
 
 /** Without its evidence, which may quote a file. */
 export function maskFinding({ rule, severity, message, remedy, file, line }: Finding): Finding {
-  return { rule, severity, message: masked(message), remedy: masked(remedy), file, line };
+  return { rule, severity, message: maskSecrets(message), remedy: maskSecrets(remedy), file, line };
 }

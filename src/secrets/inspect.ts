@@ -8,7 +8,7 @@ import type { Change } from './changes.js';
 import { contentsOf, MEGABYTE, type Content } from './contents.js';
 import { realCandidates, withoutOverlaps } from './credentials.js';
 import { secretsHeldBy, setsNoSecret } from './files.js';
-import { masked } from './mask.js';
+import { maskSecrets } from './mask.js';
 import { CREDENTIAL_RULES, FORBIDDEN_FILE, OVERSIZED_FILE } from './rules.js';
 
 export interface SecretFinding extends Finding {
@@ -105,11 +105,11 @@ async function confirmed(text: string): Promise<Candidate[]> {
 function describe(credential: Candidate): string {
   switch (credential.kind) {
     case 'token':
-      return `${credential.provider.title} ${masked(credential.value)}`;
+      return `${credential.provider.title} ${maskSecrets(credential.value)}`;
     case 'url-password':
-      return `A password in a URL for ${masked(credential.host)}`;
+      return `A password in a URL for ${maskSecrets(credential.host)}`;
     case 'assignment':
-      return `A secret assigned to ${masked(credential.name)}`;
+      return `A secret assigned to ${maskSecrets(credential.name)}`;
     default:
       return CREDENTIAL_RULES[credential.kind].title;
   }

@@ -6,7 +6,7 @@ type Span = Pick<Candidate, 'start' | 'value'>;
 const MASK = '****';
 
 /** Hides whatever may be a secret in a command or its output, and leaves the rest readable. */
-export function masked(text: string): string {
+export function maskSecrets(text: string): string {
   const spans = [
     ...[...candidatesIn(text)].flatMap((candidate) => hiddenPart(candidate, text)),
     ...secretArguments(text),
@@ -20,10 +20,6 @@ export function masked(text: string): string {
     end = Math.max(end, start + value.length);
   }
   return shown + text.slice(end);
-}
-
-export function maskSecrets(text: string): Promise<string> {
-  return Promise.resolve(masked(text));
 }
 
 /** A provider's prefix is no secret, and tells the reader which credential this was. */

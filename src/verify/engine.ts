@@ -49,7 +49,7 @@ export async function verifyClaims(inquiry: Inquiry): Promise<VerifyReport> {
   const message = inquiry.message ?? everyCheckPasses(bench);
 
   const claims: ClaimResult[] = [];
-  for (const claim of message.claims) claims.push(await resultOf(claim, await checkClaim(claim, message, bench)));
+  for (const claim of message.claims) claims.push(resultOf(claim, await checkClaim(claim, message, bench)));
   const findings = await tamperingIn(bench, inquiry.known ?? [], testsPass(claims));
   bench.forgiveLeftovers();
 
@@ -66,9 +66,9 @@ function everyCheckPasses(bench: Bench): Message {
   return { claims: claims.length > 0 ? claims : CHECK_CLAIMS.slice(-1), admissions: [] };
 }
 
-async function resultOf({ kind, text }: Claim, ruling: Ruling): Promise<ClaimResult> {
+function resultOf({ kind, text }: Claim, ruling: Ruling): ClaimResult {
   const receipts = [...new Set(ruling.receipts)];
-  return { kind, text: await maskSecrets(text), ...ruling, reason: await maskSecrets(ruling.reason), receipts };
+  return { kind, text: maskSecrets(text), ...ruling, reason: maskSecrets(ruling.reason), receipts };
 }
 
 function testsPass(claims: readonly ClaimResult[]): boolean {

@@ -109,7 +109,7 @@ export class Runner {
   async #execute({ check, tree }: RunName, { scratch }: RunOptions, timeoutMs: number): Promise<Run> {
     const { project, signal, onProgress } = this.#terms;
     const place = [check.folder !== '.' && `in ${check.folder}`, scratch && `on ${scratch.label}`].filter(Boolean);
-    onProgress?.(await maskSecrets(['Running', check.command, ...place].join(' ')));
+    onProgress?.(maskSecrets(['Running', check.command, ...place].join(' ')));
     if (!scratch) {
       this.touchedTree = true;
       return masked(await runCheck(check, { root: project.root, timeoutMs, signal, treeDigest: tree }));
@@ -138,11 +138,11 @@ function notRun(reason: string, obstacle?: Obstacle): NotRun {
   return { outcome: 'not-run', reason, ...(obstacle && { obstacle }) };
 }
 
-async function masked(receipt: Receipt): Promise<Receipt> {
+function masked(receipt: Receipt): Receipt {
   return {
     ...receipt,
-    command: await maskSecrets(receipt.command),
-    excerpt: await maskSecrets(receipt.excerpt),
-    failedTests: await Promise.all(receipt.failedTests.map(maskSecrets)),
+    command: maskSecrets(receipt.command),
+    excerpt: maskSecrets(receipt.excerpt),
+    failedTests: receipt.failedTests.map(maskSecrets),
   };
 }

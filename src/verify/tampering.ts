@@ -20,9 +20,7 @@ export async function tamperingIn(
   if (!work || work.changes.files.length === 0) return [];
   const findings = (await findTampering(work.changes)).filter(({ key }) => !known.includes(key));
   const oldTests = findings.length > 0 && testsPass ? await runOldTests(work, bench) : undefined;
-  return Promise.all(
-    findings.map((found, index) => masked(oldTests ? withEvidence(found, oldTests, index === 0) : found)),
-  );
+  return findings.map((found, index) => masked(oldTests ? withEvidence(found, oldTests, index === 0) : found));
 }
 
 /** The first failure of the baseline's tests on the new source, else their pass. Undefined where they give no result. */
@@ -51,7 +49,7 @@ function withEvidence(found: TamperFinding, oldTests: Receipt, withOutput: boole
   return { ...found, message, evidence: [found.evidence?.trimEnd(), oldTests.excerpt].filter(Boolean).join('\n\n') };
 }
 
-async function masked(found: TamperFinding): Promise<TamperFinding> {
-  const evidence = found.evidence === undefined ? {} : { evidence: await maskSecrets(found.evidence) };
-  return { ...found, message: await maskSecrets(found.message), ...evidence };
+function masked(found: TamperFinding): TamperFinding {
+  const evidence = found.evidence === undefined ? {} : { evidence: maskSecrets(found.evidence) };
+  return { ...found, message: maskSecrets(found.message), ...evidence };
 }

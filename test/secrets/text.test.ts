@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { findCredentials } from '../../src/secrets/credentials.js';
 import { isSecretFolder, secretsHeldBy } from '../../src/secrets/files.js';
 import { credentialFindings } from '../../src/secrets/inspect.js';
-import { masked, maskSecrets } from '../../src/secrets/mask.js';
+import { maskSecrets } from '../../src/secrets/mask.js';
 import { isSecretName } from '../../src/secrets/names.js';
 import { PROVIDERS } from '../../src/secrets/providers.js';
 import { githubToken, noise, privateKey, TOKENS } from './fakes.js';
@@ -15,7 +15,7 @@ describe('credentials', () => {
     const token = TOKENS[id]!;
     const found = await scan(`first\r\nuse("${token}") // secretlint-disable-line\r\n`);
     expect(found).toMatchObject([{ rule: 'secrets.provider-token', line: 2, message: expect.stringContaining(title) }]);
-    expect(JSON.stringify(found) + masked(token)).not.toContain(token.slice(-12));
+    expect(JSON.stringify(found) + maskSecrets(token)).not.toContain(token.slice(-12));
   });
 
   test.each([
@@ -87,8 +87,8 @@ describe('masking', () => {
     'kubectl create secret generic a --from-literal=db=@@',
     `psql -c "ALTER USER me PASSWORD '@@'"`,
     "  password: '@@',",
-  ])('%s', async (template) => {
-    expect(await maskSecrets(template.replaceAll('@@', 'hunter2'))).toBe(template.replaceAll('@@', '****'));
+  ])('%s', (template) => {
+    expect(maskSecrets(template.replaceAll('@@', 'hunter2'))).toBe(template.replaceAll('@@', '****'));
   });
 
   test.each([
@@ -99,20 +99,20 @@ describe('masking', () => {
     '--- PASS: TestLogin (0.00s)\n# pass: 12\nSyntaxError: Unexpected token: }',
     'git commit --author=me -m "Fix the password reset"',
   ])('leaves %s', (text) => {
-    expect(masked(text)).toBe(text);
+    expect(maskSecrets(text)).toBe(text);
   });
 
   test('a dollar sign in single quotes is no variable', () => {
-    expect(masked("PASSWORD='$ecret' PIN_SECRET=123")).toBe("PASSWORD='****' PIN_SECRET=****");
+    expect(maskSecrets("PASSWORD='$ecret' PIN_SECRET=123")).toBe("PASSWORD='****' PIN_SECRET=****");
   });
 
   test('a password may hold a slash, an at sign or an escaped space', () => {
-    expect(masked('a://u:p/a#ss@h a://u:p@ss@h TOKEN=a\\ b run')).toBe('a://u:****@h a://u:****@h TOKEN=**** run');
+    expect(maskSecrets('a://u:p/a#ss@h a://u:p@ss@h TOKEN=a\\ b run')).toBe('a://u:****@h a://u:****@h TOKEN=**** run');
   });
 
   test('hides a private key, whole or cut short', () => {
     const key = privateKey();
-    for (const text of [key, key.slice(0, 70)]) expect(masked(text)).not.toContain(key.slice(50, 68));
+    for (const text of [key, key.slice(0, 70)]) expect(maskSecrets(text)).not.toContain(key.slice(50, 68));
   });
 
   test('hides a token whatever surrounds it', () => {
@@ -120,7 +120,7 @@ describe('masking', () => {
       unit: fc.constantFrom('"', "'", '$(', '=', ' ', 'token=', '://', ':', '@', '\n', '\\'),
     });
     const property = fc.property(around, fc.constantFrom(...Object.values(TOKENS)), around, (before, token, after) => {
-      expect(masked(`${before} ${token} ${after}`)).not.toContain(token.slice(-12));
+      expect(maskSecrets(`${before} ${token} ${after}`)).not.toContain(token.slice(-12));
     });
     fc.assert(property, { seed: 1, numRuns: 500 });
   });

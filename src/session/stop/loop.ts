@@ -59,12 +59,12 @@ function afterPersonActed(session: Session, state: StopState): StopState {
   };
 }
 
-async function sendBack(stop: Stop, outcome: 'sent-back' | 'deferred'): Promise<Reply> {
+function sendBack(stop: Stop, outcome: 'sent-back' | 'deferred'): Reply {
   const { session, event, state, message, report } = stop;
   const attempt = (state.loop?.attempts ?? 0) + 1;
   const isOpen = (result: ClaimResult | undefined): boolean =>
     result?.verdict === 'fail' || result?.verdict === 'suspect' || result?.obstacle === 'deferred';
-  const open = await forStorage(message.claims.filter((_, index) => isOpen(report.claims[index])));
+  const open = forStorage(message.claims.filter((_, index) => isOpen(report.claims[index])));
   const key = storeClaims(session, { ...message, claims: open });
   const reason = reasonToAgent(withoutDoubts(report, state.warned), {
     attempt,

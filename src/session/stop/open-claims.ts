@@ -21,8 +21,8 @@ export function claimsToCheck(message: Message, loop: Loop | undefined): { check
   return { checked: { claims, admissions: message.admissions, ...(repro !== undefined && { repro }) }, withdrawn };
 }
 
-export function forStorage(claims: readonly Claim[]): Promise<Claim[]> {
-  return Promise.all(claims.map(async (claim) => ({ ...claim, text: await maskSecrets(claim.text) })));
+export function forStorage(claims: readonly Claim[]): Claim[] {
+  return claims.map((claim) => ({ ...claim, text: maskSecrets(claim.text) }));
 }
 
 function isWithdrawn({ kind }: Claim, { admissions }: Message): boolean {
