@@ -16,6 +16,15 @@ export interface GrantStore {
   peek(digest: string): Promise<Grant | undefined>;
   /** Removes and returns the grant. However many callers race, only one gets it. */
   take(digest: string): Promise<Grant | undefined>;
+  /** The grants that have not been taken, expired ones included. */
+  list(): Promise<Grant[]>;
+  /**
+   * Stores a fact for good, such as a revocation or the start of a commit, unless the name already has one.
+   * However many callers race, only one gets true, and by then the fact would survive a crash.
+   */
+  writeOnce(name: string, fact: object): Promise<boolean>;
+  read<Fact extends object>(name: string): Promise<Fact | undefined>;
+  close?(): Promise<void>;
 }
 
 export type Redemption = { grant: Grant } | { refused: 'none' | 'expired' };

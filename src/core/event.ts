@@ -69,6 +69,22 @@ export interface VerifyEvent {
   attempt?: number;
 }
 
+/** How a proposal for a sealed effect ended, as far as is known. Only `witnessed` is a success. */
+export type EffectStatus = 'witnessed' | 'denied' | 'unknown' | 'pending' | 'unwitnessed' | 'mismatched' | 'not-done';
+
+/** A step in the life of a sealed effect. It names what is acted on, and never holds a message's text. */
+export interface EffectEvent {
+  type: 'effect';
+  stage: 'prepared' | 'sealed' | 'revoked' | 'committing' | EffectStatus;
+  /** Absent where a proposal had none. */
+  manifest?: string;
+  summary: string;
+  by: string;
+  rule?: string;
+  reason?: string;
+  chain?: string;
+}
+
 /** Everything that the ledger records. All text in an event has had its secrets masked. */
 export type Event =
   | { type: 'start'; host: string; session: string; resumed: boolean; policy: string; baseline?: string }
@@ -80,6 +96,7 @@ export type Event =
   | { type: 'unanswered'; request: string; call: string }
   | ResultEvent
   | VerifyEvent
+  | EffectEvent
   | { type: 'undo'; snapshot: string; by: string }
   | { type: 'interrupt' }
   | { type: 'stop' }

@@ -6,6 +6,7 @@ import { readTextIfPresent } from '../platform/files.js';
 import type { Project } from '../platform/project.js';
 import { stateFolder, userPolicyFile } from '../platform/state.js';
 import { readStored, writeStored } from '../platform/stored.js';
+import { tightenEffects } from './effects-schema.js';
 import { parsePolicy, type PolicyLayer } from './parse.js';
 import { PolicySchema, type Policy } from './schema.js';
 import { tightenSensitive } from './sensitive-schema.js';
@@ -23,7 +24,7 @@ export interface LoadedPolicy {
 const LAST_GOOD_VERSION = 1;
 
 /** Dropping an entry from one of these loosens the policy, which takes a person's trust. */
-const TIGHTENING_LISTS = new Set(['rules', 'shared_branches', 'forbidden_files']);
+const TIGHTENING_LISTS = new Set(['rules', 'shared_branches', 'forbidden_files', 'mcp']);
 
 /**
  * The policy that hooks enforce. It never fails on a broken file, but keeps that file's last good version.
@@ -93,6 +94,7 @@ function tightened(base: Policy, project: Policy): Policy {
     guard: { ...base.guard, shared_branches: [...base.guard.shared_branches, ...project.guard.shared_branches] },
     rules: [...base.rules, ...project.rules.filter((rule) => !known.has(JSON.stringify(rule)))],
     sensitive: tightenSensitive(base.sensitive, project.sensitive),
+    effects: tightenEffects(base.effects, project.effects),
   };
 }
 

@@ -1,4 +1,5 @@
 import * as v from 'valibot';
+import { EffectsSchema } from './effects-schema.js';
 import { amount, text, texts } from './fields.js';
 import { ExceptionSchema, UserRuleSchema } from './rules-schema.js';
 import { SensitiveSchema } from './sensitive-schema.js';
@@ -40,6 +41,7 @@ export const PolicySchema = v.strictObject({
   sensitive: v.optional(SensitiveSchema, {}),
   undo: v.optional(Undo, {}),
   approvals: v.optional(Approvals, {}),
+  effects: v.optional(EffectsSchema, {}),
   verify: v.optional(Verify, {}),
   commands: v.optional(Commands, {}),
   repro: v.optional(Repro, {}),

@@ -1,0 +1,94 @@
+import { existsSync, mkdirSync, realpathSync, statSync } from 'node:fs';
+import path from 'node:path';
+import * as v from 'valibot';
+import { isSeq, parseDocument, Scalar, visit, Document } from 'yaml';
+import { digest, sha256 } from '../../core/digest.js';
+import { CountersignError, messageOf } from '../../core/errors.js';
+import { writeAtomically } from '../../platform/files.js';
+import { withLock } from '../../platform/lock.js';
+import { stateFolder } from '../../platform/state.js';
+import { readDocument, shaped } from '../shape.js';
+import { IntentSchema } from './sealing.js';
+
+const Expects = v.looseObject({
+  correctness_type: v.optional(v.string(), 'exact'),
+  ground_truth: v.optional(v.unknown()),
+  numeric_tolerance: v.nullish(v.number(), 0.01),
+});
+
+const GoldenCaseSchema = v.looseObject({
+  id: v.pipe(v.union([v.string(), v.number()]), v.transform(String)),
+  prompt: v.optional(v.unknown()),
+  expects: v.optional(Expects),
+  turns: v.optional(v.array(v.looseObject({ expects: v.optional(Expects) }))),
+  /** What lets Countersign run the case again by itself. */
+  countersign: v.optional(
+    v.looseObject({
+      gate: v.optional(v.object({ sealed: IntentSchema, proposed: IntentSchema })),
+      command: v.optional(v.string()),
+    }),
+  ),
+});
+
+/** One case of an AgentEval golden file. */
+export type GoldenCase = v.InferOutput<typeof GoldenCaseSchema>;
+export type Expectation = v.InferOutput<typeof Expects>;
+
+export function readGolden(file: string): GoldenCase[] {
+  return parseGolden(readDocument(file), file).cases;
+}
+
+function parseGolden(text: string, file: string): { document: Document; cases: GoldenCase[] } {
+  const document = parseDocument(text, { merge: true });
+  let written: unknown;
+  try {
+    if (document.errors[0]) throw document.errors[0];
+    written = document.toJS() ?? [];
+  } catch (error) {
+    throw new CountersignError('bad-input', `${file} is not valid YAML: ${messageOf(error).split(':\n')[0]}.`);
+  }
+  if (!Array.isArray(written)) throw new CountersignError('bad-input', `${file} must be a list of cases, each with an id.`);
+  return { document, cases: shaped(v.array(GoldenCaseSchema), written, file) };
+}
+
+/** Adds a case after those already there. False if the file has it already. */
+export function addGoldenCase(file: string, added: v.InferInput<typeof GoldenCaseSchema>): boolean {
+  const real = existsSync(file) ? realpathSync(file) : path.resolve(file);
+  return withLock(path.join(stateFolder(), 'locks', sha256(real)), () => {
+    const text = existsSync(real) ? readDocument(real) : '';
+    const { document, cases } = parseGolden(text, file);
+    const namesake = cases.find(({ id }) => id === added.id);
+    if (namesake && essence(namesake) === essence(v.parse(GoldenCaseSchema, added))) return false;
+    if (namesake)
+      throw new CountersignError('refused', `${file} has another case with the id ${added.id}, so it was left alone. Rename that case.`);
+    const updated = appended(text, document, added);
+    mkdirSync(path.dirname(real), { recursive: true });
+    writeAtomically(real, updated, existsSync(real) ? statSync(real).mode : 0o666);
+    return true;
+  });
+}
+
+function essence({ prompt, expects, countersign }: GoldenCase): string {
+  return digest([prompt, expects?.ground_truth, countersign?.gate, countersign?.command]);
+}
+
+/** The text that is there stays as it was written, where its layout allows that. */
+function appended(text: string, document: Document, added: object): string {
+  const entry = new Document([added], { aliasDuplicateObjects: false });
+  // AgentEval reads YAML 1.1, where a bare `no` or `12:30` is not a string.
+  visit(entry, {
+    Scalar(key, node) {
+      if (key === 'value' && typeof node.value === 'string') node.type = Scalar.QUOTE_DOUBLE;
+    },
+  });
+  const layout = { lineWidth: 0 };
+  const newline = text.includes('\r\n') ? '\r\n' : '\n';
+  const joined = (text === '' || text.endsWith('\n') ? text : text + newline) + entry.toString(layout).replaceAll('\n', newline);
+  const trial = parseDocument(joined);
+  const before = isSeq(document.contents) ? document.contents.items : [];
+  if (trial.errors.length === 0 && isSeq(trial.contents) && trial.contents.items.length === before.length + 1) return joined;
+  if (!isSeq(document.contents)) document.contents = document.createNode([]);
+  if (isSeq(document.contents)) document.contents.flow = false;
+  document.add(entry.get(0));
+  return document.toString(layout);
+}

@@ -1,0 +1,75 @@
+import type { GrantStore } from '../approvals/grants.js';
+import type { Observation } from './effect.js';
+import { manifestHash, type Manifest, type SealedManifest } from './manifest.js';
+import type { Refusal } from './rules.js';
+
+/** Written before anything is done, so that whoever comes after a crash knows to look and not to act. */
+export interface Commit extends SealedManifest {
+  approver: string;
+  actor: string;
+  startedAt: string;
+  /** Until then the effect may still land, so that finding nothing proves nothing. */
+  deadline: string;
+  /** Another program carries it out, and is not told the idempotency key. */
+  external: boolean;
+}
+
+/** What replicas must agree on about effects, as facts that are each written once in the grant store. */
+export class Journal {
+  readonly #store: GrantStore;
+
+  constructor(store: GrantStore) {
+    this.#store = store;
+  }
+
+  manifest(id: string): Promise<Manifest | undefined> {
+    return this.#store.read(`manifest ${id}`);
+  }
+
+  addManifest(manifest: Manifest): Promise<boolean> {
+    return this.#store.writeOnce(`manifest ${manifest.id}`, manifest);
+  }
+
+  sealed(id: string): Promise<SealedManifest | undefined> {
+    return this.#store.read(`seal ${id}`);
+  }
+
+  addSealed(sealed: SealedManifest): Promise<boolean> {
+    return this.#store.writeOnce(`seal ${sealed.manifest.id}`, sealed);
+  }
+
+  /** Why the manifest can never be used. It outlasts the grant, so that a saved seal cannot be handed in again. */
+  voided(id: string): Promise<Refusal | undefined> {
+    return this.#store.read(`void ${id}`);
+  }
+
+  /** True if that took a grant away. Otherwise there was none, or a commit took it first. */
+  async makeVoid(manifest: Manifest, why: Refusal): Promise<boolean> {
+    await this.#store.writeOnce(`void ${manifest.id}`, why);
+    return (await this.#store.take(manifestHash(manifest))) !== undefined;
+  }
+
+  /** Every commit under an idempotency key, oldest first. */
+  async commits(key: string): Promise<Commit[]> {
+    const commits: Commit[] = [];
+    for (;;) {
+      const next = await this.#store.read<Commit>(`commit ${commits.length} ${key}`);
+      if (!next) return commits;
+      commits.push(next);
+    }
+  }
+
+  /** Of all who have seen the same `earlier` commits, one gets true, and only that one may act. */
+  begin(commit: Commit, earlier: readonly Commit[]): Promise<boolean> {
+    return this.#store.writeOnce(`commit ${earlier.length} ${commit.manifest.idempotencyKey}`, commit);
+  }
+
+  /** Kept, because the world moves on: a later release does not undo the witnessing of this one. */
+  witnessed(key: string): Promise<Observation | undefined> {
+    return this.#store.read(`done ${key}`);
+  }
+
+  addWitnessed(key: string, observation: Observation): Promise<boolean> {
+    return this.#store.writeOnce(`done ${key}`, observation);
+  }
+}
