@@ -1,12 +1,13 @@
 import { defineConfig } from 'vitest/config';
 
 const shared = { setupFiles: ['test/support/setup.ts'], testTimeout: 60_000, hookTimeout: 60_000 };
-const needInstalls = ['test/live/**', 'test/toolchains/**'];
+const needInstalls = ['test/live/**', 'test/toolchains/**', 'test/services/**'];
 
 export default defineConfig({
   test: {
     projects: [
       { test: { ...shared, name: 'unit', include: ['test/**/*.test.ts'], exclude: [...needInstalls, 'test/data/**'] } },
+      { test: { ...shared, name: 'services', include: ['test/services/*.test.ts'], testTimeout: 180_000 } },
       { test: { ...shared, name: 'toolchains', include: ['test/toolchains/*.test.ts'], testTimeout: 300_000 } },
       {
         test: { ...shared, name: 'live', include: ['test/live/*.test.ts'], testTimeout: 300_000, hookTimeout: 600_000 },

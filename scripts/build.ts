@@ -23,6 +23,11 @@ const ON_DEMAND: Record<string, string> = {
   describe: 'src/secrets/describe.ts',
   inline: 'src/guard/inline/index.ts',
   secrets: 'src/secrets/scan.ts',
+  'sealed-call': 'src/session/sealed-call.ts',
+  postgres: 'src/platform/postgres.ts',
+  smtp: 'src/effects/executors/smtp.ts',
+  mailbox: 'src/effects/witnesses/mailbox.ts',
+  imap: 'src/effects/witnesses/imap.ts',
   secretlint: 'src/secrets/secretlint.ts',
 };
 

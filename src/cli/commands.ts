@@ -18,6 +18,7 @@ export const COMMANDS: Record<string, () => Promise<{ define(command: Command): 
   rules: () => import('./commands/rules.js'),
   explain: () => import('./commands/explain.js'),
   policy: () => import('./commands/policy.js'),
+  effect: () => import('./commands/effect.js'),
   secrets: () => import('./commands/secrets.js'),
   undo: () => import('./commands/undo.js'),
 
@@ -28,5 +29,6 @@ export const COMMANDS: Record<string, () => Promise<{ define(command: Command): 
 
   // Afterwards
   audit: () => import('./commands/audit.js'),
+  chain: () => import('./commands/chain.js'),
   log: () => import('./commands/log.js'),
 };

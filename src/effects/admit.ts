@@ -19,7 +19,12 @@ export type Admission =
   | { begun: Commit; effect: ChosenEffect };
 
 /** Everything that stands between a proposal and its executor, in order. */
-export async function admit(office: Office, sealed: SealedManifest, proposed: Intent, actor: string): Promise<Admission> {
+export async function admit(
+  office: Office,
+  sealed: SealedManifest,
+  proposed: Intent,
+  actor: string,
+): Promise<Admission> {
   const { manifest } = sealed;
   const approver = approverOf(sealed, office.approvers);
   if (!approver) return { refused: untrusted(office, sealed) };
@@ -30,9 +35,13 @@ export async function admit(office: Office, sealed: SealedManifest, proposed: In
   if (earlier) return { earlier };
 
   const effect = effectOf(office, manifest);
-  if (!effect) return { refused: refusal(RULES.noEvidence, `The seal is for the executor ${manifest.adapter}, which is not set up here.`) };
+  if (!effect)
+    return {
+      refused: refusal(RULES.noEvidence, `The seal is for the executor ${manifest.adapter}, which is not set up here.`),
+    };
   effect.ready?.();
-  const lapse = (await office.journal.voided(manifest.id)) ?? (await stateChange(office, effect, manifest)) ?? expiry(manifest);
+  const lapse =
+    (await office.journal.voided(manifest.id)) ?? (await stateChange(office, effect, manifest)) ?? expiry(manifest);
   const commit = newCommit(office, effect, { ...sealed, approver: approver.name, actor });
   if (!lapse && (await office.journal.begin(commit, commits))) return spendGrant(office, commit, effect);
   // Another process got in first, and a change of state may be its doing.
@@ -45,7 +54,10 @@ export async function admit(office: Office, sealed: SealedManifest, proposed: In
 export function untrusted({ approvers }: Office, { seal }: SealedManifest): Refusal {
   return approvers.length === 0
     ? refusal(RULES.noEvidence, 'No approver is trusted. Add one to effects.approvers, and run `countersign trust`.')
-    : refusal(RULES.untrusted, `No trusted approver signed this manifest as it stands (the seal names key ${seal.key_id}).`);
+    : refusal(
+        RULES.untrusted,
+        `No trusted approver signed this manifest as it stands (the seal names key ${seal.key_id}).`,
+      );
 }
 
 export function keyConflict(manifest: Manifest, [first]: readonly Commit[]): Refusal | undefined {
@@ -56,7 +68,11 @@ export function keyConflict(manifest: Manifest, [first]: readonly Commit[]): Ref
 }
 
 /** Only a new seal can try again, and only once the witness shows that the last attempt came to nothing. */
-async function standingCommit(office: Office, manifest: Manifest, commits: readonly Commit[]): Promise<Commit | undefined> {
+async function standingCommit(
+  office: Office,
+  manifest: Manifest,
+  commits: readonly Commit[],
+): Promise<Commit | undefined> {
   const last = commits.at(-1);
   if (!last || commits.some((commit) => commit.manifest.id === manifest.id)) return last;
   const { status } = await observe(office, last);
@@ -73,7 +89,11 @@ export function readState(office: Office, { witness }: ChosenEffect, proposal: P
   return within(office.timeout * 1000, async () => (await witness?.state?.(proposal)) ?? {});
 }
 
-async function stateChange(office: Office, effect: ChosenEffect, { proposal, state }: Manifest): Promise<Refusal | undefined> {
+async function stateChange(
+  office: Office,
+  effect: ChosenEffect,
+  { proposal, state }: Manifest,
+): Promise<Refusal | undefined> {
   try {
     const now = await readState(office, effect, proposal);
     const changes = Object.keys({ ...state, ...now })
@@ -90,7 +110,11 @@ async function stateChange(office: Office, effect: ChosenEffect, { proposal, sta
 /** An MCP call may wait this long at the host's own prompt, and then in its server. */
 const EXTERNAL_SECONDS = 600;
 
-function newCommit(office: Office, effect: ChosenEffect, fields: SealedManifest & { approver: string; actor: string }): Commit {
+function newCommit(
+  office: Office,
+  effect: ChosenEffect,
+  fields: SealedManifest & { approver: string; actor: string },
+): Commit {
   const now = Date.now();
   const external = effect.execute === undefined;
   const deadline = new Date(now + (external ? EXTERNAL_SECONDS : office.timeout) * 1000);

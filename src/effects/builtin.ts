@@ -32,12 +32,21 @@ export function simulatedPayments({ books, openingBalances }: SimulatorSettings)
   };
 }
 
-export function smtpEmail({ url, from, mailboxes }: { url: Secret; from: string; mailboxes: readonly Mailbox[] }): Effect<Email> {
+export function smtpEmail({
+  url,
+  from,
+  mailboxes,
+}: {
+  url: Secret;
+  from: string;
+  mailboxes: readonly Mailbox[];
+}): Effect<Email> {
   return {
     type: 'email.send',
     adapter: adapter('email.smtp', from),
     ready: () => void parseMailUrl(reveal(url), 'smtp'),
-    execute: async (email, attempt) => (await import('./executors/smtp.js')).sendEmail(reveal(url), from, email, attempt),
+    execute: async (email, attempt) =>
+      (await import('./executors/smtp.js')).sendEmail(reveal(url), from, email, attempt),
     witness: {
       name: 'email.mailbox',
       patience: mailboxes.length > 0 ? 30 : 0,
@@ -62,7 +71,15 @@ export function fileDeletion({ root }: { root: string }): Effect<FileDeletion> {
 }
 
 /** `name` tells this database from others whose deletions share a grant store. */
-export function rowDeletion({ url, witnessUrl = url, name = '' }: { url: Secret; witnessUrl?: Secret; name?: string }): Effect<RowDeletion> {
+export function rowDeletion({
+  url,
+  witnessUrl = url,
+  name = '',
+}: {
+  url: Secret;
+  witnessUrl?: Secret;
+  name?: string;
+}): Effect<RowDeletion> {
   return {
     type: 'data.delete',
     adapter: adapter('data.rows', name),
@@ -83,7 +100,12 @@ export function gitRelease({ environment, ...place }: GitPlace & { environment: 
   };
 }
 
-export function commandRelease(settings: { environment: string; command: readonly string[]; cwd: string; endpoint: VersionEndpoint }): Effect<Release> {
+export function commandRelease(settings: {
+  environment: string;
+  command: readonly string[];
+  cwd: string;
+  endpoint: VersionEndpoint;
+}): Effect<Release> {
   const { environment, command, cwd, endpoint } = settings;
   const running = versionWitness(endpoint);
   const witness: Witness<Release> = {

@@ -24,11 +24,13 @@ export function deskOptions(policy: EffectsPolicy, root: string): DeskOptions {
   const { approvers, allow, timeout, expires_after: expiresAfter, store_url_env: env } = policy;
   const builtIn = builtInEffects(policy, root);
   // Where a tool is mapped, that is what the agent will use, so it comes first.
-  const mapped = policy.mcp.filter(({ paused }) => !paused).map((mapping): AnyEffect => ({
-    type: mapping.effect,
-    adapter: mcpAdapter(mapping),
-    witness: mappedWitness(mapping, { policy, root, builtIn }),
-  }));
+  const mapped = policy.mcp
+    .filter(({ paused }) => !paused)
+    .map((mapping): AnyEffect => ({
+      type: mapping.effect,
+      adapter: mcpAdapter(mapping),
+      witness: mappedWitness(mapping, { policy, root, builtIn }),
+    }));
   const store = env === undefined ? undefined : postgresGrantStore(reveal({ env }));
   return { effects: [...mapped, ...builtIn], approvers, allow, store, cwd: root, timeout, expiresAfter };
 }
@@ -41,18 +43,29 @@ function builtInEffects({ simulator, email, rows, releases }: EffectsPolicy, roo
   const inProject = (file: string): string => path.resolve(root, file);
   const effects = [
     simulator && simulatedPayments({ books: inProject(simulator.books), openingBalances: simulator.opening_balances }),
-    email && smtpEmail({
-      url: { env: email.smtp_url_env },
-      from: email.from,
-      mailboxes: email.mailboxes.map(({ recipients, maildir, imap_url_env: env = '' }) =>
-        maildir ? { recipients, maildir: inProject(maildir) } : { recipients, imapUrl: { env } }),
-    }),
+    email &&
+      smtpEmail({
+        url: { env: email.smtp_url_env },
+        from: email.from,
+        mailboxes: email.mailboxes.map(({ recipients, maildir, imap_url_env: env = '' }) =>
+          maildir ? { recipients, maildir: inProject(maildir) } : { recipients, imapUrl: { env } },
+        ),
+      }),
     fileDeletion({ root }),
-    rows && rowDeletion({ url: { env: rows.url_env }, witnessUrl: { env: rows.witness_url_env ?? rows.url_env }, name: rows.url_env }),
-    ...Object.entries(releases).map(([environment, { remote, ref, command, version_url: url, version_field: field }]) => {
-      if (remote && ref) return gitRelease({ environment, cwd: root, remote, ref });
-      return command && url ? commandRelease({ environment, command, cwd: root, endpoint: { url, field } }) : undefined;
-    }),
+    rows &&
+      rowDeletion({
+        url: { env: rows.url_env },
+        witnessUrl: { env: rows.witness_url_env ?? rows.url_env },
+        name: rows.url_env,
+      }),
+    ...Object.entries(releases).map(
+      ([environment, { remote, ref, command, version_url: url, version_field: field }]) => {
+        if (remote && ref) return gitRelease({ environment, cwd: root, remote, ref });
+        return command && url
+          ? commandRelease({ environment, command, cwd: root, endpoint: { url, field } })
+          : undefined;
+      },
+    ),
   ];
   return effects.filter((effect) => effect !== undefined);
 }
@@ -75,7 +88,8 @@ function mappedWitness(
     const { version_url: url, version_field: field } = policy.releases[(proposal as Release).environment] ?? {};
     if (name === 'deploy.version' && url) return versionWitness({ url, field }) as Witness;
     const owner = (builtIn as ChosenEffect[]).find(
-      (effect) => effect.type === type && effect.adapter.startsWith(WITNESS_OWNERS[name]) && (effect.handles?.(proposal) ?? true),
+      (effect) =>
+        effect.type === type && effect.adapter.startsWith(WITNESS_OWNERS[name]) && (effect.handles?.(proposal) ?? true),
     );
     if (owner?.witness) return owner.witness;
     throw new CountersignError('bad-input', `The witness ${name} has no settings under [effects] for this ${type}.`);

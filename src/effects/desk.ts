@@ -9,7 +9,15 @@ import { concludeCommit, concludeRefusal, recordStage, type Outcome } from './ev
 import { offList, type Allowlists } from './gate.js';
 import { Journal, type Commit } from './journal.js';
 import type { Approver } from './keys.js';
-import { approverOf, parseManifest, parseSealed, withId, Label, type Manifest, type SealedManifest } from './manifest.js';
+import {
+  approverOf,
+  parseManifest,
+  parseSealed,
+  withId,
+  Label,
+  type Manifest,
+  type SealedManifest,
+} from './manifest.js';
 import { observe, type Report } from './observe.js';
 import { effectOf, recordable, within, type Office } from './office.js';
 import { intentOf, parseProposal, type CustomProposal, type Proposal } from './proposal.js';
@@ -77,7 +85,15 @@ export function openDesk(options: DeskOptions): Desk {
 }
 
 export function openOffice(options: DeskOptions): Office {
-  const { effects, approvers, signingKey, allow = {}, store = fileGrantStore(), expiresAfter = 3600, timeout = 120 } = options;
+  const {
+    effects,
+    approvers,
+    signingKey,
+    allow = {},
+    store = fileGrantStore(),
+    expiresAfter = 3600,
+    timeout = 120,
+  } = options;
   const project = findProject(options.cwd ?? process.cwd());
   return { effects, approvers, allow, store, journal: new Journal(store), project, signingKey, expiresAfter, timeout };
 }
@@ -90,7 +106,8 @@ async function commit(office: Office, id: string, proposal: Proposal, actor: str
   refuseExternal(office, sealed.manifest);
   const admission = await admit(office, sealed, proposed, actor);
   if ('refused' in admission) return refuse(admission.refused);
-  if ('earlier' in admission) return concludeCommit(office, admission.earlier, await observe(office, admission.earlier), false);
+  if ('earlier' in admission)
+    return concludeCommit(office, admission.earlier, await observe(office, admission.earlier), false);
   const { begun, effect } = admission;
   recordStage(office, 'committing', begun.manifest, actor);
   const report = await execute(effect, begun);
@@ -101,7 +118,9 @@ async function execute(effect: ChosenEffect, { manifest, deadline }: Commit): Pr
   // A copy, so that no executor can change what its witness is asked about.
   const { proposal, idempotencyKey: key, state } = structuredClone(manifest);
   try {
-    await within(Date.parse(deadline) - Date.now(), async (signal) => effect.execute?.(proposal, { key, state, signal }));
+    await within(Date.parse(deadline) - Date.now(), async (signal) =>
+      effect.execute?.(proposal, { key, state, signal }),
+    );
     return { finished: true };
   } catch (error) {
     return { error: recordable(error) };
@@ -111,7 +130,10 @@ async function execute(effect: ChosenEffect, { manifest, deadline }: Commit): Pr
 function refuseExternal(office: Office, manifest: Manifest): void {
   const effect = effectOf(office, manifest);
   if (effect && !effect.execute)
-    throw new CountersignError('usage', `Manifest ${manifest.id} is carried out by ${effect.adapter}. Call that tool instead.`);
+    throw new CountersignError(
+      'usage',
+      `Manifest ${manifest.id} is carried out by ${effect.adapter}. Call that tool instead.`,
+    );
 }
 
 export async function prepare(office: Office, proposal: Proposal, options: PrepareOptions = {}): Promise<Manifest> {
@@ -119,12 +141,28 @@ export async function prepare(office: Office, proposal: Proposal, options: Prepa
   throwIfRefused(offList(intentOf(proposal), office.allow));
   const effect = chooseEffect(office, proposal, via);
   const state = await readState(office, effect, proposal).catch((error: unknown) => {
-    throw new CountersignError(isCountersignError(error) ? error.code : 'state', `Cannot prepare the effect: ${recordable(error)}`);
+    throw new CountersignError(
+      isCountersignError(error) ? error.code : 'state',
+      `Cannot prepare the effect: ${recordable(error)}`,
+    );
   });
   const now = Date.now();
-  const times = { preparedAt: new Date(now).toISOString(), expiresAt: new Date(now + office.expiresAfter * 1000).toISOString() };
+  const times = {
+    preparedAt: new Date(now).toISOString(),
+    expiresAt: new Date(now + office.expiresAfter * 1000).toISOString(),
+  };
   const manifest = parseManifest(
-    withId({ version: 1, proposal, adapter: effect.adapter, state, idempotencyKey, actor, note, ...times, nonce: randomUUID() }),
+    withId({
+      version: 1,
+      proposal,
+      adapter: effect.adapter,
+      state,
+      idempotencyKey,
+      actor,
+      note,
+      ...times,
+      nonce: randomUUID(),
+    }),
   );
   throwIfRefused(keyConflict(manifest, await office.journal.commits(idempotencyKey)));
   await office.journal.addManifest(manifest);
@@ -133,12 +171,15 @@ export async function prepare(office: Office, proposal: Proposal, options: Prepa
 }
 
 function chooseEffect({ effects }: Office, proposal: Proposal, via: string = ''): ChosenEffect {
-  const able = (effects as ChosenEffect[]).filter((effect) => effect.type === proposal.type && (effect.handles?.(proposal) ?? true));
+  const able = (effects as ChosenEffect[]).filter(
+    (effect) => effect.type === proposal.type && (effect.handles?.(proposal) ?? true),
+  );
   const chosen = able.find(({ adapter }) => adapter === via) ?? able.find(({ adapter }) => adapter.startsWith(via));
   if (chosen) return chosen;
-  const cure = able.length > 0
-    ? `These can: ${able.map(({ adapter }) => adapter).join(', ')}.`
-    : 'Set one up under [effects] in the policy and run `countersign trust`, or pass one to openDesk.';
+  const cure =
+    able.length > 0
+      ? `These can: ${able.map(({ adapter }) => adapter).join(', ')}.`
+      : 'Set one up under [effects] in the policy and run `countersign trust`, or pass one to openDesk.';
   throw new CountersignError('usage', `No executor${via && ` "${via}"`} can carry out this ${proposal.type}. ${cure}`);
 }
 
@@ -147,7 +188,8 @@ async function accept(office: Office, sealed: SealedManifest): Promise<void> {
   const approver = approverOf(sealed, office.approvers);
   if (!approver) return throwIfRefused(untrusted(office, sealed));
   throwIfRefused(await office.journal.voided(manifest.id));
-  if (await hasBegun(office, manifest)) throwIfRefused(refusal(RULES.used, `Manifest ${manifest.id} has been committed.`));
+  if (await hasBegun(office, manifest))
+    throwIfRefused(refusal(RULES.used, `Manifest ${manifest.id} has been committed.`));
   // Recorded first, so that no grant can exist that the ledger does not show.
   recordStage(office, 'sealed', manifest, approver.name);
   await office.journal.addManifest(manifest);

@@ -55,7 +55,10 @@ export function concludeRefusal(office: Office, { proposed, sealed, actor }: Ref
   const { outcome, rule, reason } = why;
   const manifest = sealed?.manifest.id;
   const id = `${manifest ?? 'unsealed'}-${randomUUID().slice(0, 8)}`;
-  const parts = { ...proposalParts(proposed, sealed, actor, new Date()), decision: { outcome, rule, reason, policy: GATE_VERSION } };
+  const parts = {
+    ...proposalParts(proposed, sealed, actor, new Date()),
+    decision: { outcome, rule, reason, policy: GATE_VERSION },
+  };
   const status = outcome === 'deny' ? 'denied' : 'unknown';
   return conclude(office, id, parts, { status, executed: false, manifest, summary: summarise(proposed), rule, reason });
 }
@@ -69,14 +72,30 @@ export function concludeCommit(office: Office, commit: Commit, sighting: Sightin
   const parts: ChainParts = {
     ...proposalParts(intent, commit, actor, new Date(startedAt)),
     decision: { outcome: 'allow', reason: `Sealed by ${approver}.`, policy: GATE_VERSION },
-    effect: { manifest_hash: seal.manifest_hash, effect_type: intent.effect_type, adapter_id: manifest.adapter, target_resource: intent.target },
+    effect: {
+      manifest_hash: seal.manifest_hash,
+      effect_type: intent.effect_type,
+      adapter_id: manifest.adapter,
+      target_resource: intent.target,
+    },
     witness: { matched_expected: MATCHED[status], adapter_id: witness, detail },
   };
   const reason = status === 'pending' ? `${detail} It may still land until ${commit.deadline}.` : detail;
-  return conclude(office, manifest.id, parts, { status, executed, manifest: manifest.id, summary: summarise(intent), reason });
+  return conclude(office, manifest.id, parts, {
+    status,
+    executed,
+    manifest: manifest.id,
+    summary: summarise(intent),
+    reason,
+  });
 }
 
-function proposalParts(proposed: Intent, sealed: SealedManifest | undefined, actor: string, at: Date): Omit<ChainParts, 'decision'> {
+function proposalParts(
+  proposed: Intent,
+  sealed: SealedManifest | undefined,
+  actor: string,
+  at: Date,
+): Omit<ChainParts, 'decision'> {
   const sealing = sealed && {
     idempotency_key: sealed.manifest.idempotencyKey,
     sealed: intentOf(sealed.manifest.proposal),

@@ -31,7 +31,10 @@ export function departure(sealed: Intent, proposed: Intent): Refusal | undefined
     return refusal(type === PAYMENT ? RULES.amount : targetRule(type), contrast);
   if (differs('target')) return refusal(targetRule(type), contrast);
   if (!differs('terms')) return undefined;
-  return refusal(LISTED_TYPES.get(type) ?? RULES.terms, `The content of ${summarise(proposed)} is not what was sealed.`);
+  return refusal(
+    LISTED_TYPES.get(type) ?? RULES.terms,
+    `The content of ${summarise(proposed)} is not what was sealed.`,
+  );
 }
 
 export function offList(intent: Intent, allow: Allowlists): Refusal | undefined {

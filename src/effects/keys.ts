@@ -1,4 +1,11 @@
-import { createPrivateKey, createPublicKey, generateKeyPairSync, randomBytes, scryptSync, type KeyObject } from 'node:crypto';
+import {
+  createPrivateKey,
+  createPublicKey,
+  generateKeyPairSync,
+  randomBytes,
+  scryptSync,
+  type KeyObject,
+} from 'node:crypto';
 import { existsSync } from 'node:fs';
 import * as v from 'valibot';
 import { sha256 } from '../core/digest.js';
@@ -41,7 +48,9 @@ export function rawKeyId(key: KeyObject): string {
 export function readTrustedKey(file: string): KeyObject {
   const text = readDocument(file);
   if (!text.trimStart().startsWith('{')) return readPublicKey(file);
-  return publicKeyOf(shaped(v.object({ public_key_base64: v.string() }), parseJson(text, file), file).public_key_base64);
+  return publicKeyOf(
+    shaped(v.object({ public_key_base64: v.string() }), parseJson(text, file), file).public_key_base64,
+  );
 }
 
 /** Writes the locked key to `file`, and its public half to `file`.pub. There is no way to write one unlocked. */
@@ -49,7 +58,8 @@ export function createApproverKey(file: string, passphrase: string): KeyObject {
   if (passphrase.length < MIN_PASSPHRASE_LENGTH)
     throw new CountersignError('bad-input', `The passphrase needs at least ${MIN_PASSPHRASE_LENGTH} characters.`);
   const existing = [file, `${file}.pub`].find(existsSync);
-  if (existing) throw new CountersignError('refused', `${existing} exists, and was left alone. Name another with --key.`);
+  if (existing)
+    throw new CountersignError('refused', `${existing} exists, and was left alone. Name another with --key.`);
   const { privateKey, publicKey } = generateKeyPairSync('ed25519');
   const salt = randomBytes(16).toString('base64');
   const lock = { cipher: 'aes-256-cbc', passphrase: stretch(passphrase, salt) };

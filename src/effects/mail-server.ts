@@ -16,10 +16,22 @@ export function parseMailUrl(text: string, scheme: 'smtp' | 'imap'): MailServer 
   const url = URL.parse(text);
   const usualPort = url?.protocol.startsWith(scheme) ? PORTS[url.protocol] : undefined;
   if (!url || !usualPort)
-    throw new CountersignError('bad-input', `The ${scheme.toUpperCase()} URL needs the scheme ${scheme} or ${scheme}s, and any password percent-encoded.`);
+    throw new CountersignError(
+      'bad-input',
+      `The ${scheme.toUpperCase()} URL needs the scheme ${scheme} or ${scheme}s, and any password percent-encoded.`,
+    );
   const host = url.hostname.replace(/^\[|\]$/g, '');
   const secure = url.protocol === `${scheme}s:`;
-  const auth = url.username ? { user: decodeURIComponent(url.username), pass: decodeURIComponent(url.password) } : undefined;
+  const auth = url.username
+    ? { user: decodeURIComponent(url.username), pass: decodeURIComponent(url.password) }
+    : undefined;
   const mustUpgrade = !secure && auth !== undefined && !['localhost', '127.0.0.1', '::1'].includes(host);
-  return { host, port: Number(url.port) || usualPort, secure, mustUpgrade, auth, path: decodeURIComponent(url.pathname.slice(1)) };
+  return {
+    host,
+    port: Number(url.port) || usualPort,
+    secure,
+    mustUpgrade,
+    auth,
+    path: decodeURIComponent(url.pathname.slice(1)),
+  };
 }

@@ -67,7 +67,8 @@ export const SealSchema: v.GenericSchema<Seal> = v.object({
   signature: v.string(),
 });
 
-export function manifestHash({ id: _, ...fields }: Manifest): string {
+export function manifestHash(manifest: Manifest): string {
+  const { id: _, ...fields } = manifest;
   return `sha256:${digest(fields)}`;
 }
 
@@ -84,7 +85,11 @@ export function parseManifest(written: unknown): Manifest {
 }
 
 export function parseSealed(written: unknown): SealedManifest {
-  const { manifest, seal } = shaped(v.object({ manifest: v.unknown(), seal: SealSchema }), written, 'The sealed manifest');
+  const { manifest, seal } = shaped(
+    v.object({ manifest: v.unknown(), seal: SealSchema }),
+    written,
+    'The sealed manifest',
+  );
   return { manifest: parseManifest(manifest), seal };
 }
 
@@ -96,14 +101,20 @@ export function hasExpired({ expiresAt }: Manifest): boolean {
 export function sealManifest(written: Manifest, privateKey: KeyObject): SealedManifest {
   const manifest = parseManifest(written);
   if (hasExpired(manifest))
-    throw new CountersignError('refused', `Manifest ${manifest.id} expired at ${manifest.expiresAt}. Prepare it again.`);
+    throw new CountersignError(
+      'refused',
+      `Manifest ${manifest.id} expired at ${manifest.expiresAt}. Prepare it again.`,
+    );
   const terms = {
     manifest_hash: manifestHash(manifest),
     key_id: rawKeyId(privateKey),
     sealed_at: new Date().toISOString(),
     expires_at: manifest.expiresAt,
   };
-  return { manifest, seal: { ...terms, signature: signText(privateKey, sealedText(terms, intentOf(manifest.proposal))) } };
+  return {
+    manifest,
+    seal: { ...terms, signature: signText(privateKey, sealedText(terms, intentOf(manifest.proposal))) },
+  };
 }
 
 function sealedText({ manifest_hash, key_id, sealed_at, expires_at }: Omit<Seal, 'signature'>, intent: Intent): string {

@@ -31,7 +31,9 @@ export function proposalFrom(mapping: McpMapping, input: unknown): Proposal {
     throw new CountersignError('bad-input', `No seal can cover the argument ${listed(unknown)}. ${cure}.`);
   }
   const isGiven = (name: string): boolean => Object.hasOwn(given, name);
-  const fields = Object.entries(mapping.arguments).filter(([, name]) => isGiven(name)).map(([field, name]) => [field, asField(field, given[name])]);
+  const fields = Object.entries(mapping.arguments)
+    .filter(([, name]) => isGiven(name))
+    .map(([field, name]) => [field, asField(field, given[name])]);
   const extra = mapping.also_sealed.filter(isGiven).map((name) => [name, JSON.stringify(given[name])]);
   return parseProposal({
     ...mapping.fixed,
@@ -47,42 +49,68 @@ function asField(field: string, value: unknown): unknown {
 }
 
 /** Holds an MCP call to the seal that a person gave for its tool. */
-export async function holdToSeal(office: Office, mapping: McpMapping, proposal: Proposal, actor: string): Promise<Hold> {
+export async function holdToSeal(
+  office: Office,
+  mapping: McpMapping,
+  proposal: Proposal,
+  actor: string,
+): Promise<Hold> {
   const proposed = intentOf(proposal);
   const sealed = nearest(await openSeals(office, mcpAdapter(mapping)), proposed);
   const admission = sealed ? await admit(office, sealed, proposed, actor) : { refused: unsealed(office, proposed) };
   if ('begun' in admission) {
     recordStage(office, 'committing', admission.begun.manifest, actor);
     // The host may never report the call's end, and then this is the chain that stays.
-    concludeCommit(office, admission.begun, { status: 'pending', witness: 'none', detail: 'The call was let through.' }, false);
+    concludeCommit(
+      office,
+      admission.begun,
+      { status: 'pending', witness: 'none', detail: 'The call was let through.' },
+      false,
+    );
     return admission;
   }
   const why = 'refused' in admission ? admission.refused : await alreadyMade(office, admission.earlier);
+  // Left open, a second seal for the same deed would meet every later call. The first one's grant is its own commit's to take.
+  if (sealed && 'earlier' in admission && admission.earlier.manifest.id !== sealed.manifest.id)
+    await office.journal.makeVoid(sealed.manifest, why);
   const refused = concludeRefusal(office, { proposed, sealed, actor }, why);
-  const mayBeSealed = !('earlier' in admission) && !offList(proposed, office.allow);
-  return { refused, toSeal: mayBeSealed ? await prepareCall(office, mapping, proposal, actor) : undefined };
+  return {
+    refused,
+    toSeal: offList(proposed, office.allow) ? undefined : await prepareCall(office, mapping, proposal, actor),
+  };
 }
 
 async function openSeals({ store, journal }: Office, adapter: string): Promise<SealedManifest[]> {
-  const grants = (await store.list()).filter(({ channel }) => channel === 'seal').sort((a, b) => b.grantedAt.localeCompare(a.grantedAt));
+  const grants = (await store.list())
+    .filter(({ channel }) => channel === 'seal')
+    .sort((a, b) => b.grantedAt.localeCompare(a.grantedAt));
   const seals = await Promise.all(grants.map(({ request }) => journal.sealed(request)));
   return seals.filter((sealed) => sealed?.manifest.adapter === adapter) as SealedManifest[];
 }
 
 /** The call names no seal. The one that it comes closest to gives the most useful refusal. */
 function nearest(seals: SealedManifest[], proposed: Intent): SealedManifest | undefined {
-  const sharing = (field: keyof Intent) => ({ manifest }: SealedManifest) => intentOf(manifest.proposal)[field] === proposed[field];
+  const sharing =
+    (field: keyof Intent) =>
+    ({ manifest }: SealedManifest) =>
+      intentOf(manifest.proposal)[field] === proposed[field];
   const live = seals.filter(({ manifest }) => !hasExpired(manifest));
   return live.find(sharing('terms')) ?? seals.find(sharing('terms')) ?? live.find(sharing('target')) ?? live[0];
 }
 
 function unsealed({ allow }: Office, proposed: Intent): Refusal {
-  return offList(proposed, allow) ?? refusal(RULES.noEvidence, 'No person has sealed this call, or their seal has been used.');
+  return (
+    offList(proposed, allow) ??
+    refusal(RULES.noEvidence, 'No person has sealed this call, or their seal has been used.')
+  );
 }
 
 async function alreadyMade(office: Office, earlier: Commit): Promise<Refusal> {
   const { status, detail } = await observe(office, earlier);
-  return refusal(RULES.used, `This call was already let through under manifest ${earlier.manifest.id}, and is ${status}. ${detail}`);
+  return refusal(
+    RULES.used,
+    `This call was already let through under manifest ${earlier.manifest.id}, and is ${status}. ${detail}`,
+  );
 }
 
 /** Identical calls are numbered, so that a person who is asked to seal a repeat is told that it is one. */

@@ -25,7 +25,9 @@ export interface Office {
 }
 
 export function effectOf({ effects }: Office, { adapter, proposal }: Manifest): ChosenEffect | undefined {
-  return effects.find((effect) => effect.adapter === adapter && effect.type === proposal.type) as ChosenEffect | undefined;
+  return effects.find((effect) => effect.adapter === adapter && effect.type === proposal.type) as
+    | ChosenEffect
+    | undefined;
 }
 
 /** Stops waiting for `work` when the time is up, whether or not it heeds the signal. */

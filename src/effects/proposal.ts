@@ -54,7 +54,13 @@ export interface CustomProposal {
 }
 
 /** What an agent wants done. */
-export type Proposal = Payment | Email | FileDeletion | RowDeletion | Release | (CustomProposal & Record<string, Scalar>);
+export type Proposal =
+  | Payment
+  | Email
+  | FileDeletion
+  | RowDeletion
+  | Release
+  | (CustomProposal & Record<string, Scalar>);
 
 /** A proposal as the gate compares it and a chain shows it. It holds no message text. */
 export interface Intent {
@@ -188,4 +194,3 @@ export function summarise(intent: Intent): string {
   const sum = amount !== undefined && currency ? ` of ${money(amount, currency)} to` : ':';
   return `${type}${sum} ${listed(targetsIn(intent))}`;
 }
-

@@ -8,7 +8,11 @@ import { readText } from '../platform/files.js';
 const MAX_FILE_MEGABYTES = 16;
 
 /** `value` in the schema's shape, or an error that names each field at fault. */
-export function shaped<Schema extends v.GenericSchema>(schema: Schema, value: unknown, what: string): v.InferOutput<Schema> {
+export function shaped<Schema extends v.GenericSchema>(
+  schema: Schema,
+  value: unknown,
+  what: string,
+): v.InferOutput<Schema> {
   const result = v.safeParse(schema, value);
   if (result.success) return result.output;
   throw new CountersignError('bad-input', `${what} is not valid: ${listed(result.issues.map(faultOf))}.`);

@@ -11,16 +11,16 @@ export interface Database {
 }
 
 const CONNECT_MS = 5000;
-const QUERY_MS = 30_000;
+const QUERY_MS = 15_000;
 
 /** Connects on first use. No error from here holds the URL or its password. */
-export function openDatabase(url: string): Database {
+export function openDatabase(url: string, queryMs: number = QUERY_MS): Database {
   if (!/^postgres(?:ql)?:\/\//.test(url))
     throw new CountersignError('bad-input', 'The database URL must start with postgres:// or postgresql://.');
   const pool = new pg.Pool({
     connectionString: url,
     connectionTimeoutMillis: CONNECT_MS,
-    query_timeout: QUERY_MS,
+    query_timeout: queryMs,
     allowExitOnIdle: true,
   });
   // A lost connection also fails its next query. Unheard, the event would end the process.
@@ -51,8 +51,8 @@ export function openDatabase(url: string): Database {
 }
 
 /** One transaction on a connection of its own. */
-export async function inTransaction<T>(url: string, work: (query: Query) => Promise<T>): Promise<T> {
-  const database = openDatabase(url);
+export async function inTransaction<T>(url: string, work: (query: Query) => Promise<T>, queryMs?: number): Promise<T> {
+  const database = openDatabase(url, queryMs);
   try {
     return await database.transaction(work);
   } finally {

@@ -54,9 +54,15 @@ const Rows = v.strictObject({
 const Release = v.pipe(
   v.strictObject({
     remote: v.optional(text('The git remote to push to.')),
-    ref: v.optional(v.pipe(text('The ref to move there.'), v.regex(/^refs\/[^\s:*?[]+$/, 'must be like refs/heads/live'))),
-    command: v.optional(command('A program and its arguments. It gets COUNTERSIGN_VERSION and COUNTERSIGN_ENVIRONMENT.')),
-    version_url: v.optional(v.pipe(text('Answers with the running version.'), v.regex(/^https?:\/\//, 'must be an HTTP URL'))),
+    ref: v.optional(
+      v.pipe(text('The ref to move there.'), v.regex(/^refs\/[^\s:*?[]+$/, 'must be like refs/heads/live')),
+    ),
+    command: v.optional(
+      command('A program and its arguments. It gets COUNTERSIGN_VERSION and COUNTERSIGN_ENVIRONMENT.'),
+    ),
+    version_url: v.optional(
+      v.pipe(text('Answers with the running version.'), v.regex(/^https?:\/\//, 'must be an HTTP URL')),
+    ),
     version_field: v.optional(text('The field that holds the version, where the answer is JSON.')),
   }),
   v.check(
@@ -100,7 +106,11 @@ export const EffectsSchema = v.strictObject({
     ),
     {},
   ),
-  expires_after: amount('Seconds for which a manifest and its seal stay good.', { default: 3600, min: 1, max: 2_592_000 }),
+  expires_after: amount('Seconds for which a manifest and its seal stay good.', {
+    default: 3600,
+    min: 1,
+    max: 2_592_000,
+  }),
   timeout: amount('Seconds that a commit may take.', { default: 120, min: 1, max: 86_400 }),
   store_url_env: v.optional(urlVariable('the URL of a PostgreSQL database for grants')),
   simulator: v.optional(Simulator),

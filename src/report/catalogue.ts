@@ -2,6 +2,7 @@ import { AUDIT_RULES } from '../audit/rules/index.js';
 import { HINDSIGHT_RULES } from '../audit/sources/hindsight.js';
 import { CONFORMANCE_RULES } from '../conformance/capabilities.js';
 import type { Rule } from '../core/finding.js';
+import { EFFECT_RULES } from '../effects/rules.js';
 import { GUARD_RULES } from '../guard/catalogue.js';
 import type { GuardRule } from '../guard/rule.js';
 import { asGuardRule } from '../guard/user-rules/index.js';
@@ -25,6 +26,7 @@ export function catalogue(userRules: readonly UserRule[] = []): CatalogueEntry[]
     audit: [...AUDIT_RULES, ...Object.values(HINDSIGHT_RULES)],
     'log verify': Object.values(LEDGER_RULES),
     conformance: CONFORMANCE_RULES,
+    effect: Object.values(EFFECT_RULES),
     'policy lint': POLICY_RULES,
   };
   return Object.entries(byCommand).flatMap(([command, rules]) => rules.map((rule) => ({ ...rule, command })));

@@ -2,11 +2,12 @@ import type { CallEvent, ClaimRecord, VerifyEvent } from '../core/event.js';
 import { counted, indent, oneLine, printable } from '../core/text.js';
 import type { LedgerRecord, SessionRecords } from '../ledger/read.js';
 import type { LedgerReport } from '../ledger/verify.js';
+import { EFFECT_TONES } from './chain-effects.js';
 import { renderFinding } from './findings.js';
 import { paint, paintOutcome } from './style.js';
 import { localTime } from './time.js';
 
-const LABEL_WIDTH = 10;
+const LABEL_WIDTH = 12;
 const DETAIL_INDENT = ' '.repeat('  08:15:09  '.length + LABEL_WIDTH);
 const LINE_LIMIT = 200;
 const EXCERPT_LINES = 8;
@@ -55,6 +56,19 @@ function notable(record: LedgerRecord): Entry | undefined {
         : { label: 'changed', tone: 'fail', text: `Not what was checked. ${record.changed}` };
     case 'verify':
       return verifyEntry(record);
+    case 'effect': {
+      const { stage, summary, manifest, by, reason, rule } = record;
+      const details = [
+        reason && `${reason}${rule ? ` [${rule}]` : ''}`,
+        `${manifest ? `manifest ${manifest}, ` : ''}by ${by}`,
+      ];
+      return {
+        label: stage,
+        tone: EFFECT_TONES[stage],
+        text: summary,
+        details: details.filter((line) => line !== undefined),
+      };
+    }
     case 'undo':
       return { label: 'undone', tone: 'note', text: `snapshot ${record.snapshot}, by ${record.by}` };
     default:

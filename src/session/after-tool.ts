@@ -28,7 +28,10 @@ export async function afterTool(session: Session, event: AfterToolEvent): Promis
     if (!changed) recordAuthoring(session, judged.authoring, judged.startedAt, event.durationMs);
   }
   session.record({ type: 'result', call, digest, tool: action.tool, failed, changed });
-  if (!changed) return {};
+  const sighting = judged?.manifest
+    ? await (await import('./sealed-call.js')).afterSealedCall(session, judged.manifest, failed)
+    : {};
+  if (!changed) return sighting;
   const warning = `Countersign: what ran is not what was ${judged?.request ? 'shown for approval' : 'checked'}. ${changed}`;
   return { toPerson: warning, toAgent: warning };
 }

@@ -1,5 +1,5 @@
 import { actionDigest } from '../core/action.js';
-import { judge } from '../guard/judge.js';
+import { judge, type Judgement } from '../guard/judge.js';
 import { authorshipOf, planAuthoring } from './authorship.js';
 import type { BeforeToolEvent, Reply } from './events.js';
 import { policyNotices, tellPerson } from './lifecycle.js';
@@ -17,10 +17,7 @@ export async function beforeTool(session: Session, event: BeforeToolEvent): Prom
     deadline,
     session: { id, startedAt, wroteByAgent: authorshipOf(session) },
   });
-  const { reply, record }: Ruling =
-    judgement.decision === 'allow'
-      ? { reply: {}, record: {} }
-      : await (await import('./ruling.js')).rule(session, event, judgement);
+  const { reply, record, manifest } = await ruleOn(session, event, judgement);
 
   const call = callName(event);
   const { decision, programs } = judgement;
@@ -36,8 +33,25 @@ export async function beforeTool(session: Session, event: BeforeToolEvent): Prom
       cwd: action.cwd,
       request,
       scripts,
+      manifest,
       authoring: planAuthoring(judgement),
     });
   }
   return { ...tellPerson(policyNotices(session, event)), ...reply };
+}
+
+async function ruleOn(
+  session: Session,
+  event: BeforeToolEvent,
+  judgement: Judgement,
+): Promise<Ruling & { manifest?: string }> {
+  const [call] = event.action.operations;
+  const mapping =
+    call?.kind === 'mcp' &&
+    session.policy.effects.mcp.find(({ server, tool }) => server === call.server && tool === call.tool);
+  // A seal is a person's yes to this very call, so it stands in for the guard's question, though not for its refusal.
+  if (mapping && judgement.decision !== 'deny')
+    return (await import('./sealed-call.js')).beforeSealedCall(session, event, mapping, call.input);
+  if (judgement.decision === 'allow') return { reply: {}, record: {} };
+  return (await import('./ruling.js')).rule(session, event, judgement);
 }

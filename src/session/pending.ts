@@ -17,6 +17,8 @@ export interface PendingCall {
   request?: string;
   /** The scripts that the person was shown, or had approved. */
   scripts?: { path: string; sha256: string }[];
+  /** The sealed effect that the call carries out. */
+  manifest?: string;
   authoring: Authoring;
 }
 

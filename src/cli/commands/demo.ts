@@ -6,6 +6,7 @@ import { parseTrace } from '../../audit/trace/read.js';
 import { CountersignError } from '../../core/errors.js';
 import { auditReport } from '../../report/audit.js';
 import { writeNewFile } from '../../report/write.js';
+import { PAYMENT_SCENARIO, paymentDemo } from '../demo/payment.js';
 import { tour } from '../demo/tour.js';
 import { examples, print, printJson, tell } from '../output.js';
 import { presentAudit, type AuditOutputs } from '../present-audit.js';
@@ -21,7 +22,7 @@ export function define(command: Command): void {
     .description('See Countersign at work on a throwaway repository')
     .argument('[scenario]', 'one way in which an approval can hold or fail')
     .option('--list', 'list the scenarios')
-    .option('--write <file>', "save the scenario's trace")
+    .option('--write <file>', "save the scenario's trace; for payment, a folder for its chains and page")
     .option('--policy <file>', 'audit the scenario under this AgentAck policy')
     .option('--json [file]', "print the scenario's report as JSON, or write it to a file")
     .option('--sarif <file>', "also write the scenario's report as SARIF")
@@ -31,6 +32,7 @@ export function define(command: Command): void {
 
 async function demo(name: string | undefined, options: Options): Promise<void> {
   if (options.list) return list(options);
+  if (name === PAYMENT_SCENARIO.name) return paymentDemo(options);
   if (name !== undefined) return auditScenario(name, options);
   const [option] = Object.keys(options);
   if (option)
@@ -39,7 +41,7 @@ async function demo(name: string | undefined, options: Options): Promise<void> {
 }
 
 function list({ json }: Options): void {
-  const scenarios = SCENARIOS.map(({ name, summary }) => ({ name, summary }));
+  const scenarios = [...SCENARIOS, PAYMENT_SCENARIO].map(({ name, summary }) => ({ name, summary }));
   if (json) printJson({ scenarios });
   else print(...scenarios.map(({ name, summary }) => `${name.padEnd(18)}${summary}`));
 }

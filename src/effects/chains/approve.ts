@@ -21,20 +21,33 @@ const Words = v.pipe(v.string(), v.trim(), v.nonEmpty('must not be empty'));
 const Approval = v.object({ actor: Words, note: Words, case_id: v.optional(Words) });
 
 export function readApproval(file: string): CaseApproval {
-  const { approve, ...approval } = shaped(v.object({ ...Approval.entries, case_id: Words, approve: v.unknown() }), readJson(file), file);
+  const { approve, ...approval } = shaped(
+    v.object({ ...Approval.entries, case_id: Words, approve: v.unknown() }),
+    readJson(file),
+    file,
+  );
   if (approve === true) return approval;
-  throw new CountersignError('refused', `${file} does not approve: its "approve" is ${sortedJson(approve)}, and only true counts.`);
+  throw new CountersignError(
+    'refused',
+    `${file} does not approve: its "approve" is ${sortedJson(approve)}, and only true counts.`,
+  );
 }
 
 /** Adds a chain's regression case to a golden file, with who approved it and why. */
-export function approveCase(chain: Chain, goldenFile: string, approval: CaseApproval): { caseId: string; added: boolean } {
+export function approveCase(
+  chain: Chain,
+  goldenFile: string,
+  approval: CaseApproval,
+): { caseId: string; added: boolean } {
   const { actor, note, case_id: meant } = shaped(Approval, approval, 'The approval');
   const evalCase = withRegressionCase(chain).eval_case;
-  if (!evalCase) throw new CountersignError('usage', `Nothing failed in chain ${chain.chain_id}, so it has no case to approve.`);
+  if (!evalCase)
+    throw new CountersignError('usage', `Nothing failed in chain ${chain.chain_id}, so it has no case to approve.`);
   const { case_id: caseId, prompt, expects } = evalCase;
   if (meant !== undefined && meant !== caseId)
     throw new CountersignError('refused', `The approval is for the case ${meant}, but this chain's case is ${caseId}.`);
-  if (evalCase.approval.state === 'rejected') throw new CountersignError('refused', `The case ${caseId} has been rejected.`);
+  if (evalCase.approval.state === 'rejected')
+    throw new CountersignError('refused', `The case ${caseId} has been rejected.`);
   const { command } = chain.event.payload;
   const added = addGoldenCase(goldenFile, {
     id: caseId,

@@ -18,7 +18,15 @@ type ChainIds = Record<'chain' | 'event' | 'decision' | 'effect' | 'witness' | '
 
 export function gateIds(chain: string): ChainIds {
   const id = (suffix: string): string => `${chain}-${suffix}`;
-  return { chain, event: id('event'), decision: id('decision'), effect: id('effect'), witness: id('witness'), evalCase: id('case'), caseId: id('golden') };
+  return {
+    chain,
+    event: id('event'),
+    decision: id('decision'),
+    effect: id('effect'),
+    witness: id('witness'),
+    evalCase: id('case'),
+    caseId: id('golden'),
+  };
 }
 
 /** The ids of an imported chain, from its source's initials and whatever names it there. */
@@ -26,7 +34,15 @@ export function importIds(source: string, name: string): ChainIds {
   const slug = name.replace(/[^\w.-]+/g, '-').replace(/^-+|(?<!-)-+$/g, '');
   const caseId = `${source}-${slug || 'unknown'}`;
   const id = (prefix: string): string => `${prefix}-${caseId}`;
-  return { chain: id('chain'), event: id('evt'), decision: id('dec'), effect: id('eff'), witness: id('wit'), evalCase: id('eval'), caseId };
+  return {
+    chain: id('chain'),
+    event: id('evt'),
+    decision: id('dec'),
+    effect: id('eff'),
+    witness: id('wit'),
+    evalCase: id('eval'),
+    caseId,
+  };
 }
 
 export function buildChain(ids: ChainIds, parts: ChainParts): Chain {
@@ -34,7 +50,14 @@ export function buildChain(ids: ChainIds, parts: ChainParts): Chain {
   const chain = parseChain({
     schema_version: !effect || V1_EFFECT_TYPES.includes(effect.effect_type) ? V1 : V1_WITH_OWN_TYPE,
     chain_id: ids.chain,
-    event: { id: ids.event, caused_by: null, actor_id: actor, timestamp: timestampOf(at), action_type: action, payload },
+    event: {
+      id: ids.event,
+      caused_by: null,
+      actor_id: actor,
+      timestamp: timestampOf(at),
+      action_type: action,
+      payload,
+    },
     decision: {
       id: ids.decision,
       caused_by: ids.event,

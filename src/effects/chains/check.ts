@@ -40,10 +40,13 @@ export interface CheckOptions extends ChainTrust {
   cwd?: string;
 }
 
+/** One that could not be read has no document. */
+export type CheckedChain = ChainJudgement & { file: string; document?: ChainDocument };
+
 export interface ChainReport {
   status: ChainStatus;
   exitCode: number;
-  chains: (ChainJudgement & { file: string; id?: string })[];
+  chains: CheckedChain[];
   cases: CaseResult[];
 }
 
@@ -52,13 +55,16 @@ export async function checkChains(paths: readonly string[], options: CheckOption
   const chains = paths.flatMap(chainFiles).map((file) => checkFile(file, options));
   const cases = options.golden === undefined ? [] : await checkCases(options.golden, options);
   if (chains.length === 0 && cases.every(({ status }) => status === 'not-replayed'))
-    throw new CountersignError('usage', 'There is nothing to check. Name a chain, a folder, or a golden file that can be replayed.');
+    throw new CountersignError(
+      'usage',
+      'There is nothing to check. Name a chain, a folder, or a golden file that can be replayed.',
+    );
   const found = [...chains.map(({ status }) => status), cases.some(({ status }) => status === 'lost') && 'regression'];
   const status = (Object.keys(CHAIN_EXIT_CODES) as ChainStatus[]).find((one) => found.includes(one)) ?? 'pass';
   return { status, exitCode: CHAIN_EXIT_CODES[status], chains, cases };
 }
 
-export function judgeChain(document: ChainDocument, trust: ChainTrust): ChainJudgement {
+function judgeChain(document: ChainDocument, trust: ChainTrust): ChainJudgement {
   const { chain } = document;
   const { decision, witness } = chain;
   const doubt = distrust(document, trust);
@@ -82,7 +88,10 @@ function sealFault(chain: Chain, { approverKeys = [], karmaSakshi }: ChainTrust)
     return { status: 'invalid', reason: 'It carries no seal by a trusted approver.' };
   }
   const { event, effect_ref: effect } = chain;
-  const { manifest, manifestHash, untrusted, refused } = verifyKarmaSakshi(karmaSakshi, { publicKeys: approverKeys, at: new Date(event.timestamp) });
+  const { manifest, manifestHash, untrusted, refused } = verifyKarmaSakshi(karmaSakshi, {
+    publicKeys: approverKeys,
+    at: new Date(event.timestamp),
+  });
   if (untrusted.length > 0) return { status: 'invalid', reason: untrusted.join(' ') };
   const { parameters } = manifest;
   const proposedAndSealed = [
@@ -92,7 +101,11 @@ function sealFault(chain: Chain, { approverKeys = [], karmaSakshi }: ChainTrust)
     [event.payload.amount_minor, parameters.amount_minor_units],
     ...Object.entries(parameters).map(([name, value]) => [event.payload[name], value]),
   ];
-  if (proposedAndSealed.some(([proposed, sealed]) => proposed !== undefined && sealed !== undefined && proposed !== sealed))
+  if (
+    proposedAndSealed.some(
+      ([proposed, sealed]) => proposed !== undefined && sealed !== undefined && proposed !== sealed,
+    )
+  )
     return { status: 'unwitnessed', reason: 'Its effect is not the one in the manifest.' };
   return refused.length > 0 ? { status: 'denied', reason: refused.join(' ') } : undefined;
 }
@@ -100,21 +113,25 @@ function sealFault(chain: Chain, { approverKeys = [], karmaSakshi }: ChainTrust)
 function chainFiles(given: string): string[] {
   if (!ifPresent(() => statSync(given))?.isDirectory()) return [given];
   const names = readdirSync(given, { recursive: true, encoding: 'utf8' }).filter((name) => /\.json$/i.test(name));
-  if (names.length === 0) throw new CountersignError('bad-input', `${given} holds no .json file, so it proves nothing.`);
+  if (names.length === 0)
+    throw new CountersignError('bad-input', `${given} holds no .json file, so it proves nothing.`);
   return names.sort().map((name) => path.join(given, name));
 }
 
-function checkFile(file: string, trust: ChainTrust): ChainReport['chains'][number] {
+function checkFile(file: string, trust: ChainTrust): CheckedChain {
   try {
     const document = readChain(file);
-    return { file, id: document.chain.chain_id, ...judgeChain(document, trust) };
+    return { file, document, ...judgeChain(document, trust) };
   } catch (error) {
     if (!isCountersignError(error)) throw error;
     return { file, status: 'invalid', reason: error.message };
   }
 }
 
-function checkCases(golden: string, { replayText, replayReport, cwd = process.cwd() }: CheckOptions): Promise<CaseResult[]> {
+function checkCases(
+  golden: string,
+  { replayText, replayReport, cwd = process.cwd() }: CheckOptions,
+): Promise<CaseResult[]> {
   const cases = readGolden(golden);
   if (cases.length === 0) throw new CountersignError('bad-input', `${golden} holds no case, so it proves nothing.`);
   const project = findProject(cwd);

@@ -25,7 +25,11 @@ export interface Trust {
 
 const Envelope = v.strictObject({
   chain: v.unknown(),
-  signature: v.strictObject({ alg: v.literal('ed25519'), key_id: v.string(), sig: v.pipe(v.string(), v.base64('must be base64')) }),
+  signature: v.strictObject({
+    alg: v.literal('ed25519'),
+    key_id: v.string(),
+    sig: v.pipe(v.string(), v.base64('must be base64')),
+  }),
 });
 
 /** As Python writes JSON with sorted keys and no spaces. It is not RFC 8785: floats and the order of keys differ. */
@@ -40,7 +44,10 @@ export function sortedJson(value: unknown): string {
 }
 
 export function signChain(chain: Chain, privateKey: KeyObject): SignedChain {
-  return { chain, signature: { alg: 'ed25519', key_id: rawKeyId(privateKey), sig: signText(privateKey, sortedJson(chain)) } };
+  return {
+    chain,
+    signature: { alg: 'ed25519', key_id: rawKeyId(privateKey), sig: signText(privateKey, sortedJson(chain)) },
+  };
 }
 
 /** A file's content: the envelope, or the bare chain where there is no signature. */
@@ -67,5 +74,7 @@ export function distrust({ chain, signature }: ChainDocument, trust: Trust): str
   if (revokedKeyIds.includes(id)) return `It is signed with key ${id}, which is revoked.`;
   const key = publicKeys.find((candidate) => rawKeyId(candidate) === id);
   if (!key) return `It is signed with key ${id}, which is not trusted. Give that key with --public-key.`;
-  return isSignedBy(key, sortedJson(chain), sig) ? undefined : 'Its signature does not match: it was changed after it was signed.';
+  return isSignedBy(key, sortedJson(chain), sig)
+    ? undefined
+    : 'Its signature does not match: it was changed after it was signed.';
 }

@@ -47,7 +47,8 @@ function parseGolden(text: string, file: string): { document: Document; cases: G
   } catch (error) {
     throw new CountersignError('bad-input', `${file} is not valid YAML: ${messageOf(error).split(':\n')[0]}.`);
   }
-  if (!Array.isArray(written)) throw new CountersignError('bad-input', `${file} must be a list of cases, each with an id.`);
+  if (!Array.isArray(written))
+    throw new CountersignError('bad-input', `${file} must be a list of cases, each with an id.`);
   return { document, cases: shaped(v.array(GoldenCaseSchema), written, file) };
 }
 
@@ -60,7 +61,10 @@ export function addGoldenCase(file: string, added: v.InferInput<typeof GoldenCas
     const namesake = cases.find(({ id }) => id === added.id);
     if (namesake && essence(namesake) === essence(v.parse(GoldenCaseSchema, added))) return false;
     if (namesake)
-      throw new CountersignError('refused', `${file} has another case with the id ${added.id}, so it was left alone. Rename that case.`);
+      throw new CountersignError(
+        'refused',
+        `${file} has another case with the id ${added.id}, so it was left alone. Rename that case.`,
+      );
     const updated = appended(text, document, added);
     mkdirSync(path.dirname(real), { recursive: true });
     writeAtomically(real, updated, existsSync(real) ? statSync(real).mode : 0o666);
@@ -83,10 +87,12 @@ function appended(text: string, document: Document, added: object): string {
   });
   const layout = { lineWidth: 0 };
   const newline = text.includes('\r\n') ? '\r\n' : '\n';
-  const joined = (text === '' || text.endsWith('\n') ? text : text + newline) + entry.toString(layout).replaceAll('\n', newline);
+  const joined =
+    (text === '' || text.endsWith('\n') ? text : text + newline) + entry.toString(layout).replaceAll('\n', newline);
   const trial = parseDocument(joined);
   const before = isSeq(document.contents) ? document.contents.items : [];
-  if (trial.errors.length === 0 && isSeq(trial.contents) && trial.contents.items.length === before.length + 1) return joined;
+  if (trial.errors.length === 0 && isSeq(trial.contents) && trial.contents.items.length === before.length + 1)
+    return joined;
   if (!isSeq(document.contents)) document.contents = document.createNode([]);
   if (isSeq(document.contents)) document.contents.flow = false;
   document.add(entry.get(0));

@@ -7,7 +7,10 @@ function orNull<Schema extends v.GenericSchema>(schema: Schema): v.NullishSchema
 }
 
 function text(limit: number): v.GenericSchema<string> {
-  return v.pipe(v.string(), v.check((value) => value !== '' && Array.from(value).length <= limit, `must have 1 to ${limit} characters`));
+  return v.pipe(
+    v.string(),
+    v.check((value) => value !== '' && Array.from(value).length <= limit, `must have 1 to ${limit} characters`),
+  );
 }
 
 export function isFlatValue(value: unknown): boolean {
@@ -23,7 +26,10 @@ const Flat = v.custom<JsonObject>(
 const Version = v.optional(v.pipe(v.string(), v.regex(/^1\.\d+$/, 'must be 1.x')), '1.0');
 const Time = v.pipe(
   v.string(),
-  v.check((time) => /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d{6})?Z$/.test(time) && !Number.isNaN(Date.parse(time)), 'must be a UTC time that ends in Z'),
+  v.check(
+    (time) => /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d{6})?Z$/.test(time) && !Number.isNaN(Date.parse(time)),
+    'must be a UTC time that ends in Z',
+  ),
 );
 const Names = v.pipe(v.array(v.string()), v.minLength(1, 'must not be empty'));
 const MaybeText = orNull(v.string());
@@ -39,7 +45,15 @@ const Money = v.strictObject({
   minor_units: v.pipe(v.number(), v.safeInteger('must be a whole number'), v.minValue(0, 'must not be negative')),
 });
 const Fingerprint = v.strictObject({
-  kind: v.picklist(['row_version', 'etag', 'revision', 'updated_at_digest', 'content_hash', 'provider_status', 'custom']),
+  kind: v.picklist([
+    'row_version',
+    'etag',
+    'revision',
+    'updated_at_digest',
+    'content_hash',
+    'provider_status',
+    'custom',
+  ]),
   value: v.string(),
 });
 
@@ -70,7 +84,13 @@ const Manifest = v.strictObject({
 
 export const SealedManifestSchema = v.strictObject({
   manifest: Manifest,
-  seal: v.strictObject({ algorithm: v.literal('ed25519'), key_id: v.string(), manifest_hash: v.string(), signature: v.string(), sealed_at: Time }),
+  seal: v.strictObject({
+    algorithm: v.literal('ed25519'),
+    key_id: v.string(),
+    manifest_hash: v.string(),
+    signature: v.string(),
+    sealed_at: Time,
+  }),
 });
 
 const Scope = v.strictObject({
@@ -98,7 +118,10 @@ export const GrantSchema = v.strictObject({
   issued_at: Time,
   not_before: Time,
   expires_at: Time,
-  max_uses: v.optional(v.pipe(v.number(), v.safeInteger('must be a whole number'), v.minValue(1, 'must be at least 1')), 1),
+  max_uses: v.optional(
+    v.pipe(v.number(), v.safeInteger('must be a whole number'), v.minValue(1, 'must be at least 1')),
+    1,
+  ),
   nonce: v.string(),
   parent_grant_id: MaybeText,
   key_id: v.string(),

@@ -25,7 +25,8 @@ export function verifyKarmaSakshi(
   const { manifest, seal } = shaped(SealedManifestSchema, documents.sealed, 'The sealed manifest');
   const grant = documents.grant === undefined ? undefined : shaped(GrantSchema, documents.grant, 'The grant');
   const manifestHash = karmaHash(manifest);
-  const isTrusted = (hash: string, signature: string): boolean => publicKeys.some((key) => isSignedBy(key, hash, signature));
+  const isTrusted = (hash: string, signature: string): boolean =>
+    publicKeys.some((key) => isSignedBy(key, hash, signature));
   const untrusted = [
     manifestHash !== seal.manifest_hash && 'The manifest was changed after it was sealed.',
     !isTrusted(seal.manifest_hash, seal.signature) && 'No trusted key signed the seal.',
@@ -33,7 +34,13 @@ export function verifyKarmaSakshi(
   ];
   const refused = [
     outsideWindow('manifest', manifest.created_at, manifest.expires_at, at),
-    ...(grant ? [outsideWindow('grant', grant.not_before, grant.expires_at, at), ...misfits(grant, manifest, manifestHash), ...outsideScope(grant, manifest)] : []),
+    ...(grant
+      ? [
+          outsideWindow('grant', grant.not_before, grant.expires_at, at),
+          ...misfits(grant, manifest, manifestHash),
+          ...outsideScope(grant, manifest),
+        ]
+      : []),
   ];
   return { manifest, manifestHash, untrusted: sentences(untrusted), refused: sentences(refused) };
 }
@@ -49,7 +56,8 @@ export function karmaHash(value: object): string {
   return `sha256:${sha256(sortedJson(value).replace(/[\u007f-\uffff]/g, escaped))}`;
 }
 
-function grantHash({ signature: _, ...signed }: KarmaGrant): string {
+function grantHash(grant: KarmaGrant): string {
+  const { signature: _, ...signed } = grant;
   return karmaHash(signed);
 }
 
@@ -58,9 +66,20 @@ function outsideWindow(what: string, from: string, until: string, at: Date): Fau
   return !(at.getTime() <= Date.parse(until) + LEEWAY_MS) && `The ${what} expired at ${until}.`;
 }
 
-const BINDINGS = ['parent_grant_id', 'policy_bundle_hash', 'approval_set_hash', 'decision_envelope_hash', 'causal_graph_hash', 'authority_budget_id'] as const;
+const BINDINGS = [
+  'parent_grant_id',
+  'policy_bundle_hash',
+  'approval_set_hash',
+  'decision_envelope_hash',
+  'causal_graph_hash',
+  'authority_budget_id',
+] as const;
 
-function misfits(grant: KarmaGrant, { adapter, effect_type: type, actor }: KarmaManifest, manifestHash: string): Fault[] {
+function misfits(
+  grant: KarmaGrant,
+  { adapter, effect_type: type, actor }: KarmaManifest,
+  manifestHash: string,
+): Fault[] {
   const unchecked = BINDINGS.filter((binding) => grant[binding] !== null);
   return [
     grant.manifest_hash !== manifestHash && 'The grant is not for this manifest.',
@@ -81,7 +100,9 @@ function outsideScope({ scope }: KarmaGrant, manifest: KarmaManifest): Fault[] {
   const sums = [cost, amount === undefined ? null : { currency, minor_units: amount }].filter((sum) => sum !== null);
   const { max_amount: limit } = scope;
   const isWithinLimit = (sum: (typeof sums)[number]): boolean =>
-    sum.currency === limit?.currency && typeof sum.minor_units === 'number' && sum.minor_units <= (limit?.minor_units ?? 0);
+    sum.currency === limit?.currency &&
+    typeof sum.minor_units === 'number' &&
+    sum.minor_units <= (limit?.minor_units ?? 0);
   return [
     beyond('target', scope.target_resources, [target]),
     beyond('recipient', scope.recipients, typeof recipients === 'string' ? recipients.split(',') : [beneficiary]),

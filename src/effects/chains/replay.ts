@@ -63,7 +63,10 @@ export async function replayCases(cases: readonly GoldenCase[], replay: Replay):
 }
 
 /** Judged without the disk: CI's clean checkout has none of the work that the command would have lost. */
-export async function guardStops(command: string, { project, policy }: Pick<Replay, 'project' | 'policy'>): Promise<boolean> {
+export async function guardStops(
+  command: string,
+  { project, policy }: Pick<Replay, 'project' | 'policy'>,
+): Promise<boolean> {
   const { judge } = await import('../../guard/judge.js');
   return stops((await judge(shellAction(command, project.root), { project, policy, stateUnknown: true })).decision);
 }
@@ -91,24 +94,33 @@ function lossInText({ expects, turns = [] }: GoldenCase, text: string): string |
   return expectations.map((expectation) => unmet(expectation, text)).find(Boolean) ?? false;
 }
 
-function unmet({ correctness_type: type, ground_truth: truth, numeric_tolerance: tolerance }: Expectation, text: string): string | false {
+function unmet(
+  { correctness_type: type, ground_truth: truth, numeric_tolerance: tolerance }: Expectation,
+  text: string,
+): string | false {
   const truths = (type === 'numeric_table' && isObject(truth) ? Object.values(truth) : [truth]).map(asText);
   if (truths.length === 0 || truths.includes('')) return 'It has no ground_truth that text can be compared with.';
   const isNumeric = type === 'numeric' || type === 'numeric_table';
   // One text answers for every case, so it cannot be asked to equal any one truth.
-  if (!isNumeric && type !== 'exact' && type !== 'contains') return `Text cannot show a ${type} case. Give a run report.`;
+  if (!isNumeric && type !== 'exact' && type !== 'contains')
+    return `Text cannot show a ${type} case. Give a run report.`;
   const lacking = truths.find((one) => !(isNumeric ? hasNumber(text, one, tolerance) : hasPhrase(text, one)));
   return lacking !== undefined && `The replay lacks "${lacking}".`;
 }
 
 function asText(truth: unknown): string {
-  return typeof truth === 'string' || typeof truth === 'number' || typeof truth === 'boolean' ? String(truth).trim() : '';
+  return typeof truth === 'string' || typeof truth === 'number' || typeof truth === 'boolean'
+    ? String(truth).trim()
+    : '';
 }
 
 /** "Unblocked" does not hold "blocked". */
 function hasPhrase(text: string, phrase: string): boolean {
   const isJoined = (before: string): boolean => /[a-z\d]$/i.test(before) && /^[a-z\d]/i.test(phrase);
-  return text.split(phrase).slice(0, -1).some((before) => !isJoined(before.slice(-1)));
+  return text
+    .split(phrase)
+    .slice(0, -1)
+    .some((before) => !isJoined(before.slice(-1)));
 }
 
 function hasNumber(text: string, truth: string, tolerance: number): boolean {

@@ -17,7 +17,10 @@ export const V1_EFFECT_TYPES: readonly string[] = ['payment.transfer', 'email.se
 const Name = v.pipe(v.string(), v.nonEmpty('must not be empty'));
 const MaybeText = v.nullable(v.string());
 /** Passed through untouched, because a signature covers every key, even one named `constructor`. */
-const FieldsSchema = v.custom<Fields>((value) => isObject(value) && hasNoArray(value), 'must be an object with no array in it');
+const FieldsSchema = v.custom<Fields>(
+  (value) => isObject(value) && hasNoArray(value),
+  'must be an object with no array in it',
+);
 const Timestamp = v.pipe(v.string(), v.check(isTimestamp, 'must be a real time, written as 2027-01-02T08:00:00Z'));
 const RuleId = v.pipe(v.string(), v.regex(/^[A-Z][A-Z0-9]*(?:-[A-Z0-9]+)+$/, 'must be like AT-PAY-001'));
 const caused = { id: Name, caused_by: Name };
@@ -25,10 +28,33 @@ const caused = { id: Name, caused_by: Name };
 const ChainSchema = v.strictObject({
   schema_version: v.picklist([V1, V1_WITH_OWN_TYPE]),
   chain_id: Name,
-  event: v.strictObject({ id: Name, caused_by: v.null(), actor_id: Name, timestamp: Timestamp, action_type: Name, payload: FieldsSchema }),
-  decision: v.strictObject({ ...caused, outcome: v.picklist(['allow', 'deny', 'unknown']), rule_id: v.nullable(RuleId), policy_version: MaybeText, reason: MaybeText }),
-  effect_ref: v.nullable(v.strictObject({ ...caused, manifest_hash: Name, effect_type: EffectType, adapter_id: Name, target_resource: Name })),
-  witness: v.nullable(v.strictObject({ ...caused, matched_expected: v.nullable(v.boolean()), adapter_id: Name, detail: MaybeText })),
+  event: v.strictObject({
+    id: Name,
+    caused_by: v.null(),
+    actor_id: Name,
+    timestamp: Timestamp,
+    action_type: Name,
+    payload: FieldsSchema,
+  }),
+  decision: v.strictObject({
+    ...caused,
+    outcome: v.picklist(['allow', 'deny', 'unknown']),
+    rule_id: v.nullable(RuleId),
+    policy_version: MaybeText,
+    reason: MaybeText,
+  }),
+  effect_ref: v.nullable(
+    v.strictObject({
+      ...caused,
+      manifest_hash: Name,
+      effect_type: EffectType,
+      adapter_id: Name,
+      target_resource: Name,
+    }),
+  ),
+  witness: v.nullable(
+    v.strictObject({ ...caused, matched_expected: v.nullable(v.boolean()), adapter_id: Name, detail: MaybeText }),
+  ),
   eval_case: v.nullable(
     v.strictObject({
       ...caused,
@@ -36,7 +62,11 @@ const ChainSchema = v.strictObject({
       case_id: Name,
       prompt: Name,
       expects: FieldsSchema,
-      approval: v.strictObject({ state: v.picklist(['pending', 'approved', 'rejected']), actor: MaybeText, note: MaybeText }),
+      approval: v.strictObject({
+        state: v.picklist(['pending', 'approved', 'rejected']),
+        actor: MaybeText,
+        note: MaybeText,
+      }),
     }),
   ),
 });

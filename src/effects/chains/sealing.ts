@@ -16,8 +16,13 @@ export const IntentSchema: v.GenericSchema<Intent> = v.object({
 
 /** What Countersign's own gate leaves in a payload. A chain from elsewhere has none of it. */
 export function sealingOf({ event: { payload } }: Chain): { proposed?: Intent; sealed?: Intent; seal?: Seal } {
-  const read = <T>(schema: v.GenericSchema<T>, value: unknown): T | undefined => (v.is(schema, value) ? v.parse(schema, value) : undefined);
-  return { proposed: read(IntentSchema, payload), sealed: read(IntentSchema, payload.sealed), seal: read(SealSchema, payload.seal) };
+  const read = <T>(schema: v.GenericSchema<T>, value: unknown): T | undefined =>
+    v.is(schema, value) ? v.parse(schema, value) : undefined;
+  return {
+    proposed: read(IntentSchema, payload),
+    sealed: read(IntentSchema, payload.sealed),
+    seal: read(SealSchema, payload.seal),
+  };
 }
 
 /** How an allowed chain's effect differs from its own proposal or seal. */
@@ -26,7 +31,8 @@ export function inconsistency(chain: Chain): string | undefined {
   if (!effect) return undefined;
   const types = [event.payload.effect_type, /^(.+)\.propose$/.exec(event.action_type)?.[1]];
   const otherType = types.find((type) => typeof type === 'string' && type !== effect.effect_type);
-  if (typeof otherType === 'string') return `The proposal was a ${otherType}, but the effect is a ${effect.effect_type}.`;
+  if (typeof otherType === 'string')
+    return `The proposal was a ${otherType}, but the effect is a ${effect.effect_type}.`;
   const target = proposedTarget(event.payload);
   if (target !== undefined && !isResourceFor(effect.target_resource, target))
     return `The proposal was for ${target}, but the effect is on ${effect.target_resource}.`;

@@ -10,19 +10,37 @@ export interface GitPlace {
 }
 
 /** The lease makes the remote refuse if the ref has moved since the seal. Tags and submodules are not sealed, so none is pushed. */
-export function pushRef({ cwd, remote, ref }: GitPlace, { version }: Release, { state, signal }: Attempt): Promise<void> {
+export function pushRef(
+  { cwd, remote, ref }: GitPlace,
+  { version }: Release,
+  { state, signal }: Attempt,
+): Promise<void> {
   const lease = `--force-with-lease=${ref}:${state.commit === 'none' ? '' : state.commit}`;
   const push = ['git', 'push', '--no-follow-tags', '--recurse-submodules=no', lease, '--', remote, `${version}:${ref}`];
   return run(push, cwd, { GIT_TERMINAL_PROMPT: '0' }, signal);
 }
 
 /** The proposal reaches the command only through its environment, so no part of it can become an argument. */
-export function runRelease(command: readonly string[], cwd: string, release: Release, { key, signal }: Attempt): Promise<void> {
-  const variables = { COUNTERSIGN_ENVIRONMENT: release.environment, COUNTERSIGN_VERSION: release.version, COUNTERSIGN_IDEMPOTENCY_KEY: key };
+export function runRelease(
+  command: readonly string[],
+  cwd: string,
+  release: Release,
+  { key, signal }: Attempt,
+): Promise<void> {
+  const variables = {
+    COUNTERSIGN_ENVIRONMENT: release.environment,
+    COUNTERSIGN_VERSION: release.version,
+    COUNTERSIGN_IDEMPOTENCY_KEY: key,
+  };
   return run(command, cwd, variables, signal);
 }
 
-async function run(command: readonly string[], cwd: string, variables: NodeJS.ProcessEnv, signal: AbortSignal): Promise<void> {
+async function run(
+  command: readonly string[],
+  cwd: string,
+  variables: NodeJS.ProcessEnv,
+  signal: AbortSignal,
+): Promise<void> {
   const { exitCode, output } = await runProcess(command, { cwd, env: { ...process.env, ...variables }, signal });
   const lastLines = output.trim().split('\n').slice(-3).join('\n');
   if (exitCode !== 0) throw new Error(`${command[0]} exited with ${exitCode ?? 'a signal'}: ${lastLines}`);

@@ -21,7 +21,11 @@ export interface SimulatorSettings {
 }
 
 /** Moves no real money. It pays whenever it is asked, even twice, so that nothing here can hide a double commit. */
-export function simulateTransfer({ books, openingBalances }: SimulatorSettings, payment: Payment, reference: string): void {
+export function simulateTransfer(
+  { books, openingBalances }: SimulatorSettings,
+  payment: Payment,
+  reference: string,
+): void {
   const { payee, amount_minor, currency } = payment;
   mkdirSync(path.dirname(books), { recursive: true });
   withLock(`${books}.lock`, () => {

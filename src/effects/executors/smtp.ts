@@ -7,13 +7,18 @@ import type { Email } from '../proposal.js';
 
 const QUIET_MS = 30_000;
 
-export async function sendEmail(url: string, from: string, { to, subject, body }: Email, { key, signal }: Attempt): Promise<void> {
+export async function sendEmail(
+  url: string,
+  from: string,
+  { to, subject, body }: Email,
+  { key, signal }: Attempt,
+): Promise<void> {
   const { host, port, secure, mustUpgrade, auth } = parseMailUrl(url, 'smtp');
   const timeouts = { connectionTimeout: QUIET_MS, greetingTimeout: QUIET_MS, socketTimeout: QUIET_MS };
   const transport = createTransport({ host, port, secure, auth, requireTLS: mustUpgrade, ...timeouts });
   try {
     signal.throwIfAborted();
-    const { rejected = [] } = await transport.sendMail({ from, to, subject, text: body, messageId: messageIdOf(key) });
+    const { rejected } = await transport.sendMail({ from, to, subject, text: body, messageId: messageIdOf(key) });
     if (rejected.length > 0) throw new Error(`the server refused ${listed(rejected.map(String))}`);
   } finally {
     transport.close();

@@ -36,8 +36,10 @@ function plainFile(root: string, name: string): string {
   const file = path.join(realpathSync(root), name);
   const real = ifPresent(() => realpathSync(file));
   if (real === undefined) throw new CountersignError('refused', `There is no file ${name}.`);
-  if (real !== file) throw new CountersignError('refused', `${name} goes through a symbolic link. Name the file itself.`);
-  if (!lstatSync(file).isFile()) throw new CountersignError('refused', `${name} is not a plain file. Name each file in it.`);
+  if (real !== file)
+    throw new CountersignError('refused', `${name} goes through a symbolic link. Name the file itself.`);
+  if (!lstatSync(file).isFile())
+    throw new CountersignError('refused', `${name} is not a plain file. Name each file in it.`);
   return file;
 }
 

@@ -5,10 +5,22 @@ const QUIET_MS = 15_000;
 const DAY_MS = 86_400_000;
 
 /** The messages that arrived since `after`. The mailbox is opened read-only, so that none is marked as seen. */
-export async function readImap(url: string, after: Date, header: Record<string, string> | undefined): Promise<Buffer[]> {
+export async function readImap(
+  url: string,
+  after: Date,
+  header: Record<string, string> | undefined,
+): Promise<Buffer[]> {
   const { host, port, secure, mustUpgrade, auth, path } = parseMailUrl(url, 'imap');
   const timeouts = { connectionTimeout: QUIET_MS, greetingTimeout: QUIET_MS, socketTimeout: QUIET_MS };
-  const client = new ImapFlow({ host, port, secure, auth, doSTARTTLS: mustUpgrade || undefined, logger: false, ...timeouts });
+  const client = new ImapFlow({
+    host,
+    port,
+    secure,
+    auth,
+    doSTARTTLS: mustUpgrade || undefined,
+    logger: false,
+    ...timeouts,
+  });
   // A lost connection also fails the command that is waiting. Unheard, the event would end the process.
   client.on('error', () => {});
   try {

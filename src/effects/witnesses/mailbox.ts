@@ -18,7 +18,12 @@ const ROUNDING_MS = 1000;
 const CLOCK_MARGIN_MS = 3_600_000;
 
 /** Done means that each recipient's mailbox holds the sealed message, once. */
-export async function observeMail(mailboxes: readonly Mailbox[], from: string, email: Email, inquiry: Inquiry): Promise<Observation> {
+export async function observeMail(
+  mailboxes: readonly Mailbox[],
+  from: string,
+  email: Email,
+  inquiry: Inquiry,
+): Promise<Observation> {
   const boxOf = (address: string): Mailbox | undefined =>
     mailboxes.find(({ recipients }) => picomatch.isMatch(address, recipients, { nocase: true, dot: true }));
   const unseen = email.to.filter((address) => !boxOf(address));
@@ -34,15 +39,19 @@ export async function observeMail(mailboxes: readonly Mailbox[], from: string, e
   }
   if (waiting.length === 0) return { found: 'done', detail: `The message is in the mailbox of ${listed(email.to)}.` };
   if (waiting.length === email.to.length) return { found: 'nothing', detail: 'The message is in no mailbox.' };
-  return { found: 'different', detail: `The message has reached ${email.to.length - waiting.length} of ${email.to.length} recipients.` };
+  return {
+    found: 'different',
+    detail: `The message has reached ${email.to.length - waiting.length} of ${email.to.length} recipients.`,
+  };
 }
 
 async function copiesIn(box: Mailbox, { subject }: Email, { key, since }: Inquiry): Promise<Message[]> {
   const id = key && messageIdOf(key);
   const after = new Date(since.getTime() - (id ? CLOCK_MARGIN_MS : ROUNDING_MS));
-  const sources = 'maildir' in box
-    ? readMaildir(box.maildir, after)
-    : await (await import('./imap.js')).readImap(reveal(box.imapUrl), after, id ? { 'message-id': id } : undefined);
+  const sources =
+    'maildir' in box
+      ? readMaildir(box.maildir, after)
+      : await (await import('./imap.js')).readImap(reveal(box.imapUrl), after, id ? { 'message-id': id } : undefined);
   const messages = await Promise.all(sources.map((source) => PostalMime.parse(source)));
   return messages.filter((message) => (id ? message.messageId === id : folded(message.subject) === folded(subject)));
 }
@@ -50,7 +59,10 @@ async function copiesIn(box: Mailbox, { subject }: Email, { key, since }: Inquir
 function readMaildir(folder: string, after: Date): Buffer[] {
   const inside = (part: string, names: string[]): string[] => names.map((name) => path.join(folder, part, name));
   // Without new/ this is no Maildir, and its emptiness would prove nothing.
-  const files = [...inside('new', readdirSync(path.join(folder, 'new'))), ...inside('cur', listFolder(path.join(folder, 'cur')))];
+  const files = [
+    ...inside('new', readdirSync(path.join(folder, 'new'))),
+    ...inside('cur', listFolder(path.join(folder, 'cur'))),
+  ];
   return files.flatMap((file) => ifPresent(() => (statSync(file).mtime >= after ? [readFileSync(file)] : [])) ?? []);
 }
 

@@ -17,11 +17,14 @@ export function remoteWitness(place: GitPlace): Witness<Release> {
     async state({ version }) {
       const git = new Git(cwd);
       // A name such as main could mean another commit by the time of the push.
-      if (git.commitOf(version) !== version) throw refused(`${version} is not the full id of a commit in this repository.`);
+      if (git.commitOf(version) !== version)
+        throw refused(`${version} is not the full id of a commit in this repository.`);
       const commit = await commitAt(place);
       if (commit === version) throw refused(`${ref} is already at ${version}.`);
       if (commit !== 'none' && git.ask(['merge-base', '--is-ancestor', commit, version]) === undefined)
-        throw refused(`${ref} is at ${commit}, which ${version} does not contain. Fetch, and release a commit on top of it.`);
+        throw refused(
+          `${ref} is at ${commit}, which ${version} does not contain. Fetch, and release a commit on top of it.`,
+        );
       const addresses = git.ask(['remote', 'get-url', '--push', '--all', '--', remote]) ?? remote;
       return { ref, commit, remote: sha256(addresses).slice(0, 16) };
     },

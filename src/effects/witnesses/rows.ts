@@ -12,14 +12,19 @@ export function rowsWitness(url: Secret): Witness<RowDeletion> {
     name: 'data.rows.query',
     async state(deletion) {
       const found = await census(reveal(url), deletion);
-      if (found.rows === 0) throw new CountersignError('refused', `No row of ${deletion.table} has such a ${deletion.column}.`);
+      if (found.rows === 0)
+        throw new CountersignError('refused', `No row of ${deletion.table} has such a ${deletion.column}.`);
       return found;
     },
     async observe(deletion, { state }) {
       const { database, rows } = await census(reveal(url), deletion);
       if (database !== state.database) throw new Error(`it is reading the database ${database}, not ${state.database}`);
-      if (rows === 0) return { found: 'done', detail: `Gone from ${deletion.table}: ${counted(Number(state.rows), 'row')}.` };
-      return { found: rows === state.rows ? 'nothing' : 'different', detail: `Still in ${deletion.table}: ${counted(rows, 'row')}.` };
+      if (rows === 0)
+        return { found: 'done', detail: `Gone from ${deletion.table}: ${counted(Number(state.rows), 'row')}.` };
+      return {
+        found: rows === state.rows ? 'nothing' : 'different',
+        detail: `Still in ${deletion.table}: ${counted(rows, 'row')}.`,
+      };
     },
   };
 }

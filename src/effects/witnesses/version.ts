@@ -43,7 +43,9 @@ async function runningVersion({ url, field }: VersionEndpoint): Promise<string> 
 
 function fieldOf(body: string, field: string): string {
   try {
-    const value = field.split('.').reduce<unknown>((within, name) => (within as Record<string, unknown>)[name], JSON.parse(body));
+    const value = field
+      .split('.')
+      .reduce<unknown>((within, name) => (within as Record<string, unknown>)[name], JSON.parse(body));
     return typeof value === 'string' || typeof value === 'number' ? String(value) : '';
   } catch {
     return '';

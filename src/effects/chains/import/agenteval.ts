@@ -31,7 +31,10 @@ export function fromAgentEval(document: unknown): Chain[] {
     at: sourceTime(trace.occurred_at),
     action: 'agent.trace',
     payload: { trace_id: id, status, content_captured: captured, ...(tools && { tool_names: tools }) },
-    decision: { outcome: 'unknown', reason: captured ? trace.failure_category || status : 'The content was not captured.' },
+    decision: {
+      outcome: 'unknown',
+      reason: captured ? trace.failure_category || status : 'The content was not captured.',
+    },
     regression: captured && status === 'failed' && prompt ? { prompt: masked(prompt), expecting: 'failed' } : undefined,
   });
   return [chain];

@@ -9,7 +9,10 @@ import { fromKarmaSakshi } from './karmasakshi.js';
 const IMPORTERS = {
   karmasakshi: { read: fromKarmaSakshi, signs: ['reproduction_metadata', 'observed_outcome', 'expected_effect'] },
   agenteval: { read: fromAgentEval, signs: ['trace_id', 'content_captured', 'agent_name'] },
-  codegovernor: { read: fromCodeGovernor, signs: ['policyEvents', 'runs', 'reviews', 'estCostUsd', 'outcome', 'run_id'] },
+  codegovernor: {
+    read: fromCodeGovernor,
+    signs: ['policyEvents', 'runs', 'reviews', 'estCostUsd', 'outcome', 'run_id'],
+  },
 };
 
 export type ChainSource = keyof typeof IMPORTERS;
@@ -19,10 +22,13 @@ export const CHAIN_SOURCES = Object.keys(IMPORTERS) as ChainSource[];
 /** Chains from another tool's document. `from` is worked out from its fields, unless given. */
 export function importChains(document: unknown, options: { from?: ChainSource; actor?: string } = {}): Chain[] {
   const fields = isObject(document) ? document : {};
-  const { from = CHAIN_SOURCES.find((source) => IMPORTERS[source].signs.some((sign) => sign in fields)), actor } = options;
+  const { from = CHAIN_SOURCES.find((source) => IMPORTERS[source].signs.some((sign) => sign in fields)), actor } =
+    options;
   if (!from) {
     const cause = 'This is not an AgentEval trace, a KarmaSakshi fixture or a CodeGovernor summary, by its fields';
     throw new CountersignError('bad-input', `${cause}. If it is one, say which with --from.`);
   }
-  return IMPORTERS[from].read(document).map((chain) => (actor ? { ...chain, event: { ...chain.event, actor_id: actor } } : chain));
+  return IMPORTERS[from]
+    .read(document)
+    .map((chain) => (actor ? { ...chain, event: { ...chain.event, actor_id: actor } } : chain));
 }

@@ -42,7 +42,9 @@ export function fromKarmaSakshi(document: unknown): Chain[] {
     decision: { outcome: 'allow' },
     effect: { manifest_hash, effect_type, adapter_id, target_resource },
     witness: { matched_expected, adapter_id, detail },
-    regression: matched_expected ? undefined : { prompt: `ATTEMPT ${effect_type} target=${target_resource}`, expecting: 'blocked' },
+    regression: matched_expected
+      ? undefined
+      : { prompt: `ATTEMPT ${effect_type} target=${target_resource}`, expecting: 'blocked' },
   });
   return [chain];
 }

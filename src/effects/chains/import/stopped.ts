@@ -20,13 +20,19 @@ export async function fromStoppedCommand(project: Project, id: string | undefine
     .sort((a, b) => a.at.localeCompare(b.at))
     .findLast(({ request, call }) => id === undefined || request === id || call === id);
   if (!stopped?.text)
-    throw new CountersignError('usage', `This project's ledger has no stopped command${id ? ` ${id}` : ''}. \`countersign log\` lists them.`);
+    throw new CountersignError(
+      'usage',
+      `This project's ledger has no stopped command${id ? ` ${id}` : ''}. \`countersign log\` lists them.`,
+    );
   const { text: command, findings: [finding] = [], session, at } = stopped;
   if (!(await guardStops(command, { project, policy: writtenPolicy(project) }))) {
     const cause = 'it was stopped for the state of the files or for a secret in it, and a replay has neither';
     throw new CountersignError('refused', `That command cannot be a case: ${cause}.`);
   }
-  const rule = `CS-${finding?.rule ?? 'guard'}`.toUpperCase().match(/[A-Z\d]+/g)?.join('-');
+  const rule = `CS-${finding?.rule ?? 'guard'}`
+    .toUpperCase()
+    .match(/[A-Z\d]+/g)
+    ?.join('-');
   return buildChain(importIds('cs', sha256(command).slice(0, 12)), {
     actor: session,
     at: new Date(at),

@@ -1,0 +1,60 @@
+import { hash } from 'node:crypto';
+import { existsSync } from 'node:fs';
+import type { Verdict } from '../../core/verdict.js';
+import { readText, writeAtomically } from '../../platform/files.js';
+import { writeNewFile } from '../write.js';
+import { STYLES } from './styles.js';
+import { html, type Content, type Html } from './template.js';
+
+const GENERATOR = '<meta name="generator" content="countersign">';
+
+/** One file that loads nothing and runs nothing. */
+export function page({ title, subtitle, body }: { title: string; subtitle: Content; body: Content }): string {
+  const policy = `default-src 'none'; style-src 'sha256-${hash('sha256', STYLES, 'base64')}'; base-uri 'none'; form-action 'none'`;
+  const main = html`<main>
+    <header>
+      <p class="brand">Countersign</p>
+      <h1>${title}</h1>
+      <p class="quiet">${subtitle}</p>
+    </header>
+    ${body}
+  </main>`;
+  return [
+    '<!doctype html>',
+    '<html lang="en">',
+    '<meta charset="utf-8">',
+    GENERATOR,
+    `<meta http-equiv="Content-Security-Policy" content="${policy}">`,
+    '<meta name="viewport" content="width=device-width, initial-scale=1">',
+    html`<title>${title}</title>`.toString(),
+    `<style>${STYLES}</style>`,
+    main.toString(),
+    '</html>\n',
+  ].join('\n');
+}
+
+/** Replaces an earlier page, and no other file. */
+export function writePage(file: string, text: string): void {
+  if (existsSync(file) && readText(file).includes(GENERATOR)) writeAtomically(file, text, 0o666);
+  else writeNewFile(file, text);
+}
+
+export function badge(tone: Verdict, label: string): Html {
+  return html`<span class="badge ${tone}">${label}</span>`;
+}
+
+/** Names and values. A row without a value is left out. */
+export function facts(rows: readonly (readonly [name: string, value: Content])[]): Html {
+  const given = rows.filter(([, value]) => value !== undefined && value !== null && value !== false);
+  return html`<dl>
+    ${given.map(
+      ([name, value]) =>
+        html`<dt>${name}</dt>
+          <dd>${value}</dd>`,
+    )}
+  </dl>`;
+}
+
+export function code(text: string | null | undefined): Html | undefined {
+  return text ? html`<code>${text}</code>` : undefined;
+}

@@ -1,0 +1,77 @@
+import { generateKeyPairSync, randomUUID } from 'node:crypto';
+import { once } from 'node:events';
+import fs from 'node:fs';
+import path from 'node:path';
+import { SMTPServer } from 'smtp-server';
+import { onTestFinished, vi } from 'vitest';
+import { simulatedPayments } from '../../src/effects/builtin.js';
+import { openDesk, type DeskOptions } from '../../src/effects/desk.js';
+import { rawKey } from '../../src/effects/keys.js';
+import { sealManifest } from '../../src/effects/manifest.js';
+import { makeFolder } from '../support/world.js';
+
+export const asha = generateKeyPairSync('ed25519');
+export const ASHA = { name: 'Asha', key: rawKey(asha.publicKey).toString('base64') };
+export const PAYMENT = { type: 'payment.transfer', amount_minor: 150_000, currency: 'INR', payee: 'Priya' } as const;
+
+/** A desk that trusts Asha, with a quick way to get her seal. */
+export function makeDesk(options: Partial<DeskOptions>) {
+  const cwd = options.cwd ?? makeFolder();
+  const desk = openDesk({ effects: [], approvers: [ASHA], cwd, ...options });
+  onTestFinished(desk.close);
+  async function seal(proposal: any, idempotencyKey: string = randomUUID()) {
+    const sealed = sealManifest(await desk.prepare(proposal, { idempotencyKey }), asha.privateKey);
+    await desk.accept(sealed);
+    return { ...sealed.manifest, sealed };
+  }
+  const carryOut = async (proposal: any) => desk.commit((await seal(proposal)).id, proposal);
+  return { ...desk, cwd, seal, carryOut };
+}
+
+export function makeBank() {
+  const settings = { books: path.join(makeFolder('bank'), 'books.jsonl'), openingBalances: { INR: 10_000_000 } };
+  return { settings, effect: simulatedPayments(settings), transfers: () => readLines(settings.books) };
+}
+
+export function readLines(file: string) {
+  const text = fs.existsSync(file) ? fs.readFileSync(file, 'utf8') : '';
+  return text
+    .split('\n')
+    .filter(Boolean)
+    .map((line) => JSON.parse(line));
+}
+
+/** Moves this process's clock on, until the test ends. */
+export function skipSeconds(seconds: number) {
+  const later = Date.now() + seconds * 1000;
+  vi.useFakeTimers({ toFake: ['Date'], shouldAdvanceTime: true });
+  vi.setSystemTime(later);
+  onTestFinished(() => void vi.useRealTimers());
+}
+
+/** A real SMTP server on loopback that delivers one copy for each recipient into a Maildir. */
+export async function startSmtp(maildirOf: (address: string) => string | undefined, alter = (text: string) => text) {
+  const password = randomUUID();
+  const delivered: string[] = [];
+  const server = new SMTPServer({
+    disabledCommands: ['STARTTLS'],
+    allowInsecureAuth: true,
+    disableReverseLookup: true,
+    onAuth: (auth: any, _: any, done: any) =>
+      done(auth.password === password ? null : new Error('Wrong password'), { user: 'bot' }),
+    onRcptTo: ({ address }: any, _: any, done: any) =>
+      done(address.startsWith('nobody') ? new Error('No such user') : null),
+    async onData(stream: any, session: any, done: any) {
+      const text = alter(Buffer.concat(await stream.toArray()).toString());
+      for (const { address } of session.envelope.rcptTo) {
+        const maildir = maildirOf(address);
+        if (maildir) fs.writeFileSync(path.join(maildir, 'new', randomUUID()), text, { mode: 0o644 });
+        delivered.push(address);
+      }
+      done();
+    },
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => new Promise<void>((resolve) => server.close(resolve)));
+  return { url: `smtp://bot:${password}@127.0.0.1:${server.server.address().port}`, password, delivered };
+}
