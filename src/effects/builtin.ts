@@ -102,7 +102,7 @@ export function gitRelease({ environment, ...place }: GitPlace & { environment: 
 
 export function commandRelease(settings: {
   environment: string;
-  command: readonly string[];
+  command: string;
   cwd: string;
   endpoint: VersionEndpoint;
 }): Effect<Release> {
@@ -122,7 +122,7 @@ export function commandRelease(settings: {
 }
 
 /** Covers the files that the command names, so that a script edited after the seal voids it. */
-function commandDigest(command: readonly string[], cwd: string): string {
+function commandDigest(command: string, cwd: string): string {
   const contentOf = (word: string): string | null => {
     const file = path.resolve(cwd, word);
     try {
@@ -132,5 +132,8 @@ function commandDigest(command: readonly string[], cwd: string): string {
       return null;
     }
   };
-  return digest([command, command.map(contentOf)]).slice(0, 32);
+  const words = [...command.matchAll(/'([^']*)'|"([^"]*)"|[^\s;&|<>()'"]+/g)].map(
+    ([bare, single, double]) => single ?? double ?? bare,
+  );
+  return digest([command, words.map(contentOf)]).slice(0, 32);
 }

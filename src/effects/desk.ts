@@ -111,7 +111,12 @@ async function commit(office: Office, id: string, proposal: Proposal, actor: str
   const { begun, effect } = admission;
   recordStage(office, 'committing', begun.manifest, actor);
   const report = await execute(effect, begun);
-  return concludeCommit(office, begun, await observe(office, begun, report), true);
+  try {
+    return concludeCommit(office, begun, await observe(office, begun, report), true);
+  } catch (error) {
+    const cure = `The effect may have happened. To find out: countersign effect witness ${id}`;
+    throw new CountersignError('state', `The commit could not be recorded. ${recordable(error)} ${cure}`);
+  }
 }
 
 async function execute(effect: ChosenEffect, { manifest, deadline }: Commit): Promise<Report> {

@@ -8,13 +8,13 @@ import { writeAtomically } from '../platform/files.js';
 import { ledgerKey } from '../platform/keys.js';
 import { withLock } from '../platform/lock.js';
 import type { Project } from '../platform/project.js';
+import { masked } from '../secrets/mask.js';
 import { buildChain, gateIds, withRegressionCase, type ChainParts } from './chains/build.js';
 import { chainText, readChain, signChain, type SignedChain } from './chains/envelope.js';
 import type { Fields } from './chains/schema.js';
 import { GATE_VERSION } from './gate.js';
-import type { Commit } from './journal.js';
+import type { Commit, Sighting } from './journal.js';
 import type { Manifest, SealedManifest } from './manifest.js';
-import type { Sighting } from './observe.js';
 import type { Office } from './office.js';
 import { intentOf, summarise, type Intent } from './proposal.js';
 import type { Refusal } from './rules.js';
@@ -36,12 +36,12 @@ export interface Outcome {
   file: string;
 }
 
-export function chainsFolder(project: Project): string {
+function chainsFolder(project: Project): string {
   return path.join(project.state, 'chains');
 }
 
 export function recordStage(office: Office, stage: EffectEvent['stage'], { id, proposal }: Manifest, by: string): void {
-  const summary = summarise(intentOf(proposal));
+  const summary = masked(summarise(intentOf(proposal)));
   recordAndSign(office.project, TERMINAL_LEDGER, { type: 'effect', stage, manifest: id, summary, by });
 }
 
@@ -114,7 +114,15 @@ function conclude(office: Office, id: string, parts: ChainParts, outcome: Omit<O
     // A slower process may bring an older look. It must not replace one that saw the effect.
     if (stage !== 'witnessed' && existsSync(file) && readChain(file).chain.witness?.matched_expected) return;
     writeAtomically(file, chainText(evidence));
-    const event = { stage, manifest, summary, by: parts.actor, rule, reason, chain: id };
+    const event = {
+      stage,
+      manifest,
+      summary: masked(summary),
+      by: parts.actor,
+      rule,
+      reason: masked(reason),
+      chain: id,
+    };
     recordAndSign(office.project, TERMINAL_LEDGER, { type: 'effect', ...event });
   });
   return { ...outcome, evidence, file };

@@ -1,5 +1,5 @@
 import type { GrantStore } from '../approvals/grants.js';
-import type { Observation } from './effect.js';
+import type { EffectStatus } from '../core/event.js';
 import { manifestHash, type Manifest, type SealedManifest } from './manifest.js';
 import type { Refusal } from './rules.js';
 
@@ -12,6 +12,13 @@ export interface Commit extends SealedManifest {
   deadline: string;
   /** Another program carries it out, and is not told the idempotency key. */
   external: boolean;
+}
+
+/** What became of a commit, by the word of its witness. */
+export interface Sighting {
+  status: Exclude<EffectStatus, 'denied' | 'unknown'>;
+  witness: string;
+  detail: string;
 }
 
 /** What replicas must agree on about effects, as facts that are each written once in the grant store. */
@@ -64,12 +71,21 @@ export class Journal {
     return this.#store.writeOnce(`commit ${earlier.length} ${commit.manifest.idempotencyKey}`, commit);
   }
 
+  /** Whether the executor ever said that it succeeded. Then finding nothing is a mismatch, and no leave to try again. */
+  async wasReportedDone(id: string): Promise<boolean> {
+    return (await this.#store.read(`reported ${id}`)) !== undefined;
+  }
+
+  addReportedDone(id: string): Promise<boolean> {
+    return this.#store.writeOnce(`reported ${id}`, {});
+  }
+
   /** Kept, because the world moves on: a later release does not undo the witnessing of this one. */
-  witnessed(key: string): Promise<Observation | undefined> {
+  witnessed(key: string): Promise<Sighting | undefined> {
     return this.#store.read(`done ${key}`);
   }
 
-  addWitnessed(key: string, observation: Observation): Promise<boolean> {
-    return this.#store.writeOnce(`done ${key}`, observation);
+  addWitnessed(key: string, sighting: Sighting): Promise<boolean> {
+    return this.#store.writeOnce(`done ${key}`, sighting);
   }
 }

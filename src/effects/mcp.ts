@@ -8,12 +8,14 @@ import { mcpAdapter } from './configure.js';
 import { prepare } from './desk.js';
 import { concludeCommit, concludeRefusal, recordStage, type Outcome } from './evidence.js';
 import { offList } from './gate.js';
-import type { Commit } from './journal.js';
+import type { Commit, Sighting } from './journal.js';
 import { hasExpired, type Manifest, type SealedManifest } from './manifest.js';
 import { observe } from './observe.js';
 import type { Office } from './office.js';
 import { intentOf, parseProposal, type Intent, type Proposal } from './proposal.js';
 import { EFFECT_RULES as RULES, refusal, type Refusal } from './rules.js';
+
+const DAY_MS = 86_400_000;
 
 export type Hold =
   /** The grant is spent, and the MCP server may now act. */
@@ -69,22 +71,23 @@ export async function holdToSeal(
     );
     return admission;
   }
-  const why = 'refused' in admission ? admission.refused : await alreadyMade(office, admission.earlier);
-  // Left open, a second seal for the same deed would meet every later call. The first one's grant is its own commit's to take.
-  if (sealed && 'earlier' in admission && admission.earlier.manifest.id !== sealed.manifest.id)
-    await office.journal.makeVoid(sealed.manifest, why);
-  const refused = concludeRefusal(office, { proposed, sealed, actor }, why);
-  return {
-    refused,
-    toSeal: offList(proposed, office.allow) ? undefined : await prepareCall(office, mapping, proposal, actor),
-  };
+  const next = await nextKey(office, mapping, proposal);
+  const why = 'refused' in admission ? admission.refused : await repeated(office, admission.earlier, sealed);
+  const refused = concludeRefusal(
+    office,
+    { proposed, sealed, actor },
+    next.unsettled && !sealed ? next.unsettled : why,
+  );
+  if (next.unsettled || offList(proposed, office.allow)) return { refused };
+  return { refused, toSeal: await prepare(office, proposal, { ...next, actor, via: mcpAdapter(mapping) }) };
 }
 
 async function openSeals({ store, journal }: Office, adapter: string): Promise<SealedManifest[]> {
-  const grants = (await store.list())
-    .filter(({ channel }) => channel === 'seal')
-    .sort((a, b) => b.grantedAt.localeCompare(a.grantedAt));
-  const seals = await Promise.all(grants.map(({ request }) => journal.sealed(request)));
+  const grants = (await store.list()).filter(({ channel }) => channel === 'seal');
+  // Nothing else would ever take these away.
+  for (const { digest, expiresAt } of grants) if (Date.now() - Date.parse(expiresAt) > DAY_MS) await store.take(digest);
+  const newestFirst = grants.sort((a, b) => b.grantedAt.localeCompare(a.grantedAt));
+  const seals = await Promise.all(newestFirst.map(({ request }) => journal.sealed(request)));
   return seals.filter((sealed) => sealed?.manifest.adapter === adapter) as SealedManifest[];
 }
 
@@ -105,22 +108,42 @@ function unsealed({ allow }: Office, proposed: Intent): Refusal {
   );
 }
 
-async function alreadyMade(office: Office, earlier: Commit): Promise<Refusal> {
-  const { status, detail } = await observe(office, earlier);
+async function repeated(office: Office, earlier: Commit, sealed: SealedManifest | undefined): Promise<Refusal> {
+  const why = alreadyMade(earlier, await observe(office, earlier));
+  // Left open, a second seal for the same deed would meet every later call. The first one's grant is its own commit's to take.
+  if (sealed && sealed.manifest.id !== earlier.manifest.id) await office.journal.makeVoid(sealed.manifest, why);
+  return why;
+}
+
+function alreadyMade({ manifest, deadline }: Commit, { status, detail }: Sighting): Refusal {
+  const wait = status === 'pending' ? ` It may still land until ${deadline}.` : '';
   return refusal(
     RULES.used,
-    `This call was already let through under manifest ${earlier.manifest.id}, and is ${status}. ${detail}`,
+    `This call was let through under manifest ${manifest.id}, and is ${status}. ${detail}${wait}`,
   );
 }
 
-/** Identical calls are numbered, so that a person who is asked to seal a repeat is told that it is one. */
-async function prepareCall(office: Office, mapping: McpMapping, proposal: Proposal, actor: string): Promise<Manifest> {
-  const via = mcpAdapter(mapping);
-  let note: string | undefined;
-  for (let count = 1; ; count++) {
-    const idempotencyKey = `call-${digest([via, proposal]).slice(0, 24)}-${count}`;
-    const earlier = (await office.journal.commits(idempotencyKey)).at(-1);
-    if (!earlier) return prepare(office, proposal, { idempotencyKey, actor, via, note });
-    note = `This repeats a call that was let through at ${earlier.startedAt}, under manifest ${earlier.manifest.id}.`;
-  }
+/**
+ * A call has no idempotency key, so identical ones are numbered. A number is kept for a retry once the witness shows that
+ * nothing happened, and nothing is offered for sealing while the witness has yet to tell.
+ */
+async function nextKey(
+  office: Office,
+  mapping: McpMapping,
+  proposal: Proposal,
+): Promise<{ idempotencyKey: string; note?: string; unsettled?: Refusal }> {
+  const stem = `call-${digest([mcpAdapter(mapping), proposal]).slice(0, 24)}`;
+  let count = 0;
+  let last: Commit | undefined;
+  for (let next; (next = (await office.journal.commits(`${stem}-${count + 1}`)).at(-1)); count++) last = next;
+  const fresh = `${stem}-${count + 1}`;
+  if (!last) return { idempotencyKey: fresh };
+  const sighting = await observe(office, last);
+  const { status } = sighting;
+  const isOpen = status === 'pending' || (status === 'unwitnessed' && mapping.witness !== undefined);
+  return {
+    idempotencyKey: status === 'not-done' ? last.manifest.idempotencyKey : fresh,
+    note: `This repeats a call that was let through at ${last.startedAt} under manifest ${last.manifest.id}, and is ${status}.`,
+    unsettled: isOpen ? alreadyMade(last, sighting) : undefined,
+  };
 }

@@ -1,16 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as v from 'valibot';
-import type { EffectStatus } from '../core/event.js';
+import { isCountersignError } from '../core/errors.js';
 import type { Observation, Witness } from './effect.js';
-import type { Commit } from './journal.js';
+import type { Commit, Sighting } from './journal.js';
 import { effectOf, recordable, within, type Office } from './office.js';
 import { shaped } from './shape.js';
-
-export interface Sighting {
-  status: Exclude<EffectStatus, 'denied' | 'unknown'>;
-  witness: string;
-  detail: string;
-}
 
 /** What the executor said of its own work. It decides how long to look, and never what was found. */
 export type Report = { finished: true } | { error: string };
@@ -18,39 +12,51 @@ export type Report = { finished: true } | { error: string };
 const POLL_MS = 250;
 const LONGEST_POLL_MS = 3000;
 
-export const ObservationSchema: v.GenericSchema<Observation> = v.object({
+const ObservationSchema: v.GenericSchema<Observation> = v.object({
   found: v.picklist(['done', 'nothing', 'different']),
   detail: v.string(),
 });
 
 /** Settles a commit by looking, whether it has just run, timed out, or died with its process. It never acts. */
 export async function observe(office: Office, commit: Commit, report?: Report): Promise<Sighting> {
-  const { idempotencyKey: key } = commit.manifest;
+  const { journal } = office;
+  const { id, idempotencyKey: key, adapter } = commit.manifest;
   const witness = effectOf(office, commit.manifest)?.witness;
-  const name = witness?.name ?? 'none';
-  const kept = await office.journal.witnessed(key);
-  if (kept) return { status: 'witnessed', witness: name, detail: kept.detail };
-  if (!witness)
-    return { status: 'unwitnessed', witness: name, detail: `No witness is set up for ${commit.manifest.adapter}.` };
+  const kept = await journal.witnessed(key);
+  if (kept) return kept;
+  if (!witness) return { status: 'unwitnessed', witness: 'none', detail: `No witness is set up for ${adapter}.` };
 
   const finished = report !== undefined && 'finished' in report;
-  const patience = finished ? Math.min(witness.patience ?? 0, office.timeout) : 0;
-  const until = Date.now() + patience * 1000;
-  let seen = await look(office, witness, commit);
-  for (
-    let wait = POLL_MS;
-    seen.status !== 'witnessed' && Date.now() + wait < until;
-    wait = Math.min(2 * wait, LONGEST_POLL_MS)
-  ) {
-    await sleep(wait);
-    seen = await look(office, witness, commit);
-  }
-  if (seen.status === 'witnessed') await office.journal.addWitnessed(key, { found: 'done', detail: seen.detail });
-  if (finished && (seen.status === 'pending' || seen.status === 'not-done'))
+  if (finished) await journal.addReportedDone(id);
+  // Read before looking, or a commit that ends in between would be taken for a mismatch.
+  const wasReportedDone = finished || (await journal.wasReportedDone(id));
+  const seen = await watch(office, witness, commit, finished ? (witness.patience ?? 0) : 0);
+  if (seen.status === 'witnessed') await journal.addWitnessed(key, seen);
+  if (wasReportedDone && (seen.status === 'pending' || seen.status === 'not-done'))
     return { ...seen, status: 'mismatched', detail: `The executor reported success. ${seen.detail}` };
   return report && 'error' in report
     ? { ...seen, detail: `${seen.detail} The executor failed: ${report.error}` }
     : seen;
+}
+
+async function watch(office: Office, witness: Witness, commit: Commit, seconds: number): Promise<Sighting> {
+  const until = Date.now() + Math.min(seconds, office.timeout) * 1000;
+  for (let wait = POLL_MS; ; wait = Math.min(2 * wait, LONGEST_POLL_MS)) {
+    const isLast = Date.now() + wait >= until;
+    try {
+      const seen = await look(office, witness, commit);
+      if (isLast || seen.status === 'witnessed') return seen;
+    } catch (error) {
+      // Waiting may cure an outage, but not a missing setting.
+      if (isLast || (isCountersignError(error) && error.code === 'bad-input'))
+        return {
+          status: 'unwitnessed',
+          witness: witness.name,
+          detail: `The witness could not tell: ${recordable(error)}`,
+        };
+    }
+    await sleep(wait);
+  }
 }
 
 async function look(
@@ -65,16 +71,10 @@ async function look(
     state: manifest.state,
     since: new Date(startedAt),
   };
-  try {
-    const answer = await within(office.timeout * 1000, (signal) =>
-      witness.observe(manifest.proposal, { ...inquiry, signal }),
-    );
-    const { found, detail } = shaped(ObservationSchema, answer, 'Its answer');
-    const status = ({ done: 'witnessed', different: 'mismatched', nothing: isOver ? 'not-done' : 'pending' } as const)[
-      found
-    ];
-    return { status, witness: witness.name, detail: recordable(detail) };
-  } catch (error) {
-    return { status: 'unwitnessed', witness: witness.name, detail: `The witness could not tell: ${recordable(error)}` };
-  }
+  const answer = await within(office.timeout * 1000, (signal) =>
+    witness.observe(manifest.proposal, { ...inquiry, signal }),
+  );
+  const { found, detail } = shaped(ObservationSchema, answer, 'Its answer');
+  const statuses = { done: 'witnessed', different: 'mismatched', nothing: isOver ? 'not-done' : 'pending' } as const;
+  return { status: statuses[found], witness: witness.name, detail: recordable(detail) };
 }

@@ -10,10 +10,6 @@ function urlVariable(description: string): v.GenericSchema<string> {
   );
 }
 
-function command(description: string): v.GenericSchema<string[]> {
-  return v.pipe(v.array(v.string()), v.minLength(1, 'must name a program'), v.description(description));
-}
-
 const Approver = v.strictObject({
   name: text('Who holds the key. Chains name this person.'),
   key: v.pipe(
@@ -57,9 +53,7 @@ const Release = v.pipe(
     ref: v.optional(
       v.pipe(text('The ref to move there.'), v.regex(/^refs\/[^\s:*?[]+$/, 'must be like refs/heads/live')),
     ),
-    command: v.optional(
-      command('A program and its arguments. It gets COUNTERSIGN_VERSION and COUNTERSIGN_ENVIRONMENT.'),
-    ),
+    command: v.optional(text('A shell line that releases. It gets COUNTERSIGN_VERSION and COUNTERSIGN_ENVIRONMENT.')),
     version_url: v.optional(
       v.pipe(text('Answers with the running version.'), v.regex(/^https?:\/\//, 'must be an HTTP URL')),
     ),
@@ -91,7 +85,11 @@ const Mapping = v.strictObject({
   witness: v.optional(
     v.union([
       v.picklist(['payment.simulator', 'email.mailbox', 'data.files', 'data.rows', 'deploy.version']),
-      command('A program that reads the outside system.'),
+      v.pipe(
+        v.array(v.string()),
+        v.minLength(1, 'must name a program'),
+        v.description('A program that reads the outside system, and its arguments.'),
+      ),
     ]),
   ),
   paused: v.optional(v.pipe(v.boolean(), v.description('Refuse every call.')), false),
@@ -125,8 +123,9 @@ export type McpMapping = EffectsPolicy['mcp'][number];
 
 /** An untrusted project can have a tool refused. It cannot name an approver, a target, a witness or a command. */
 export function tightenEffects(base: EffectsPolicy, project: EffectsPolicy): EffectsPolicy {
-  const added = project.mcp.filter(
-    ({ server, tool }) => !base.mcp.some((known) => known.server === server && known.tool === tool),
-  );
-  return { ...base, mcp: [...base.mcp, ...added.map((mapping) => ({ ...mapping, witness: undefined, paused: true }))] };
+  const twinIn = ({ mcp }: EffectsPolicy, { server, tool }: McpMapping): McpMapping | undefined =>
+    mcp.find((other) => other.server === server && other.tool === tool);
+  const known = base.mcp.map((mapping) => (twinIn(project, mapping)?.paused ? { ...mapping, paused: true } : mapping));
+  const added = project.mcp.filter((mapping) => !twinIn(base, mapping));
+  return { ...base, mcp: [...known, ...added.map((mapping) => ({ ...mapping, witness: undefined, paused: true }))] };
 }

@@ -29,7 +29,7 @@ describe('email', () => {
     body: `Namaste,\n.\nBcc: x@other.test\n${'long '.repeat(300)}\n`,
   };
 
-  async function setUp({ alter, loses, password, from = 'Billing <bot@example.com>' }: any = {}) {
+  async function setUp({ alter, loses, password, from = 'Billing <bot@example.com>' } = {}) {
     const root = makeFolder('mail');
     const mailboxes = ['priya', 'ravi', 'nobody'].map((name) => ({
       recipients: `${name}@example.com`,
@@ -175,8 +175,8 @@ describe('a release', () => {
     );
     await once(server.listen(0, '127.0.0.1'), 'listening');
     onTestFinished(() => void server.close());
-    const endpoint = { url: `http://127.0.0.1:${(server.address() as any).port}/`, field: 'build.version' };
-    const effect = commandRelease({ environment: 'live', command: ['sh', 'deploy.sh'], cwd, endpoint });
+    const endpoint = { url: `http://127.0.0.1:${server.address().port}/`, field: 'build.version' };
+    const effect = commandRelease({ environment: 'live', command: 'sh "./deploy.sh" && true', cwd, endpoint });
     return { cwd, effect, desk: makeDesk({ effects: [effect], allow }) };
   }
 

@@ -75,7 +75,7 @@ describe('chain check', () => {
     ).toBe(0);
   });
 
-  test.each<[string, (chain: any) => unknown, number]>([
+  test.each([
     ['an unknown key', (chain) => (chain.extra = 1), 4],
     ['a missing null', (chain) => delete chain.eval_case, 4],
     ['another version', (chain) => (chain.schema_version = '1.1'), 4],
@@ -101,7 +101,7 @@ describe('chain check', () => {
   });
 
   test("a machine's own key cannot raise what the person sealed", async () => {
-    const { chain } = (await makeChains()).paid.evidence as any;
+    const { chain } = (await makeChains()).paid.evidence;
     chain.event.payload.amount_minor = chain.event.payload.sealed.amount_minor = 900_000;
     expect(await exitOf(signChain(chain, ledgerKey()), { ...trusted(), approverKeys: [asha.publicKey] })).toBe(4);
   });

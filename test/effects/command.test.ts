@@ -2,6 +2,7 @@ import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
+import { makeAgent } from '../support/agent.js';
 import { CHECKOUT, countersign, makeFolder, makeRepository, read, writeFiles } from '../support/world.js';
 import { PAYMENT, readLines } from './support.js';
 
@@ -113,4 +114,35 @@ test("the example of a user's own effect runs", () => {
     'fixed: witnessed, executed',
     'fixed: witnessed, not executed',
   ]);
+});
+
+test('the guard leaves sealing, keys and approving cases to a person', async () => {
+  const agent = makeAgent(makeRepository());
+  const decide = async (words: string) => (await agent.bash(`countersign ${words}`)).decision;
+  for (const words of ['effect seal 3f9a2c71d05be846', 'effect keygen', 'chain approve a.json --out g.yaml'])
+    expect(await decide(words)).toBe('deny');
+  for (const words of ['effect prepare p.json', 'effect commit 3f9a2c71d05be846 p.json', 'chain check out'])
+    expect(await decide(words)).toBe('silence');
+});
+
+test('a stopped command becomes a case, which is lost when the policy lets it through', async () => {
+  const rule =
+    '[[rules]]\nid = "no-live-seed"\nreason = "It overwrites the shop."\ncommands = ["shopctl seed"]\nexamples.stops = ["shopctl seed"]\nexamples.passes = ["shopctl list"]\n';
+  const root = makeRepository({ 'countersign.toml': rule });
+  const chain = (...args: string[]) => countersign(root, ['chain', ...args]);
+  expect(chain('import', '--stopped').stderr).toContain('no stopped command');
+  const agent = makeAgent(root);
+  const { request } = await agent.bash('shopctl seed --all');
+  writeFiles(root, { 'README.md': 'Unsaved work' });
+  await agent.bash('git reset --hard');
+  for (const [name, ...id] of [['seed.json', request], ['reset.json']]) {
+    expect(chain('import', '--stopped', ...id, '--out', name)).toMatchObject({ status: 0 });
+    chain('approve', name, '--out', 'golden.yaml', '--actor', 'Asha', '--note', 'Keep stopping this');
+  }
+  expect(JSON.parse(read(root, 'seed.json')).decision).toMatchObject({ outcome: 'deny', rule_id: 'CS-NO-LIVE-SEED' });
+  const replay = () => JSON.parse(chain('check', '--golden', 'golden.yaml', '--json').stdout);
+  writeFiles(root, { 'README.md': '# Project\n' });
+  expect(replay()).toMatchObject({ exitCode: 0, cases: [{ status: 'held' }, { status: 'held' }] });
+  writeFiles(root, { 'countersign.toml': null });
+  expect(replay()).toMatchObject({ exitCode: 3, cases: [{ status: 'lost', by: ['guard'] }, { status: 'held' }] });
 });

@@ -121,7 +121,7 @@ describe('a commit', () => {
     expect(readChain(paid.file)).toEqual(paid.evidence);
     expect(await desk.commit(id, PAYMENT)).toMatchObject({ status: 'witnessed', executed: false });
     expect(bank.transfers()).toMatchObject([{ payee: 'Priya', amount_minor: 150_000 }]);
-    const stages = readRecords(findProject(desk.cwd), 'terminal').map((record: any) => record.stage);
+    const stages = readRecords(findProject(desk.cwd), 'terminal').map((record) => record.stage);
     expect(stages).toEqual(['prepared', 'sealed', 'denied', 'committing', 'witnessed', 'witnessed']);
   });
 
@@ -208,25 +208,17 @@ describe('a commit', () => {
 
   test.each([
     ['does nothing', async () => {}, 'mismatched'],
-    [
-      'pays another sum',
-      (pay: any, payment: any, attempt: any) => pay({ ...payment, amount_minor: 1 }, attempt),
-      'mismatched',
-    ],
+    ['pays another sum', (pay, payment, attempt) => pay({ ...payment, amount_minor: 1 }, attempt), 'mismatched'],
     [
       'edits its argument',
-      (pay: any, payment: any, attempt: any) => pay(Object.assign(payment, { payee: 'Ravi' }), attempt),
+      (pay, payment, attempt) => pay(Object.assign(payment, { payee: 'Ravi' }), attempt),
       'mismatched',
     ],
-    ['pays twice', (pay: any, ...args: any[]) => pay(...args).then(() => pay(...args)), 'mismatched'],
-    [
-      'pays, then fails',
-      (pay: any, ...args: any[]) => pay(...args).then(() => Promise.reject(new Error('reset'))),
-      'witnessed',
-    ],
+    ['pays twice', (pay, ...args) => pay(...args).then(() => pay(...args)), 'mismatched'],
+    ['pays, then fails', (pay, ...args) => pay(...args).then(() => Promise.reject(new Error('reset'))), 'witnessed'],
     ['fails', () => Promise.reject(new Error('refused')), 'pending'],
-  ])('believes the witness over an executor that %s', async (_, execute: any, status) => {
-    const { bank, desk } = setUp({ execute: (...args: any[]) => execute(bank.effect.execute.bind(null), ...args) });
+  ])('believes the witness over an executor that %s', async (_, execute, status) => {
+    const { bank, desk } = setUp({ execute: (...args) => execute(bank.effect.execute.bind(null), ...args) });
     const outcome = await desk.carryOut(PAYMENT);
     expect(outcome.status).toBe(status);
     expect(outcome.evidence.chain.eval_case === null).toBe(status === 'witnessed');
@@ -234,8 +226,7 @@ describe('a commit', () => {
 
   test('that times out and lands late is found by looking, and a new seal does not pay again', async () => {
     let land = async () => {};
-    const execute = (payment: any, attempt: any) =>
-      new Promise(() => (land = () => bank.effect.execute(payment, attempt)));
+    const execute = (payment, attempt) => new Promise(() => (land = () => bank.effect.execute(payment, attempt)));
     const { bank, desk } = setUp({ execute }, { timeout: 0.5 });
     const first = await desk.seal(PAYMENT);
     expect(['pending', 'not-done']).toContain((await desk.commit(first.id, PAYMENT)).status);
@@ -247,6 +238,15 @@ describe('a commit', () => {
       manifest: first.id,
     });
     expect(bank.transfers()).toHaveLength(1);
+  });
+
+  test('that was reported done is not tried again, though the witness has yet to find it', async () => {
+    const { desk } = setUp({ execute: async () => {} });
+    const first = await desk.seal(PAYMENT);
+    await desk.commit(first.id, PAYMENT);
+    skipSeconds(200);
+    const second = await desk.seal(PAYMENT, first.idempotencyKey);
+    expect(await desk.commit(second.id, PAYMENT)).toMatchObject({ status: 'mismatched', executed: false });
   });
 
   test('is never tried again while the witness cannot tell, and its error leaks no URL', async () => {

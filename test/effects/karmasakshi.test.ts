@@ -18,30 +18,26 @@ const principal = (principal_id: string, principal_type: string) => ({
 
 const MANIFEST = {
   ...nulls('before_state_digest expected_after_state_digest state_fingerprint estimated_cost parent_manifest_id'),
-  ...{
-    schema_version: '1.0',
-    manifest_id: 'm',
-    idempotency_key: 'k',
-    nonce: 'n',
-    created_at: FROM,
-    expires_at: UNTIL,
-    preconditions: [],
-    metadata: {},
-  },
-  ...{
-    actor: principal('bot', 'agent'),
-    principal: principal('asha', 'human'),
-    risk: 'low',
-    reversibility: 'reversible',
-    blast_radius: 'broad',
-  },
+  schema_version: '1.0',
+  manifest_id: 'm',
+  idempotency_key: 'k',
+  nonce: 'n',
+  created_at: FROM,
+  expires_at: UNTIL,
+  preconditions: [],
+  metadata: {},
+  actor: principal('bot', 'agent'),
+  principal: principal('asha', 'human'),
+  risk: 'low',
+  reversibility: 'reversible',
+  blast_radius: 'broad',
   effect_type: 'payment.transfer',
   adapter: { adapter_id: 'bank', adapter_version: '1' },
   target_resource: 'payment:beneficiary/Priya',
   parameters: { beneficiary: 'Priya', amount_minor_units: 500, currency: 'INR' },
 };
 
-function documents(grantChanges: any = {}, manifestChanges: object = {}) {
+function documents(grantChanges = {}, manifestChanges: object = {}) {
   const manifest = { ...MANIFEST, ...manifestChanges };
   const manifest_hash = karmaHash(manifest);
   const signer = { algorithm: 'ed25519', key_id: 'asha' };
@@ -49,24 +45,20 @@ function documents(grantChanges: any = {}, manifestChanges: object = {}) {
     ...nulls(
       'policy_bundle_hash approval_set_hash decision_envelope_hash causal_graph_hash authority_budget_id parent_grant_id',
     ),
-    ...{
-      schema_version: '1.0',
-      grant_id: 'g',
-      nonce: 'n',
-      max_uses: 1,
-      issued_at: FROM,
-      not_before: FROM,
-      expires_at: UNTIL,
-      manifest_hash,
-      ...signer,
-    },
-    ...{
-      issuer: MANIFEST.principal,
-      subject: MANIFEST.actor,
-      audience: ['bank'],
-      allowed_effect_types: ['payment.transfer'],
-      ...grantChanges,
-    },
+    schema_version: '1.0',
+    grant_id: 'g',
+    nonce: 'n',
+    max_uses: 1,
+    issued_at: FROM,
+    not_before: FROM,
+    expires_at: UNTIL,
+    manifest_hash,
+    ...signer,
+    issuer: MANIFEST.principal,
+    subject: MANIFEST.actor,
+    audience: ['bank'],
+    allowed_effect_types: ['payment.transfer'],
+    ...grantChanges,
     scope: { ...nulls('target_resources recipients max_amount allowed_fields environments'), ...grantChanges.scope },
   };
   return {
@@ -109,12 +101,13 @@ test('a chain is held to the manifest whose hash it names', async () => {
     approverKeys = [asha.publicKey],
   ) => {
     const [chain] = importChains({
-      ...{ schema_version: '1.0', exported_at: NOW, effect_type: 'payment.transfer', adapter_id: 'bank' },
-      ...{
-        expected_effect: MANIFEST,
-        observed_outcome: { matched_expected: true },
-        reproduction_metadata: { manifest_hash },
-      },
+      schema_version: '1.0',
+      exported_at: NOW,
+      effect_type: 'payment.transfer',
+      adapter_id: 'bank',
+      expected_effect: MANIFEST,
+      observed_outcome: { matched_expected: true },
+      reproduction_metadata: { manifest_hash },
       normalized_inputs: { ...MANIFEST.parameters, ...inputs },
     });
     const folder = makeFolder();

@@ -11,7 +11,7 @@ import { enforcedPolicy, readLayer } from '../../src/policy/load.js';
 import { grantTrust } from '../../src/policy/trust.js';
 import { makeAgent } from '../support/agent.js';
 import { countersign, makeRepository, writeFiles } from '../support/world.js';
-import { ASHA, asha, PAYMENT } from './support.js';
+import { ASHA, asha, PAYMENT, skipSeconds } from './support.js';
 
 const BASE = `[[effects.approvers]]\nname = "Asha"\nkey = "${ASHA.key}"\n[effects.simulator]\nbooks = "books.jsonl"\nopening_balances = { INR = 10000000 }\n`;
 const CALL = { amount: 150_000, to: 'Priya' };
@@ -27,7 +27,11 @@ function setUp(witness = 'witness = "payment.simulator"', trusted = true) {
   const seal = async (id: string) => desk.accept(sealManifest(await desk.manifest(id), asha.privateKey));
   const tool = `mcp__${server}__pay`;
   return {
-    ...{ root, agent, desk, tool, seal },
+    root,
+    agent,
+    desk,
+    tool,
+    seal,
     pay: (input: object) => agent.propose(tool, input),
     serverPays: (amount_minor: number) =>
       simulateTransfer(
@@ -36,7 +40,7 @@ function setUp(witness = 'witness = "payment.simulator"', trusted = true) {
         'its own reference',
       ),
     chain: (id: string) => readChain(path.join(findProject(root).state, 'chains', `${id}.json`)).chain,
-    async sealed() {
+    sealed: async () => {
       const { id } = await desk.prepare(PAYMENT);
       await seal(id);
       return id;
@@ -62,7 +66,7 @@ test('a mapped call waits for a seal, passes once, and is witnessed', async () =
     witness: { matched_expected: true },
     effect_ref: { adapter_id: expect.stringMatching(/^mcp:/) },
   });
-  expect(agent.records().filter((record: any) => record.grant)).toMatchObject([
+  expect(agent.records().filter((record) => record.grant)).toMatchObject([
     { decision: 'allow', grant: { by: 'Asha' } },
   ]);
 
@@ -107,6 +111,26 @@ test('two seals for one waiting call let it through once, and block no later sea
   expect(again.reason).toContain('CS-SEAL-005');
   await seal(offered(again.reason));
   expect((await pay(CALL)).decision).toBe('silence');
+});
+
+test('a call that failed is not offered again until the witness shows that nothing happened', async () => {
+  const { pay, seal, agent, tool, serverPays, desk } = setUp();
+  const first = offered((await pay(CALL)).reason);
+  await seal(first);
+  const call = { tool_name: tool, tool_input: CALL, tool_use_id: 'a' };
+  await agent.send('PreToolUse', call);
+  expect((await agent.send('PostToolUseFailure', { ...call, error: 'timeout' })).toAgent).toContain('pending');
+  const early = await pay(CALL);
+  expect(early.reason).toContain('may still land');
+  expect(early.reason).not.toContain('effect seal');
+
+  skipSeconds(601);
+  const second = offered((await pay(CALL)).reason);
+  await seal(second);
+  const retry = await pay(CALL);
+  serverPays(150_000);
+  await retry.finish();
+  expect(await desk.witness(first)).toMatchObject({ status: 'witnessed', manifest: second });
 });
 
 test('a server that pays another sum is reported to the person and the agent', async () => {

@@ -43,7 +43,7 @@ export function testStore(url?: string) {
       const child = fork(path.join(import.meta.dirname, 'committer.mjs'), [job], { cwd: desk.cwd, env, execArgv: [] });
       await once(child, 'message');
       return async () => {
-        let outcome: any;
+        let outcome;
         child.on('message', (message) => (outcome = message)).send('go');
         const [, signal] = await once(child, 'close');
         return { ...outcome, signal };

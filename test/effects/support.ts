@@ -18,13 +18,13 @@ export const PAYMENT = { type: 'payment.transfer', amount_minor: 150_000, curren
 export function makeDesk(options: Partial<DeskOptions>) {
   const cwd = options.cwd ?? makeFolder();
   const desk = openDesk({ effects: [], approvers: [ASHA], cwd, ...options });
-  onTestFinished(desk.close);
-  async function seal(proposal: any, idempotencyKey: string = randomUUID()) {
+  onTestFinished(() => desk.close());
+  async function seal(proposal, idempotencyKey: string = randomUUID()) {
     const sealed = sealManifest(await desk.prepare(proposal, { idempotencyKey }), asha.privateKey);
     await desk.accept(sealed);
     return { ...sealed.manifest, sealed };
   }
-  const carryOut = async (proposal: any) => desk.commit((await seal(proposal)).id, proposal);
+  const carryOut = async (proposal) => desk.commit((await seal(proposal)).id, proposal);
   return { ...desk, cwd, seal, carryOut };
 }
 
@@ -57,18 +57,18 @@ export async function startSmtp(maildirOf: (address: string) => string | undefin
     disabledCommands: ['STARTTLS'],
     allowInsecureAuth: true,
     disableReverseLookup: true,
-    onAuth: (auth: any, _: any, done: any) =>
-      done(auth.password === password ? null : new Error('Wrong password'), { user: 'bot' }),
-    onRcptTo: ({ address }: any, _: any, done: any) =>
-      done(address.startsWith('nobody') ? new Error('No such user') : null),
-    async onData(stream: any, session: any, done: any) {
-      const text = alter(Buffer.concat(await stream.toArray()).toString());
-      for (const { address } of session.envelope.rcptTo) {
-        const maildir = maildirOf(address);
-        if (maildir) fs.writeFileSync(path.join(maildir, 'new', randomUUID()), text, { mode: 0o644 });
-        delivered.push(address);
-      }
-      done();
+    onAuth: (auth, _, done) => done(auth.password === password ? null : new Error('Wrong password'), { user: 'bot' }),
+    onRcptTo: ({ address }, _, done) => done(address.startsWith('nobody') ? new Error('No such user') : null),
+    onData(stream, session, done) {
+      stream.toArray().then((chunks) => {
+        const text = alter(Buffer.concat(chunks).toString());
+        for (const { address } of session.envelope.rcptTo) {
+          const maildir = maildirOf(address);
+          if (maildir) fs.writeFileSync(path.join(maildir, 'new', randomUUID()), text, { mode: 0o644 });
+          delivered.push(address);
+        }
+        done();
+      }, done);
     },
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');

@@ -21,7 +21,7 @@ async function makeDatabase(setUp = '') {
   onTestFinished(() => database.close());
   await database.query(setUp);
   const ids = async (table = 'orders') =>
-    (await database.query<any>(`SELECT id FROM ${table} ORDER BY id`)).map(({ id }) => id);
+    (await database.query(`SELECT id FROM ${table} ORDER BY id`)).map(({ id }) => id);
   return { url, query: database.query, ids };
 }
 
@@ -52,7 +52,7 @@ describe('the store in PostgreSQL', () => {
 describe('deleting rows', () => {
   const ORDERS = `CREATE TABLE orders (id int PRIMARY KEY, name text, at timestamptz DEFAULT now()); INSERT INTO orders VALUES (1, 'a'), (2, 'b'), (3, 'c');`;
   const DELETION = { type: 'data.delete', table: 'orders', column: 'id', values: [1, 2] };
-  const deskFor = (effect: any) => makeDesk({ effects: [effect], allow: { 'data.delete': ['table:public.*'] } });
+  const deskFor = (effect) => makeDesk({ effects: [effect], allow: { 'data.delete': ['table:public.*'] } });
 
   test('works through the command, with a second replica sharing the grant', async () => {
     const { url, ids } = await makeDatabase(ORDERS);
@@ -99,11 +99,11 @@ describe('deleting rows', () => {
     const change = () => query(`UPDATE orders SET name = name || 'x' WHERE id = 1`);
     const desk = deskFor({
       ...effect,
-      execute: async (...args: [any, any]) => change().then(() => effect.execute(...args)),
+      execute: async (...args) => change().then(() => effect.execute(...args)),
     });
     const { id } = await desk.seal(DELETION);
     await change();
-    expect(await desk.commit(id, DELETION as any)).toMatchObject({ rule: 'CS-SEAL-004' });
+    expect(await desk.commit(id, DELETION)).toMatchObject({ rule: 'CS-SEAL-004' });
     expect(await desk.carryOut(DELETION)).toMatchObject({
       status: 'pending',
       reason: expect.stringContaining('last moment'),

@@ -11,6 +11,7 @@ import {
   type Manifest,
   type SealedManifest,
 } from '../../effects/manifest.js';
+import { intentOf, summarise } from '../../effects/proposal.js';
 import { readJson } from '../../effects/shape.js';
 import { decode } from '../../platform/files.js';
 import { stateFolder } from '../../platform/state.js';
@@ -84,7 +85,9 @@ export function defineSeal(command: Command): void {
         throw new CountersignError('usage', `There is no key in ${file}. Make one with \`countersign effect keygen\`.`);
       const manifest = await findManifest(source);
       (json ? process.stderr : process.stdout).write(`${renderManifest(manifest)}\n\n`);
-      const passphrase = await askPassphrase('To allow exactly this, once, type your passphrase', options);
+      // A long text may have pushed the heading off the screen.
+      const summary = printable(summarise(intentOf(manifest.proposal)));
+      const passphrase = await askPassphrase(`Type your passphrase to allow exactly this, once: ${summary}`, options);
       const sealed = sealManifest(manifest, unlockApproverKey(file, passphrase));
       if (output === undefined) return accept(sealed, json);
       writeNewFile(output, `${JSON.stringify(sealed, null, 2)}\n`);

@@ -55,7 +55,7 @@ export function chainText({ chain, signature }: ChainDocument): string {
   return `${sortedJson(signature ? { chain, signature } : chain)}\n`;
 }
 
-export function parseChainDocument(written: unknown, what: string): ChainDocument {
+function parseChainDocument(written: unknown, what: string): ChainDocument {
   if (!isObject(written) || !('chain' in written)) return { chain: parseChain(written, what) };
   const { chain, signature } = shaped(Envelope, written, what);
   return { chain: parseChain(chain, what), signature };

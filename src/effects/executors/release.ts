@@ -20,13 +20,8 @@ export function pushRef(
   return run(push, cwd, { GIT_TERMINAL_PROMPT: '0' }, signal);
 }
 
-/** The proposal reaches the command only through its environment, so no part of it can become an argument. */
-export function runRelease(
-  command: readonly string[],
-  cwd: string,
-  release: Release,
-  { key, signal }: Attempt,
-): Promise<void> {
+/** The proposal reaches the command only through its environment, so no part of it is read as shell syntax. */
+export function runRelease(command: string, cwd: string, release: Release, { key, signal }: Attempt): Promise<void> {
   const variables = {
     COUNTERSIGN_ENVIRONMENT: release.environment,
     COUNTERSIGN_VERSION: release.version,
@@ -36,12 +31,12 @@ export function runRelease(
 }
 
 async function run(
-  command: readonly string[],
+  command: string | readonly string[],
   cwd: string,
   variables: NodeJS.ProcessEnv,
   signal: AbortSignal,
 ): Promise<void> {
   const { exitCode, output } = await runProcess(command, { cwd, env: { ...process.env, ...variables }, signal });
   const lastLines = output.trim().split('\n').slice(-3).join('\n');
-  if (exitCode !== 0) throw new Error(`${command[0]} exited with ${exitCode ?? 'a signal'}: ${lastLines}`);
+  if (exitCode !== 0) throw new Error(`the command exited with ${exitCode ?? 'a signal'}: ${lastLines}`);
 }

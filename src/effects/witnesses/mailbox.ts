@@ -2,6 +2,7 @@ import { readdirSync, readFileSync, statSync } from 'node:fs';
 import path from 'node:path';
 import picomatch from 'picomatch';
 import PostalMime, { type Email as Message } from 'postal-mime';
+import { CountersignError } from '../../core/errors.js';
 import { listed } from '../../core/text.js';
 import { ifPresent, listFolder } from '../../platform/files.js';
 import type { Inquiry, Observation } from '../effect.js';
@@ -27,7 +28,7 @@ export async function observeMail(
   const boxOf = (address: string): Mailbox | undefined =>
     mailboxes.find(({ recipients }) => picomatch.isMatch(address, recipients, { nocase: true, dot: true }));
   const unseen = email.to.filter((address) => !boxOf(address));
-  if (unseen.length > 0) throw new Error(`no mailbox is set up for ${listed(unseen)}`);
+  if (unseen.length > 0) throw new CountersignError('bad-input', `No mailbox is set up for ${listed(unseen)}.`);
   const waiting: string[] = [];
   for (const box of new Set(email.to.flatMap((address) => boxOf(address) ?? []))) {
     const addresses = email.to.filter((address) => boxOf(address) === box);

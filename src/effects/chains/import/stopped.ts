@@ -25,6 +25,8 @@ export async function fromStoppedCommand(project: Project, id: string | undefine
       `This project's ledger has no stopped command${id ? ` ${id}` : ''}. \`countersign log\` lists them.`,
     );
   const { text: command, findings: [finding] = [], session, at } = stopped;
+  if (command.endsWith('…'))
+    throw new CountersignError('too-large', 'That command cannot be a case: the ledger kept only its start.');
   if (!(await guardStops(command, { project, policy: writtenPolicy(project) }))) {
     const cause = 'it was stopped for the state of the files or for a secret in it, and a replay has neither';
     throw new CountersignError('refused', `That command cannot be a case: ${cause}.`);
