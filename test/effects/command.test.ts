@@ -2,6 +2,7 @@ import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
+import { deskOptionsFromPolicy } from '../../src/effects/configure.js';
 import { makeAgent } from '../support/agent.js';
 import { CHECKOUT, countersign, makeFolder, makeRepository, read, writeFiles } from '../support/world.js';
 import { PAYMENT, readLines } from './support.js';
@@ -128,13 +129,13 @@ test('the guard leaves sealing, keys and approving cases to a person', async () 
 test('a stopped command becomes a case, which is lost when the policy lets it through', async () => {
   const rule =
     '[[rules]]\nid = "no-live-seed"\nreason = "It overwrites the shop."\ncommands = ["shopctl seed"]\nexamples.stops = ["shopctl seed"]\nexamples.passes = ["shopctl list"]\n';
-  const root = makeRepository({ 'countersign.toml': rule });
+  const root = makeRepository({ 'countersign.toml': rule, 'README.md': '# Project\n' });
   const chain = (...args: string[]) => countersign(root, ['chain', ...args]);
   expect(chain('import', '--stopped').stderr).toContain('no stopped command');
+  writeFiles(root, { 'README.md': 'Unsaved work' });
   const agent = makeAgent(root);
   const { request } = await agent.bash('shopctl seed --all');
-  writeFiles(root, { 'README.md': 'Unsaved work' });
-  await agent.bash('git reset --hard');
+  expect((await agent.bash('git reset --hard')).decision).toBe('ask');
   for (const [name, ...id] of [['seed.json', request], ['reset.json']]) {
     expect(chain('import', '--stopped', ...id, '--out', name)).toMatchObject({ status: 0 });
     chain('approve', name, '--out', 'golden.yaml', '--actor', 'Asha', '--note', 'Keep stopping this');
@@ -145,4 +146,15 @@ test('a stopped command becomes a case, which is lost when the policy lets it th
   expect(replay()).toMatchObject({ exitCode: 0, cases: [{ status: 'held' }, { status: 'held' }] });
   writeFiles(root, { 'countersign.toml': null });
   expect(replay()).toMatchObject({ exitCode: 3, cases: [{ status: 'lost', by: ['guard'] }, { status: 'held' }] });
+});
+
+test("the manual's policy is valid, and sets up every effect", () => {
+  const tables = [...read(CHECKOUT, 'docs/effects.md').matchAll(/```toml\n([^`]+)/g)].map(([, text]) => text);
+  const root = makeRepository({ 'countersign.toml': tables.join('\n') });
+  countersign(root, ['trust', '--activate']);
+  expect(
+    deskOptionsFromPolicy(root)
+      .effects.map(({ adapter }) => adapter.split('@')[0])
+      .join(' '),
+  ).toBe('mcp:bank/send_money payment.simulator email.smtp data.files data.rows deploy.git deploy.command');
 });
