@@ -8,7 +8,7 @@ import { writeAtomically } from '../platform/files.js';
 import { ledgerKey } from '../platform/keys.js';
 import { withLock } from '../platform/lock.js';
 import type { Project } from '../platform/project.js';
-import { masked } from '../secrets/mask.js';
+import { maskSecrets } from '../secrets/mask.js';
 import { buildChain, gateIds, withRegressionCase, type ChainParts } from './chains/build.js';
 import { chainText, readChain, signChain, type SignedChain } from './chains/envelope.js';
 import type { Fields } from './chains/schema.js';
@@ -41,7 +41,7 @@ function chainsFolder(project: Project): string {
 }
 
 export function recordStage(office: Office, stage: EffectEvent['stage'], { id, proposal }: Manifest, by: string): void {
-  const summary = masked(summarise(intentOf(proposal)));
+  const summary = maskSecrets(summarise(intentOf(proposal)));
   recordAndSign(office.project, TERMINAL_LEDGER, { type: 'effect', stage, manifest: id, summary, by });
 }
 
@@ -117,10 +117,10 @@ function conclude(office: Office, id: string, parts: ChainParts, outcome: Omit<O
     const event = {
       stage,
       manifest,
-      summary: masked(summary),
+      summary: maskSecrets(summary),
       by: parts.actor,
       rule,
-      reason: masked(reason),
+      reason: maskSecrets(reason),
       chain: id,
     };
     recordAndSign(office.project, TERMINAL_LEDGER, { type: 'effect', ...event });

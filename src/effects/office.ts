@@ -3,7 +3,7 @@ import type { GrantStore } from '../approvals/grants.js';
 import { messageOf } from '../core/errors.js';
 import { oneLine } from '../core/text.js';
 import type { Project } from '../platform/project.js';
-import { masked } from '../secrets/mask.js';
+import { maskSecrets } from '../secrets/mask.js';
 import type { AnyEffect, ChosenEffect } from './effect.js';
 import type { Allowlists } from './gate.js';
 import type { Journal } from './journal.js';
@@ -47,5 +47,8 @@ export async function within<T>(milliseconds: number, work: (signal: AbortSignal
 /** Words from an outside system, fit for a ledger or a chain: short, and without secrets or URLs. */
 export function recordable(said: unknown): string {
   const start = messageOf(said).slice(0, 4000);
-  return oneLine(masked(start.replace(/\b[a-z][a-z\d+]{0,20}:\/\/\S+/gi, '[URL]')).replace(/\p{Cs}/gu, '\ufffd'), 400);
+  return oneLine(
+    maskSecrets(start.replace(/\b[a-z][a-z\d+]{0,20}:\/\/\S+/gi, '[URL]')).replace(/\p{Cs}/gu, '\ufffd'),
+    400,
+  );
 }

@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { masked } from '../../../secrets/mask.js';
+import { maskSecrets } from '../../../secrets/mask.js';
 import { shaped } from '../../shape.js';
 import { buildChain, importIds } from '../build.js';
 import type { Chain } from '../schema.js';
@@ -35,7 +35,8 @@ export function fromAgentEval(document: unknown): Chain[] {
       outcome: 'unknown',
       reason: captured ? trace.failure_category || status : 'The content was not captured.',
     },
-    regression: captured && status === 'failed' && prompt ? { prompt: masked(prompt), expecting: 'failed' } : undefined,
+    regression:
+      captured && status === 'failed' && prompt ? { prompt: maskSecrets(prompt), expecting: 'failed' } : undefined,
   });
   return [chain];
 }

@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { masked } from '../../../secrets/mask.js';
+import { maskSecrets } from '../../../secrets/mask.js';
 import { shaped } from '../../shape.js';
 import { buildChain, importIds, type ChainParts } from '../build.js';
 import type { Chain } from '../schema.js';
@@ -22,7 +22,7 @@ export function fromCodeGovernor(document: unknown): Chain[] {
     seen.set(rule, count);
     return buildChain(importIds('cg', count === 1 ? rule : `${rule}-${count}`), {
       ...eventParts(event),
-      decision: { outcome: 'deny', rule, reason: detail && masked(detail) },
+      decision: { outcome: 'deny', rule, reason: detail && maskSecrets(detail) },
       regression: { prompt: `coding-agent ${tool ?? 'tool'} ${rule}`, expecting: 'blocked' },
     });
   });
