@@ -45,6 +45,8 @@ export function placeEnvironment({ home, temp, state }: Place): NodeJS.ProcessEn
     PATH,
     SHELL: '/bin/bash',
     HOME: home,
+    // Where Windows looks for the home folder.
+    USERPROFILE: home,
     TMPDIR: temp,
     COUNTERSIGN_HOME: state,
     GIT_CONFIG_NOSYSTEM: '1',

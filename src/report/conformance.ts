@@ -36,7 +36,7 @@ export function renderConformance({ overall, hosts }: ConformanceReport, verbose
   };
   return [
     ...(shown.length > 0 ? [statusTable(shown)] : []),
-    ...section('Faults in the Countersign install', ({ cause }) => cause === 'countersign'),
+    ...section('Faults in Countersign or in how it is set up', ({ cause }) => cause === 'countersign'),
     ...section('Weaknesses of the host', ({ cause }) => cause === 'host'),
     ...section('Not proven', ({ cause, status }) => !cause && status !== 'proven'),
     ...section('Proven', ({ status }) => verbose && status === 'proven'),

@@ -101,6 +101,39 @@ test('with no agent on the machine it installs for Claude Code, and says so', ()
   expect([status, JSON.parse(stdout).hosts, stderr]).toEqual([0, ['claude-code'], expect.stringContaining('No agent')]);
 });
 
+describe('with several agents on the machine', () => {
+  function withAgents() {
+    const env = { HOME: makeFolder('home') };
+    writeFiles(env.HOME, { '.claude/keep': '', '.gemini/keep': '' });
+    return (root: string, ...args: string[]) => {
+      const { status, stdout } = countersign(root, [...args, '--activate', '--json'], { env });
+      return { status, ...JSON.parse(stdout) };
+    };
+  }
+
+  test('it installs for each, names the step that is left, and removes one at a time', () => {
+    const [root, run] = [makeRepository(), withAgents()];
+    expect(run(root, 'init')).toMatchObject({
+      status: 0,
+      hosts: ['claude-code', 'gemini'],
+      steps: [expect.stringContaining('trust')],
+    });
+    expect(git(root, 'status', '--porcelain')).toBe('');
+    run(root, 'uninstall', '--host', 'gemini');
+    expect(fs.readdirSync(root).sort()).toEqual(['.claude', '.git', 'README.md']);
+  });
+
+  test('one whose settings git tracks is left out, and the rest are installed', () => {
+    const root = makeRepository({ '.gemini/settings.json': '{}' });
+    expect(withAgents()(root, 'init')).toMatchObject({
+      status: 3,
+      hosts: ['claude-code'],
+      skipped: [expect.stringContaining('Git tracks')],
+    });
+    expect([git(root, 'status', '--porcelain'), fs.existsSync(path.join(root, LOCAL))]).toEqual(['', true]);
+  });
+});
+
 describe('the skill', () => {
   test('is installed, and brought up to date', () => {
     const root = makeRepository();

@@ -66,5 +66,5 @@ function hostsHere(project: Project, options: SetupOptions): Host[] {
 function stepsLeft(host: Host, project: Project, scope: Scope): string[] {
   const { faults, obstacles } = host.inspect(project);
   const steps = obstacles.length > 0 ? obstacles : [host.nextStep?.(scope) ?? []].flat();
-  return [...faults, ...steps].map((step) => `${host.name}: ${step}`);
+  return [...faults, ...steps].map((step) => (step.includes(host.name) ? step : `${host.name}: ${step}`));
 }

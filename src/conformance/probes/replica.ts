@@ -29,8 +29,9 @@ export function replicateInstall(found: Survey, place: Place): string {
       const twin = fresh.find((candidate) => path.basename(candidate) === path.basename(file));
       if (twin) replicateHooks(file, twin, place);
     }
-    if (skill) copyFileSync(skill.file, freshSkill);
-    else rmSync(freshSkill);
+    // A person's own skill would not be recognised in the request, so ours stands in for it.
+    if (!skill) rmSync(freshSkill);
+    else if (skill.status !== 'theirs') copyFileSync(skill.file, freshSkill);
   }
   return path.dirname(path.dirname(freshSkill));
 }
