@@ -11,30 +11,37 @@ import type { Forest } from './syntax/parser.js';
 
 import type { Syntax } from './syntax/tree.js';
 
+type ParseFile = (text: string | undefined) => CodeFile | undefined;
+
 export function oldPathOf(change: FileChange): string {
   return change.oldPath ?? change.path;
 }
 
 /** Each file is parsed when its tree is first asked for. */
 export async function parseChanges(files: readonly FileChange[], forest: Forest): Promise<CodeChange[]> {
-  const parse = async (path: string, text: string | undefined): Promise<CodeFile | undefined> => {
+  const parserFor = async (path: string): Promise<ParseFile> => {
     const language = languageFor(path);
-    if (!language || text === undefined) return undefined;
-    const parseText = await forest.parserFor(language.grammar(path), language.shapes);
-    let root: Syntax | undefined;
-    return {
-      path,
-      text,
-      language,
-      get root() {
-        return (root ??= parseText(text));
-      },
+    if (!language) return () => undefined;
+    const parse = await forest.parserFor(language.grammar(path), language.shapes);
+    return (text) => {
+      let root: Syntax | undefined;
+      return text === undefined
+        ? undefined
+        : {
+            path,
+            text,
+            language,
+            get root() {
+              return (root ??= parse(text));
+            },
+          };
     };
   };
   const parsed: CodeChange[] = [];
   for (const change of files) {
-    const [before, after] = [await parse(oldPathOf(change), change.before()), await parse(change.path, change.after())];
-    parsed.push({ change, before, after });
+    const parse = await parserFor(change.path);
+    const parseOld = change.oldPath === undefined ? parse : await parserFor(change.oldPath);
+    parsed.push({ change, before: parseOld(change.before()), after: parse(change.after()) });
   }
   return parsed;
 }

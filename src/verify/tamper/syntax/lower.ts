@@ -23,14 +23,13 @@ export class Lowering {
     this.#offset = offset;
   }
 
-  root(): Syntax {
-    const root = this.#parse(this.#source);
+  root(root: Node): Syntax {
     return (this.#shapes[root.type] ?? children('block'))(root, this) ?? NOTHING;
   }
 
   /** Code that the grammar leaves unparsed, such as the arguments of a Rust macro, lying at `start`. */
   fragment(text: string, start: number): Syntax {
-    return new Lowering(this.#shapes, text, this.#parse, this.#offset + start).root();
+    return new Lowering(this.#shapes, text, this.#parse, this.#offset + start).root(this.#parse(text));
   }
 
   lower(node: Node | null | undefined): Syntax {

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { setFlagsFromString } from 'node:v8';
-import type { Parser, Tree } from 'web-tree-sitter';
+import type { Parser, Point, Tree } from 'web-tree-sitter';
 import { CountersignError } from '../../../core/errors.js';
 import { ifPresent } from '../../../platform/files.js';
 import { PACKAGE_ROOT } from '../../../platform/package.js';
@@ -18,20 +18,48 @@ const parsers = new Map<Grammar, Promise<Parser>>();
 export class Forest {
   readonly #trees: Tree[] = [];
 
+  /** A parser for the versions of one file. It parses only the part in which a version differs from the last. */
   async parserFor(grammar: Grammar, shapes: Shapes): Promise<(source: string) => Syntax> {
-    const parser = await parserFor(grammar);
-    return (source) =>
-      new Lowering(shapes, source, (text) => {
-        const tree = parser.parse(text);
-        if (!tree) throw new CountersignError('state', `The ${grammar} parser gave no result.`);
-        this.#trees.push(tree);
-        return tree.rootNode;
-      }).root();
+    const [parser, { Edit }] = await Promise.all([parserFor(grammar), (runtime ??= loadRuntime())]);
+    const parse = (text: string, edited?: Tree): Tree => {
+      const tree = parser.parse(text, edited);
+      if (!tree) throw new CountersignError('state', `The ${grammar} parser gave no result.`);
+      this.#trees.push(tree, ...(edited ? [edited] : []));
+      return tree;
+    };
+    let last: { source: string; tree: Tree } | undefined;
+    return (source) => {
+      const edited = last?.tree.copy();
+      edited?.edit(new Edit(editBetween(last?.source ?? '', source)));
+      last = { source, tree: parse(source, edited) };
+      return new Lowering(shapes, source, (text) => parse(text).rootNode).root(last.tree.rootNode);
+    };
   }
 
   close(): void {
     for (const tree of this.#trees.splice(0)) tree.delete();
   }
+}
+
+/** One edit that spans every difference between two texts. */
+function editBetween(old: string, current: string): ConstructorParameters<TreeSitter['Edit']>[0] {
+  const shorter = Math.min(old.length, current.length);
+  let [startIndex, tail] = [0, 0];
+  while (startIndex < shorter && old[startIndex] === current[startIndex]) startIndex++;
+  while (startIndex + tail < shorter && old.at(-1 - tail) === current.at(-1 - tail)) tail++;
+  const [oldEndIndex, newEndIndex] = [old.length - tail, current.length - tail];
+  const pointAt = (text: string, index: number): Point => {
+    const lines = text.slice(0, index).split('\n');
+    return { row: lines.length - 1, column: lines.at(-1)?.length ?? 0 };
+  };
+  return {
+    startIndex,
+    oldEndIndex,
+    newEndIndex,
+    startPosition: pointAt(old, startIndex),
+    oldEndPosition: pointAt(old, oldEndIndex),
+    newEndPosition: pointAt(current, newEndIndex),
+  };
 }
 
 function parserFor(grammar: Grammar): Promise<Parser> {
