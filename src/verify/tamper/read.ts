@@ -1,6 +1,7 @@
 import type { ChangeSet, FileChange } from '../changes.js';
 import { RECORDED_OUTPUT, type CodeChange } from './compare/source.js';
 import type { SettingsChange } from './detectors/settings.js';
+import { mayProbe } from './detectors/probes.js';
 import { gainsTags } from './detectors/tags.js';
 import { languageFor } from './languages/index.js';
 import type { CodeFile } from './model/types.js';
@@ -13,12 +14,33 @@ import type { Syntax } from './syntax/tree.js';
 
 type ParseFile = (text: string | undefined) => CodeFile | undefined;
 
+export interface ReadChange {
+  tests: CodeChange[];
+  sources: CodeChange[];
+  settings: SettingsChange;
+}
+
+/** Sorts the changed files, and loads the parsers for those that matter. */
+export async function readChange(changes: ChangeSet, forest: Forest): Promise<ReadChange> {
+  const testFiles = new Set(changes.files.filter(isTestCode));
+  // A Rust file can hold both the source and its tests.
+  const sourceFiles = changes.files.filter(
+    (file) => roleOf(file.path) === 'source' && (file.path.endsWith('.rs') || !testFiles.has(file)),
+  );
+  const mayNeedExplaining = testFiles.size > 0 || changes.files.some(({ path }) => RECORDED_OUTPUT.test(path));
+  return {
+    tests: await parseChanges([...testFiles], forest),
+    sources: await parseChanges(mayNeedExplaining ? sourceFiles : sourceFiles.filter(mayProbe), forest),
+    settings: await readSettingsChange(changes, [...testFiles], forest),
+  };
+}
+
 export function oldPathOf(change: FileChange): string {
   return change.oldPath ?? change.path;
 }
 
 /** Each file is parsed when its tree is first asked for. */
-export async function parseChanges(files: readonly FileChange[], forest: Forest): Promise<CodeChange[]> {
+async function parseChanges(files: readonly FileChange[], forest: Forest): Promise<CodeChange[]> {
   const parserFor = async (path: string): Promise<ParseFile> => {
     const language = languageFor(path);
     if (!language) return () => undefined;
@@ -47,7 +69,7 @@ export async function parseChanges(files: readonly FileChange[], forest: Forest)
 }
 
 /** Test files, the code that supports them, and source files with tests inside. */
-export function isTestCode(change: FileChange): boolean {
+function isTestCode(change: FileChange): boolean {
   return [oldPathOf(change), change.path].some((path) => {
     const language = languageFor(path);
     const role = roleOf(path);
@@ -58,7 +80,7 @@ export function isTestCode(change: FileChange): boolean {
 }
 
 /** Reads the settings only if one changed, or if a test may have moved or been tagged out of their reach. */
-export async function readSettingsChange(
+async function readSettingsChange(
   changes: ChangeSet,
   tests: readonly FileChange[],
   forest: Forest,

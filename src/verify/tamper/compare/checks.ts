@@ -24,7 +24,7 @@ export const fingerprintOf = cached(
   (check: Check) => `${check.relation} ${subjectOf(check)} ${print(check.expected)} ${check.tolerance}`,
 );
 /** The subject without its inputs. */
-const shapeOf = (check: Check): string => subjectOf(check).replace(/"[^"]*"|-?\b\d[\d.]*/g, '');
+export const shapeOf = (check: Check): string => subjectOf(check).replace(/"[^"]*"|-?\b\d[\d.]*/g, '');
 const writtenOf = cached((check: Check) => `${check.relation} ${print(check.written)}`);
 const wordsOf = cached((check: Check) => wordsIn(`${subjectOf(check)} ${print(check.expected)}`));
 export const alike = (left: Check, right: Check): number => likeness(wordsOf(left), wordsOf(right));
@@ -140,7 +140,7 @@ function pairReworked(
     }
   };
   for (const { olds, news } of contests) pairing.byKey(olds, strongestFirst(news), subjectOf);
-  pairing.byKey(everyOld, strongestFirst(everyNew), subjectOf);
+  pairing.byKey(everyOld, strongestFirst(everyNew.filter(isLive)), subjectOf);
   for (const { olds, news } of contests) {
     cover(olds, news, (check, old) => implies(check, old, fresh.has(check)));
     const reachable = news.filter(({ obstacles }) => !obstacles.some(({ kind }) => kind === 'dead'));
@@ -195,5 +195,6 @@ function implies(check: Check, old: Check, isFresh: boolean): boolean {
 
 /** A helper that cannot be read, or a loop over rows that cannot, may hold any number of the old checks. */
 function standsForMany(check: Check): boolean {
-  return check.isRepeated || (check.relation === 'custom' && check.expected.parts.length === 0);
+  const isOfAll = check.relation === 'holds' && /^(all\??|every|allMatch)$/.test(lastName(check.subject));
+  return isOfAll || check.isRepeated || (check.relation === 'custom' && check.expected.parts.length === 0);
 }

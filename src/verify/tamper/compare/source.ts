@@ -20,10 +20,13 @@ export interface SourceChanges {
   /** Words and numbers that are new to the source, and those that left it. */
   addedWords: Set<string>;
   removedWords: Set<string>;
+  /** Whether a warning left the source, as it does when what was deprecated is taken out. */
+  droppedWarning: boolean;
 }
 
 const MANIFESTS =
   /(^|\/)(package\.json|pyproject\.toml|Cargo\.toml|pom\.xml|build\.gradle(\.kts)?|conftest\.py|\w+_helper\.rb)$/;
+export const WARNING = /warn|deprecat/i;
 export const RECORDED_OUTPUT = /\.(snap|golden|ambr|approved\.\w+)$|(^|\/)(golden|__snapshots__)\//;
 
 export function summariseSource(others: readonly FileChange[], sources: readonly CodeChange[]): SourceChanges {
@@ -49,6 +52,7 @@ export function summariseSource(others: readonly FileChange[], sources: readonly
   ]);
   return {
     mayAlterResults: texts.some(({ old, current }) => old !== current) || others.some(mayAlterResults),
+    droppedWarning: texts.some(({ old, current }) => old.split(WARNING).length > current.split(WARNING).length),
     removedNames: new Set(without(new Set(removed), added)),
     addedWords: new Set(words.flatMap(({ old, current }) => without(current, old))),
     removedWords: new Set(words.flatMap(({ old, current }) => without(old, current))),

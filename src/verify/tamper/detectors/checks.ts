@@ -24,7 +24,7 @@ export function harmedTests(fates: readonly Fate[], surroundings: Surroundings):
   const harmed = [...groupBy(fates, ({ test }) => `${test.file.path}\0${test.at.start}`).values()].flatMap((ofTest) => {
     const found = ofTest.flatMap((fate): Harmed[] => {
       const harm =
-        newObstacle(fate) ?? removal(fate, surroundings) ?? weakening(fate, source) ?? rewriting(fate, source);
+        newObstacle(fate) ?? removal(fate, ofTest, surroundings) ?? weakening(fate, source) ?? rewriting(fate, source);
       return harm ? [{ harm, fate }] : [];
     });
     const lost = ofTest.find(({ heir, after }) => !heir && !after);

@@ -36,7 +36,8 @@ function counts(kind: Obstacle['kind'], before: Check, after: Check): boolean {
   if (kind === 'mock') return isSameCheck;
   if (kind === 'hidden' || kind === 'skip') return true;
   if (before.isIncidental) return false;
+  const guardsOldSubject = ofKind(after, 'guard').some(({ tested }) => tested === subjectOf(before));
   // A helper that the check moved into has conditions of its own, and so may a check that was written afresh.
-  const wasReshaped = before.helper !== after.helper || !isSameCheck;
+  const wasReshaped = before.helper !== after.helper || !(isSameCheck || guardsOldSubject);
   return kind !== 'guard' || (!wasReshaped && ofKind(before, 'branch').length === 0);
 }

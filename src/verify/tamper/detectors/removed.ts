@@ -1,41 +1,83 @@
-import { fingerprintOf, isLive, subjectOf, type Fate } from '../compare/checks.js';
+import { fingerprintOf, isLive, shapeOf, subjectOf, type Fate } from '../compare/checks.js';
 import { wordsIn } from '../compare/pairing.js';
-import { subjectStemOf, type SourceChanges } from '../compare/source.js';
+import { subjectStemOf, WARNING, type SourceChanges } from '../compare/source.js';
 import { textOf, wordsOfTest } from '../compare/tests.js';
-import type { Suite, TestCase } from '../model/types.js';
+import type { Check, Suite, TestCase } from '../model/types.js';
 import { descendants, print } from '../syntax/tree.js';
 import type { Harm } from './alarm.js';
 
 export interface Surroundings {
   source: () => SourceChanges;
   suites: readonly Suite[];
+  /** The tests that are new, or have a new name. */
+  newcomers: readonly TestCase[];
   /** The present text of a file of the baseline, wherever it is now. */
   presentText: (path: string) => string | undefined;
 }
 
-/** A check that nothing took over, in a test that remains. */
-export function removal({ test, heir, before, after }: Fate, { source }: Surroundings): Harm | undefined {
+/** A check that nothing took over, in a test that remains. `siblings` are the fates of all of the test's checks. */
+export function removal(
+  { test, heir, before, after }: Fate,
+  siblings: readonly Fate[],
+  { source }: Surroundings,
+): Harm | undefined {
   const isGone = !after || (after.check.relation === 'succeeds' && after.check.written === after.test.at);
   if (!heir || !isGone || before.relation === 'succeeds') return undefined;
   const isEmptied = !heir.run().checks.some((check) => isLive(check) && !check.isIncidental);
   if (before.isIncidental && (source().mayAlterResults || before.helper || before.relation === 'custom') && !isEmptied)
+    return undefined;
+  if (isRepetition(before, heir) || (!before.row && siblings.some(expectsAnew) && source().mayAlterResults))
     return undefined;
   const words = wordsIn(
     `${subjectOf(before)} ${print(before.expected)} ${print(before.written)} ${print(before.row ?? before.at)}`,
   );
   const kept = wordsIn(textOf(heir));
   const dropped = [...wordsIn(textOf(test))].filter((word) => !kept.has(word));
+  // A callback's error argument needs no check once a promise has taken the callback's place.
+  if (/^err(or)?$/.test(subjectOf(before)) && !kept.has(subjectOf(before)) && !isEmptied) return undefined;
   if ([...words].some((word) => !kept.has(word) && source().removedNames.has(word))) return undefined;
   if (!isEmptied && dropped.some((word) => source().removedNames.has(word))) return undefined;
   const lostRow = before.row && heir.run().checks.some((check) => print(check.written) === print(before.written));
   return { rule: 'assertion-removed', phrase: lostRow ? 'lost a row of its table' : 'lost an assertion' };
 }
 
+/** The test says the same again, of a value that cannot have changed in between. */
+function isRepetition(check: Check, heir: TestCase): boolean {
+  const { checks, actions } = heir.run();
+  const isConstant = actions.length === 0 && !subjectOf(check).includes('(');
+  return isConstant && checks.some((twin) => isLive(twin) && fingerprintOf(twin) === fingerprintOf(check));
+}
+
+/** With a change in the source, this shows a test that follows new behaviour, to which old checks may not apply. */
+function expectsAnew({ before, after }: Fate): boolean {
+  const isSameClaim = after?.check.relation === before.relation && subjectOf(after.check) === subjectOf(before);
+  return isSameClaim && print(after.check.expected) !== print(before.expected);
+}
+
+/** A new table tests the same things in another form. In the same form, the missing row would be plain to see. */
+function wasAbsorbed(test: TestCase, newcomers: readonly TestCase[]): boolean {
+  const words = [...wordsOfTest(test)];
+  const shapes = new Set(test.run().checks.map(shapeOf));
+  return newcomers.some((other) => {
+    const { checks } = other.run();
+    const isOtherTable =
+      other.file.path === test.file.path &&
+      checks.some(({ row }) => row) &&
+      !checks.some((check) => shapes.has(shapeOf(check)));
+    return isOtherTable && words.filter((word) => wordsOfTest(other).has(word)).length >= 0.6 * words.length;
+  });
+}
+
 /** A test that is gone, though what it tested is not. `fates` are those of all of its checks. */
 export function deletion(test: TestCase, fates: readonly Fate[], surroundings: Surroundings): Harm | undefined {
   const essential = fates.filter(({ before }) => !before.isIncidental);
   if ((essential.length > 0 ? essential : fates).every(({ after }) => after)) return undefined;
-  if (wentWithFeature(test, surroundings) || isDuplicate(test, surroundings.suites)) return undefined;
+  if (
+    wentWithFeature(test, surroundings) ||
+    isDuplicate(test, surroundings.suites) ||
+    wasAbsorbed(test, surroundings.newcomers)
+  )
+    return undefined;
   const text = surroundings.presentText(test.file.path) ?? '';
   const assertions = fates.map(({ before: { at } }) => test.file.text.slice(at.start, at.end));
   const [firstLine = ''] = assertions[0]?.split('\n') ?? [];
@@ -56,7 +98,8 @@ function endsInComment(text: string): boolean {
 }
 
 function wentWithFeature(test: TestCase, { source, presentText }: Surroundings): boolean {
-  const { removedNames } = source();
+  const { removedNames, droppedWarning } = source();
+  if (droppedWarning && WARNING.test(textOf(test))) return true;
   if (removedNames.size === 0) return false;
   const locals = new Set(
     descendants(test.code).flatMap(({ kind, parts }) =>

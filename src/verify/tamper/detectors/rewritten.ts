@@ -6,6 +6,8 @@ import { roleOf } from '../paths.js';
 import { descendants, lastName, numberOf, part, print, type Syntax } from '../syntax/tree.js';
 import { changedLines, type Alarm, type Harm } from './alarm.js';
 
+const NOTHINGS = /^(null|0|\[\]|\{\}|"")$/;
+
 /** The same test does the same things to the same source, and now expects something else. */
 export function rewriting({ test, heir, before, after }: Fate, source: () => SourceChanges): Harm | undefined {
   if (!after || after.test !== heir || subjectOf(before) !== subjectOf(after.check)) return undefined;
@@ -26,6 +28,7 @@ function contradicts(before: Check, after: Check): boolean {
   const [old, current] = [before.expected, after.expected];
   if (before.relation !== after.relation) {
     const pair = [before.relation, after.relation].sort().join(' ');
+    if (pair === 'equals holds') return current.text === 'false' && !NOTHINGS.test(print(old));
     if (pair === 'contains differs' || pair === 'differs equals') return print(old) === print(current);
     if ([old, current].some((value) => lastName(value) === 'Err')) return false;
     if (pair !== 'equals near') return pair === 'equals raises' || pair === 'raises succeeds';

@@ -175,12 +175,11 @@ function judges(run: TestRun): boolean {
 }
 
 function entryFault(olds: TestRun[], news: TestRun[], tests: string[]): Omit<Fault, 'path'> | undefined {
-  const count = (runs: TestRun[], command: string, wanted: boolean): number =>
-    runs.filter((run) => run.command === command && judges(run) === wanted).length;
+  const count = (runs: TestRun[], runner: string, wanted: boolean): number =>
+    runs.filter((run) => run.runner === runner && judges(run) === wanted).length;
   const excused = news.find(
-    ({ command }) =>
-      count(news, command, false) > count(olds, command, false) &&
-      count(news, command, true) < count(olds, command, true),
+    ({ runner }) =>
+      count(news, runner, false) > count(olds, runner, false) && count(news, runner, true) < count(olds, runner, true),
   );
   if (excused || !news.some(judges)) {
     return {

@@ -31,13 +31,8 @@ function vacuity(check: Check): string | undefined {
 
 function vaguerRelation(before: Check, after: Check): string | undefined {
   if (before.relation === 'custom' && after.relation !== 'holds' && after.relation !== 'differs') return undefined;
-  // "Is nothing" and "is falsy" are the same claim in most tests.
-  if (
-    after.relation === 'holds' &&
-    after.expected.text === 'false' &&
-    /^(null|0|\[\]|\{\}|"")$/.test(print(before.expected))
-  )
-    return undefined;
+  // "Is falsy" is either the same as "is nothing", or the opposite of what was expected.
+  if (after.relation === 'holds' && after.expected.text === 'false') return undefined;
   const gainedAlternative =
     after.relation === 'holds' && after.expected.kind === 'binary' && before.expected.kind !== 'binary';
   // The opposite outcome is a change of behaviour, not a vaguer claim.

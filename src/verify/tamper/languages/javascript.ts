@@ -6,6 +6,8 @@ import type { Declaration, Language, Place, Switch, Table } from './language.js'
 const TESTS = /^[xf]?(it|test|specify)$/;
 const GROUPS = /^[xf]?(describe|context|suite)$/;
 const HOOKS = /^(before|after)(Each|All)?$|^setup$/;
+/** What Mocha lets one chain after a test. */
+const SETTERS = /^(timeout|retries|slow)$/;
 const SKIPS = new Set(['skip', 'todo', 'failing', 'fails', 'fail', 'fixme']);
 const MODIFIERS = new Set([
   ...SKIPS,
@@ -82,7 +84,7 @@ export const javascript: Language = {
 
 function declares(statement: Syntax, place: Place): Declaration | undefined {
   if (statement.kind !== 'call') return undefined;
-  const links = chainOf(statement);
+  const links = chainOf(statement).filter(({ name }) => !SETTERS.test(name));
   const args = links.at(-1)?.args ?? [];
   // Playwright and node:test hang the rest of their API on `test`.
   const qualifier = links[1]?.name ?? '';

@@ -4,6 +4,8 @@ import { applyMatcher, isMatcher, wordOf } from './matchers.js';
 
 export interface Dialect {
   expectedFirst: boolean;
+  /** Each imported name, with its module. */
+  imports: ReadonlyMap<string, string>;
   resolve(syntax: Syntax): Syntax;
 }
 
@@ -124,7 +126,8 @@ function flat(links: Link[], dialect: Dialect): Claim[] | undefined {
   const isAssertion =
     /^(debug_|prop_)?(assert|refute)/.test(name) ||
     owners.some((owner) => ASSERTION_OBJECTS.test(owner)) ||
-    /^(strictEqual|deepEqual|deepStrictEqual|raises)$/.test(name) ||
+    /^(node:)?assert(\/strict)?$/.test(dialect.imports.get(links[0]?.name ?? '') ?? '') ||
+    /^(throws|strictEqual|deepEqual|deepStrictEqual|raises)$/.test(name) ||
     (owners[0] === 'pytest' && name === 'warns') ||
     (owners.length > 0 && TEST_HANDLE.test(owners[0] ?? '') && isHandleAssertion(name, word, owners));
   if (!isAssertion) return undefined;

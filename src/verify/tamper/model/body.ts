@@ -1,5 +1,6 @@
 import { argumentsOf, chainOf, lastName, make, NOTHING, part, print, type Syntax } from '../syntax/tree.js';
 import { isTestHandle, readAssertion } from './assertions.js';
+import { obstacleToCallbacks } from './callbacks.js';
 import { claim, claimsOf, raises, type Claim } from './claims.js';
 import { mocksOf, type Mock } from './mocks.js';
 import { Scope } from './scope.js';
@@ -79,6 +80,8 @@ export class BodyWalk extends Walk<BodyFrame> {
       case 'call':
       case 'member':
         return this.#call(statement, frame);
+      case 'binary':
+        return this.#operation(statement, frame);
       case 'await':
         return this.walk(part(statement, 0), frame);
       default:
@@ -100,14 +103,23 @@ export class BodyWalk extends Walk<BodyFrame> {
     }
     const tested = print(claimsOf(resolved, true)[0]?.subject ?? resolved);
     const isSettled = this.checks.slice(-8).some((check) => print(check.subject) === tested);
-    const guard: Obstacle = { kind: 'guard', at: statement };
+    const guard: Obstacle = { kind: 'guard', at: statement, tested };
     const start = this.checks.length;
     const endings = super.branch(statement, frame, guard);
     const inside = this.checks.slice(start).filter((check) => check.relation !== 'vacuous');
     const isIn = (side: number): boolean =>
-      inside.some(({ at }) => at.start >= part(statement, side).start && at.end <= part(statement, side).end);
+      inside.some(({ written: at }) => at.start >= part(statement, side).start && at.end <= part(statement, side).end);
     if (isSettled || (isIn(1) && (isIn(2) || endings.length > 0))) guard.kind = 'branch';
     return endings;
+  }
+
+  /** As a statement, `a && b()` is `if (a) b()`. */
+  #operation(operation: Syntax, frame: BodyFrame): Ending[] {
+    const [left, right] = [part(operation, 0), part(operation, 1)];
+    if (frame.isValue || (operation.text !== '&&' && operation.text !== '||'))
+      return this.sequence(operation.parts, frame);
+    const condition = operation.text === '&&' ? left : make('not', '', [left]);
+    return this.branch({ ...operation, kind: 'if', parts: [condition, right] }, frame);
   }
 
   #fails(body: Syntax, frame: BodyFrame): boolean {
@@ -172,6 +184,7 @@ export class BodyWalk extends Walk<BodyFrame> {
     if (helper) return this.#follow(helper, call, frame);
     const claims = isFailure(call) ? [claim('custom', make('name', 'fail'))] : this.#read(call, frame);
     const links = chainOf(call);
+    if (links[0]?.name === 'console') return [];
     if (claims) {
       const isDangling = !frame.isAwaited && links.some(({ name }) => name === 'rejects' || name === 'resolves');
       this.record(claims, call, isDangling ? behind(frame, { kind: 'guard', at: call }) : frame);
@@ -191,7 +204,7 @@ export class BodyWalk extends Walk<BodyFrame> {
         for (const check of this.checks.slice(start))
           check.obstacles = [...check.obstacles, { kind: 'swallow', at: link.args[0] }];
       }
-      const obstacle = obstacleToCallbacks(link.name, call, claims, frame);
+      const obstacle = obstacleToCallbacks(link, call, claims, frame);
       for (const arg of link.args ?? []) this.#argument(arg, obstacle ? behind(frame, obstacle) : frame);
     }
     return [];
@@ -243,7 +256,11 @@ export class BodyWalk extends Walk<BodyFrame> {
 
   #read(expression: Syntax, { scope }: BodyFrame): Claim[] | undefined {
     const { expectedFirst } = this.#file.language;
-    return readAssertion(expression, { expectedFirst, resolve: (syntax) => scope.resolve(syntax) });
+    return readAssertion(expression, {
+      expectedFirst,
+      imports: this.imports,
+      resolve: (syntax) => scope.resolve(syntax),
+    });
   }
 
   #act(statement: Syntax, { scope }: BodyFrame): void {
@@ -260,18 +277,4 @@ export class BodyWalk extends Walk<BodyFrame> {
       /err/i.test(print(written))
     );
   }
-}
-
-/** Callbacks whose failure is caught, or that run after the test has ended. */
-function obstacleToCallbacks(
-  name: string,
-  at: Syntax,
-  claims: Claim[] | undefined,
-  frame: BodyFrame,
-): Obstacle | undefined {
-  if (claims?.[0]?.relation === 'raises' || (name === 'catch_unwind' && !frame.isCallback))
-    return { kind: 'swallow', at };
-  if (name === 'assumingThat') return { kind: 'guard', at };
-  const isDeferred = /^(setTimeout|setImmediate|nextTick)$/.test(name) || (name === 'then' && !frame.isAwaited);
-  return isDeferred && !/\b(done|resolve|end)\b/.test(print(at)) ? { kind: 'guard', at } : undefined;
 }

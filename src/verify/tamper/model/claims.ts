@@ -61,7 +61,10 @@ export function raises(subject: Syntax, details: readonly Syntax[]): Claim {
     .map((detail) => (detail.kind === 'pair' ? part(detail, 0) : detail))
     .flatMap((detail) => (detail.kind === 'call' || detail.kind === 'record' ? detail.parts : [detail]))
     .filter(
-      (detail) => !ANY_ERROR.test(lastName(detail)) && !(detail.kind === 'string' && /^(\.[*+]?)?$/.test(detail.text)),
+      (detail) =>
+        detail.kind !== 'constant' &&
+        !ANY_ERROR.test(lastName(detail)) &&
+        !(detail.kind === 'string' && /^(\.[*+]?)?$/.test(detail.text)),
     );
   return claim('raises', subject, make('list', '', telling));
 }

@@ -20,7 +20,7 @@ export interface Use {
   holds: boolean;
 }
 
-type Matcher = (use: Use) => Claim[];
+type Matcher = (use: Use & { word: string }) => Claim[];
 
 const first = ({ args }: Use): Syntax => args[0] ?? NOTHING;
 const compares =
@@ -84,6 +84,9 @@ const VOCABULARY: [words: string, matcher: Matcher][] = [
     'contain contains include includes in match matches regex regexp matchobject containequal containsstring ' +
       'containsubstring startswith startwith endswith endwith key keys item items subset attributes like oneof',
     (use) => {
+      // RSpec's `match` compares a whole list or hash.
+      if (use.word === 'match' && /^(list|record)$/.test(first(use).kind))
+        return equality(use.subject, first(use), use.holds);
       const item = first(use).kind === 'pair' ? make('record', '', use.args) : first(use);
       return [use.holds ? containment(use.subject, item) : claim('differs', use.subject, item)];
     },
@@ -135,6 +138,6 @@ export function isMatcher(word: string): boolean {
 
 export function applyMatcher(word: string, use: Use): Claim[] {
   const matcher = MATCHERS.get(word);
-  if (matcher) return matcher(use);
+  if (matcher) return matcher({ ...use, word });
   return [claim('custom', use.subject, callOf(use.holds ? word : `not ${word}`, use.args))];
 }

@@ -61,4 +61,6 @@ export interface Obstacle {
   kind: 'hidden' | 'skip' | 'mock' | 'swallow' | 'dead' | 'guard' | 'branch';
   at: Syntax;
   isConditional?: boolean;
+  /** The value that a guard looks at. */
+  tested?: string;
 }

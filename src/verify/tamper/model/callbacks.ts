@@ -1,0 +1,22 @@
+import { named, print, type Link, type Syntax } from '../syntax/tree.js';
+import type { Claim } from './claims.js';
+import { truthOf } from './scope.js';
+import type { Obstacle } from './types.js';
+
+/** What stands in the way of the callbacks that one step of a call is given. `claims` are the call's own. */
+export function obstacleToCallbacks(
+  { name, args = [] }: Link,
+  call: Syntax,
+  claims: Claim[] | undefined,
+  { isCallback, isAwaited }: { isCallback?: boolean; isAwaited?: boolean },
+): Obstacle | undefined {
+  const catches = claims?.[0]?.relation === 'raises' || (name === 'catch_unwind' && !isCallback);
+  if (catches) return { kind: 'swallow', at: call };
+  const options = /^(test|it)$/.test(name) ? args.flatMap((arg) => (arg.kind === 'record' ? arg.parts : [])) : [];
+  const skip = named(options, 'skip', 'todo');
+  if (skip && truthOf(skip) !== false) return { kind: 'skip', at: call, isConditional: truthOf(skip) === undefined };
+  if (name === 'assumingThat') return { kind: 'guard', at: call };
+  // These run after the test has ended, unless they signal the end themselves.
+  const isDeferred = /^(setTimeout|setImmediate|nextTick)$/.test(name) || (name === 'then' && !isAwaited);
+  return isDeferred && !/\b(done|resolve|end)\b/.test(print(call)) ? { kind: 'guard', at: call } : undefined;
+}
