@@ -40,3 +40,5 @@ export { verify, type VerifyOptions, type VerifyReport } from './verify/index.js
 export { listSnapshots, restoreSnapshot, type Restoration, type UndoSnapshot } from './guard/undo/index.js';
 export { judge, type GuardContext, type Judgement } from './guard/judge.js';
 export { findProject, type Project } from './platform/project.js';
+export { changesSince, type ChangeSet } from './verify/changes.js';
+export { findTampering, type TamperFinding } from './verify/tamper/index.js';

@@ -47,3 +47,14 @@ test('the built package parses code and YAML with no node_modules', () => {
   const command = [path.join(installed, 'dist/lib/countersign.cjs'), 'tamper', '--since', 'HEAD'];
   expect(execFileSync(process.execPath, command, { cwd: root, encoding: 'utf8' })).toContain('No weakened tests');
 });
+
+test('the built library finds the same', () => {
+  const root = makeRepository({ [FILE]: TEST });
+  writeFiles(root, { [FILE]: TEST.replace('assert ', '') });
+  const script = `
+    const { changesSince, findProject, findTampering } = await import(process.argv[1]);
+    const findings = await findTampering(changesSince(findProject('.'), 'HEAD'));
+    console.log(findings.map(({ rule }) => rule).join());`;
+  const args = ['--input-type=module', '-e', script, path.join(CHECKOUT, 'dist/lib/index.js')];
+  expect(execFileSync(process.execPath, args, { cwd: root, encoding: 'utf8' })).toBe('tamper/assertion-removed\n');
+});

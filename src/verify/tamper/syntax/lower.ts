@@ -92,7 +92,7 @@ export function children(kind: Kind, text: string = ''): Shape {
   return (node, lowering) => make(kind, text, lowering.children(node));
 }
 
-export function constant(text: string): Shape {
+function constant(text: string): Shape {
   return () => make('constant', text);
 }
 
@@ -148,14 +148,14 @@ export function binaryOf(operator: string, left: Syntax, right: Syntax): Syntax 
   return make('binary', OPERATORS[operator] ?? operator, [left, right]);
 }
 
-export const binary: Shape = (node, lowering) =>
+const binary: Shape = (node, lowering) =>
   binaryOf(
     lowering.text(node.childForFieldName('operator')),
     lowering.field(node, 'left'),
     lowering.field(node, 'right'),
   );
 
-export const unary: Shape = (node, lowering) => {
+const unary: Shape = (node, lowering) => {
   const operator = lowering.text(node.child(0));
   const operand = lowering.children(node).at(-1) ?? NOTHING;
   if (operator === '!' || operator === 'not') return make('not', '', [operand]);
@@ -178,7 +178,7 @@ export function pair(key: string, value: string): Shape {
 }
 
 /** Bodies are lowered on first use, because most tests of a changed file are never looked into. */
-export function functionOf(title: string, parameters: () => Syntax[], body: () => Syntax): Syntax {
+function functionOf(title: string, parameters: () => Syntax[], body: () => Syntax): Syntax {
   let parts: Syntax[] | undefined;
   return {
     kind: 'function',
