@@ -19,6 +19,7 @@ const ON_DEMAND: Record<string, string> = {
   'stop-loop': 'src/session/stop/loop.ts',
   verify: 'src/verify/engine.ts',
   acp: 'src/hosts/driving/acp-client.ts',
+  errands: 'src/session/relay/errands.ts',
   ruling: 'src/session/ruling.ts',
   describe: 'src/secrets/describe.ts',
   inline: 'src/guard/inline/index.ts',

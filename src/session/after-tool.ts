@@ -7,12 +7,21 @@ import { recordAuthoring } from './authorship.js';
 import type { AfterToolEvent, Reply } from './events.js';
 import { callName, pendingWithId, type PendingCall } from './pending.js';
 import { recordHostAnswer } from './questions.js';
+import { requestsIn } from './relay/request.js';
 import type { Session } from './session.js';
 
 const TEXT_LIMIT = 500;
 
-/** Records the result, and compares what ran with what was judged and shown. */
 export async function afterTool(session: Session, event: AfterToolEvent): Promise<Reply> {
+  const reply = await recordResult(session, event);
+  const requests = requestsIn(event.output ?? '', callName(event));
+  if (requests.length === 0) return reply;
+  const { runErrands } = await import('./relay/errands.js');
+  return { ...reply, toAgent: [reply.toAgent, await runErrands(session, event, requests)].filter(Boolean).join('\n') };
+}
+
+/** Records the result, and compares what ran with what was judged and shown. */
+async function recordResult(session: Session, event: AfterToolEvent): Promise<Reply> {
   const { action, failed } = event;
   const call = callName(event);
   // The directory follows the command's own `cd`, so the one that it started in is used.

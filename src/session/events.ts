@@ -1,4 +1,5 @@
 import type { Action } from '../core/action.js';
+import type { Confinement } from '../platform/sandbox.js';
 
 /** What became of a question that the host put to its own approver, as the host's record shows it. */
 export type HostAnswer = 'accepted' | 'person-refused' | 'program-refused' | 'unanswered';
@@ -12,6 +13,8 @@ export interface Origin {
   command: string;
   /** Looks a call up in the host's own record. Undefined while that holds no outcome for it. */
   answerTo?(callId: string, subagent: string | undefined): HostAnswer | undefined;
+  /** For a host that sandboxes the agent's commands but not its hooks: the sandbox that is in force. */
+  sandbox?(): Confinement;
 }
 
 export interface ToolCall {
@@ -33,6 +36,8 @@ export interface AfterToolEvent extends Origin, ToolCall {
   type: 'after-tool';
   failed: boolean;
   durationMs?: number;
+  /** What a command printed, on a host whose sandbox makes commands relay their work to the hook. */
+  output?: string;
 }
 
 export interface StopEvent extends Origin {

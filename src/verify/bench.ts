@@ -23,6 +23,8 @@ export class Bench {
   /** Undefined where there is no baseline either. */
   readonly work: Work | undefined;
   readonly files: ProjectFiles;
+  /** False where the agent's sandbox keeps it from the network, which a check must not then reach for it. */
+  readonly hasNetwork: boolean;
   readonly #terms: RunTerms;
   readonly #runner: Runner;
   readonly #baselineFiles: ProjectFiles | undefined;
@@ -33,6 +35,7 @@ export class Bench {
     this.#terms = terms;
     this.#runner = new Runner(terms, () => this.treeDigest());
     this.policy = terms.policy;
+    this.hasNetwork = terms.sandbox === undefined || (terms.sandbox !== 'unreachable' && terms.sandbox.network);
     this.seen = observeWork(terms.project, start);
     this.work = attributed(this.seen);
     const { seen } = this;

@@ -5,10 +5,12 @@ import { messageOf } from '../core/errors.js';
 import { judge } from '../guard/judge.js';
 import type { Git } from '../platform/git.js';
 import type { Project } from '../platform/project.js';
+import { runConfined, type Confinement, type Sandbox } from '../platform/sandbox.js';
 import type { Policy } from '../policy/schema.js';
 import { maskSecrets } from '../secrets/mask.js';
 import type { Obstacle } from './checkers/ruling.js';
 import { prepareScratch, runCheck, type Check, type Receipt } from './checks/index.js';
+import { environmentFor } from './checks/environment.js';
 import type { Memory, RunName } from './memory.js';
 import { inScratchCopy } from './scratch.js';
 
@@ -18,6 +20,8 @@ export interface RunTerms {
   policy: Policy;
   /** Set in a hook, which has little time and runs outside the host's own permission prompts. */
   hook?: { trusted: boolean; budgetMs: number };
+  /** Set where the agent's commands are sandboxed and this process is not. */
+  sandbox?: Confinement;
   memory?: Memory;
   signal?: AbortSignal;
   onProgress?: (text: string) => void;
@@ -49,6 +53,9 @@ export interface NotRun {
 
 export type Run = Receipt | NotRun;
 
+const SANDBOX_START_MS = 20_000;
+const OUTSIDE_SANDBOX = "Run `countersign verify` outside the sandbox, with the person's approval";
+
 /** Runs each check at most once, if trust, the guard and the time left allow. Secrets in its receipts are masked. */
 export class Runner {
   /** Whether a command has run in the work tree. */
@@ -57,6 +64,7 @@ export class Runner {
   readonly #treeDigest: () => string;
   readonly #runs = new Map<string, Run>();
   #spentMs = 0;
+  #confinement: Promise<Confinement> | undefined;
 
   constructor(terms: RunTerms, treeDigest: () => string) {
     this.#terms = terms;
@@ -89,9 +97,15 @@ export class Runner {
     const timeoutMs = hook ? (hook.budgetMs - this.#spentMs) / (options.optional ? 2 : 1) : Infinity;
     if (timeoutMs <= (memory?.expectedMilliseconds(name) ?? 0)) return handBack(tooSlow);
 
+    const sandbox = await (this.#confinement ??= tryOut(this.#terms.sandbox, name.check));
+    if (sandbox === 'unreachable')
+      return handBack(`did not run, as a hook cannot enter the sandbox. ${OUTSIDE_SANDBOX}`);
+
     const startedAt = Date.now();
-    const run = await this.#execute(name, options, timeoutMs);
+    const run = await this.#execute(name, options, timeoutMs, sandbox);
     this.#spentMs += Date.now() - startedAt;
+    if (run.outcome === 'failed' && run.sandboxDenial !== undefined)
+      return handBack(`failed, perhaps only because of the sandbox ("${run.sandboxDenial}"). ${OUTSIDE_SANDBOX}`);
     if (run.outcome !== 'not-run') memory?.remember(name, { receipt: run, onRequest: !hook });
     return hook && run.outcome === 'timed-out' ? handBack(tooSlow) : run;
   }
@@ -106,27 +120,39 @@ export class Runner {
     return findings.find((found) => stops(found.decision))?.message ?? 'it cannot tell what the command does.';
   }
 
-  async #execute({ check, tree }: RunName, { scratch }: RunOptions, timeoutMs: number): Promise<Run> {
+  async #execute(
+    { check, tree }: RunName,
+    { scratch }: RunOptions,
+    timeoutMs: number,
+    sandbox: Sandbox | undefined,
+  ): Promise<Run> {
     const { project, signal, onProgress } = this.#terms;
     const place = [check.folder !== '.' && `in ${check.folder}`, scratch && `on ${scratch.label}`].filter(Boolean);
     onProgress?.(maskSecrets(['Running', check.command, ...place].join(' ')));
     if (!scratch) {
       this.touchedTree = true;
-      return masked(await runCheck(check, { root: project.root, timeoutMs, signal, treeDigest: tree }));
+      return masked(await runCheck(check, { root: project.root, timeoutMs, signal, sandbox, treeDigest: tree }));
     }
     const deadline = Date.now() + timeoutMs;
     try {
       return await inScratchCopy(scratch.git, scratch.tree, async (root) => {
-        const prepared = await prepareScratch(check, project.root, root);
+        const prepared = await prepareScratch(check, project.root, root, sandbox);
         // Git must not find a repository above the copy.
         const env = { ...prepared.env, GIT_CEILING_DIRECTORIES: path.dirname(root) };
-        const limits = { timeoutMs: Math.max(1, deadline - Date.now()), signal };
+        const limits = { timeoutMs: Math.max(1, deadline - Date.now()), signal, sandbox };
         return masked(await runCheck(prepared.check, { root, env, treeDigest: tree, ...limits }));
       });
     } catch (error) {
       return notRun(`A scratch copy of ${scratch.label} could not be set up: ${messageOf(error)}`);
     }
   }
+}
+
+/** A sandbox that cannot start would look like a check that fails. */
+async function tryOut(sandbox: Confinement, check: Check): Promise<Confinement> {
+  if (typeof sandbox !== 'object') return sandbox;
+  const options = { cwd: sandbox.folder, env: environmentFor(check), timeoutMs: SANDBOX_START_MS };
+  return (await runConfined('true', options, sandbox)).exitCode === 0 ? sandbox : 'unreachable';
 }
 
 /** A failure in the work tree is always run again, as its cause may lie outside the tree. A past tree cannot be repaired. */

@@ -4,7 +4,7 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { planAuthoring, recordAuthoring } from '../../src/session/authorship.js';
 import type { Reply } from '../../src/session/events.js';
-import { findStoredClaims, verifyInSession } from '../../src/session/stop/on-request.js';
+import { verifyOnRequest } from '../../src/session/stop/on-request.js';
 import { git, makeFolder, makeRepository, writeFiles } from '../support/world.js';
 import {
   beginSession,
@@ -25,8 +25,7 @@ const attemptOf = (reply: Reply) => /attempt (\d) of/.exec(reply.hold?.reason ??
 
 function runHandedBack({ session }: ReturnType<typeof beginSession>, reply: Reply) {
   const key = /countersign verify --claim-key (\w+)/.exec(reply.hold!.reason)![1]!;
-  const stored = findStoredClaims(session.project, key);
-  return verifyInSession(stored.session, stored.message, {});
+  return verifyOnRequest(session.project, undefined, { claimKey: key }, {});
 }
 
 function brokenByAgent(files: Record<string, string> = {}) {

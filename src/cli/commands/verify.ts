@@ -1,15 +1,14 @@
 import { Option, type Command } from 'commander';
 import { CountersignError } from '../../core/errors.js';
 import { EXIT_CODES } from '../../core/verdict.js';
-import { findProject, type Project } from '../../platform/project.js';
-import { writtenPolicy } from '../../policy/load.js';
+import { findProject } from '../../platform/project.js';
 import { renderVerification, verificationSarif } from '../../report/verify.js';
 import { writeReport } from '../../report/write.js';
-import { findSessions, type Session } from '../../session/session.js';
-import { findStoredClaims, verifyInSession } from '../../session/stop/on-request.js';
-import { readMessage } from '../../verify/claims/index.js';
-import { verify, type VerifyReport } from '../../verify/index.js';
+import { callingSession } from '../../session/caller.js';
+import { relayLine } from '../../session/relay/request.js';
+import { verifyOnRequest } from '../../session/stop/on-request.js';
 import { examples, print, printJson, tell } from '../output.js';
+import { handOver } from '../relay.js';
 
 interface Options {
   since?: string;
@@ -36,31 +35,18 @@ export function define(command: Command): void {
     .action(run);
 }
 
-async function run(claim: string | undefined, options: Options): Promise<void> {
-  const report = await reportOn(claim, options);
-  if (options.json) printJson(report);
-  else print(renderVerification(report));
-  if (options.sarif) writeReport(options.sarif, verificationSarif(report));
-  process.exitCode = EXIT_CODES[report.verdict];
-}
-
-async function reportOn(claim: string | undefined, { since, claimKey }: Options): Promise<VerifyReport> {
+async function run(claim: string | undefined, { since, claimKey, json, sarif }: Options): Promise<void> {
   const project = findProject(process.cwd());
-  if (claimKey !== undefined) {
-    if (claim !== undefined)
-      throw new CountersignError('usage', '--claim-key checks a stored claim. Leave out the text.');
-    const { session, message } = findStoredClaims(project, claimKey);
-    return verifyInSession(session, message, { onProgress: tell });
-  }
-  const session = since === undefined ? callingSession(project) : undefined;
-  if (!session) return verify(claim, { since, onProgress: tell });
-  // An untrusted session's policy has no commands, and whoever runs this means to run the project's own.
-  const policy = session.trust === 'untrusted' ? writtenPolicy(project) : session.policy;
-  const message = claim === undefined ? undefined : readMessage(claim);
-  return verifyInSession(session, message, { policy, onProgress: tell });
-}
+  const caller = callingSession(project);
+  const request = { claim, claimKey, since };
+  const relayed = relayLine(caller, { command: 'verify', json, ...request });
+  if (relayed && sarif)
+    throw new CountersignError('usage', "--sarif does not work inside the agent's sandbox. Use --json there.");
+  if (relayed) return handOver(relayed, json);
 
-function callingSession(project: Project): Session | undefined {
-  const id = process.env.CLAUDE_CODE_SESSION_ID;
-  return id ? findSessions(project).find((session) => session.id === id && session.baseline) : undefined;
+  const report = await verifyOnRequest(project, caller, request, { onProgress: tell });
+  if (json) printJson(report);
+  else print(renderVerification(report));
+  if (sarif) writeReport(sarif, verificationSarif(report));
+  process.exitCode = EXIT_CODES[report.verdict];
 }

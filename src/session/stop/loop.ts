@@ -33,7 +33,7 @@ export async function runLoop(session: Session, event: StopEvent, said: Message,
   if (withdrawn.length > 0) session.record(withdrawalOf(withdrawn));
   const hook = { trusted: session.trust !== 'untrusted', budgetMs: session.policy.verify.inline_budget * 1000 };
   const { verifyClaims } = await import('../../verify/engine.js');
-  const report = await verifyClaims({ ...inquiryOf(session, state, message), hook });
+  const report = await verifyClaims({ ...inquiryOf(session, state, message), hook, sandbox: event.sandbox?.() });
   const stop = { session, event, state, message, report };
 
   const isFalse = report.claims.some(({ verdict }) => verdict === 'fail');

@@ -4,7 +4,8 @@ import { digest } from '../../core/digest.js';
 import { CountersignError } from '../../core/errors.js';
 import type { Project } from '../../platform/project.js';
 import { readStored, writeStored } from '../../platform/stored.js';
-import type { Message } from '../../verify/claims/index.js';
+import { writtenPolicy } from '../../policy/load.js';
+import { readMessage, type Message } from '../../verify/claims/index.js';
 import type { Inquiry, VerifyReport } from '../../verify/engine.js';
 import { findSessions, type Session } from '../session.js';
 import { eventOf, inquiryOf } from './inquiry.js';
@@ -24,7 +25,7 @@ export function storeClaims(session: Session, message: Message): string {
   return key;
 }
 
-export function findStoredClaims(project: Project, key: string): { session: Session; message: Message } {
+function findStoredClaims(project: Project, key: string): { session: Session; message: Message } {
   const sessions = /^[\da-f]+$/.test(key) ? findSessions(project) : [];
   const session = sessions.find((each) => existsSync(claimFile(each, key)));
   const message = session && readStored<Message>(claimFile(session, key), VERSION);
@@ -33,14 +34,43 @@ export function findStoredClaims(project: Project, key: string): { session: Sess
   throw new CountersignError('usage', `No claim with the key "${key}" is stored for ${project.root}. ${cure}`);
 }
 
-/** Checks with no time limit. The session's next stop finds the receipts, for as long as the tree stays as it is. */
-export async function verifyInSession(
-  session: Session,
-  message: Message | undefined,
-  overrides: Partial<Pick<Inquiry, 'policy' | 'onProgress'>>,
+/** What `countersign verify` was asked: a claim in words, the key of stored ones, or neither for every check. */
+export interface VerifyRequest {
+  claim?: string;
+  claimKey?: string;
+  since?: string;
+}
+
+type Terms = Partial<Pick<Inquiry, 'policy' | 'onProgress' | 'sandbox'>>;
+
+/** Checks with no time limit, for a person or for the agent of `caller`. */
+export async function verifyOnRequest(
+  project: Project,
+  caller: Session | undefined,
+  { claim, claimKey, since }: VerifyRequest,
+  terms: Terms,
 ): Promise<VerifyReport> {
+  if (claimKey !== undefined) {
+    if (claim !== undefined)
+      throw new CountersignError('usage', '--claim-key checks a stored claim. Leave out the text.');
+    const stored = findStoredClaims(project, claimKey);
+    return verifyInSession(stored.session, stored.message, terms);
+  }
+  const message = claim === undefined ? undefined : readMessage(claim);
+  if (caller?.baseline && since === undefined) {
+    // An untrusted session's policy has no commands, and whoever runs this means to run the project's own.
+    const policy = caller.trust === 'untrusted' ? writtenPolicy(project) : caller.policy;
+    return verifyInSession(caller, message, { ...terms, policy });
+  }
   const { verifyClaims } = await import('../../verify/engine.js');
-  const report = await verifyClaims({ ...inquiryOf(session, readStopState(session), message), ...overrides });
+  const start = since === undefined ? { kind: 'head' as const } : { kind: 'revision' as const, revision: since };
+  return verifyClaims({ ...terms, project, policy: writtenPolicy(project), message, start });
+}
+
+/** The session's next stop finds the receipts, for as long as the tree stays as it is. */
+async function verifyInSession(session: Session, message: Message | undefined, terms: Terms): Promise<VerifyReport> {
+  const { verifyClaims } = await import('../../verify/engine.js');
+  const report = await verifyClaims({ ...inquiryOf(session, readStopState(session), message), ...terms });
   session.record(eventOf(report));
   return report;
 }

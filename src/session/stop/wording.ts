@@ -22,13 +22,10 @@ export function reasonToAgent(report: VerifyReport, { attempt, maxAttempts, veri
   const failed = claims.filter(({ verdict }) => verdict === 'fail');
   const doubted = claims.filter(({ verdict }) => verdict === 'suspect');
   const deferred = claims.filter(({ obstacle }) => obstacle === 'deferred');
-  const outputs = new Set(
-    failuresIn(report).map(({ command, excerpt }) => `Output of \`${command}\`:\n${indent(excerpt)}`),
-  );
 
   const parts = [`Countersign checked your last message (attempt ${attempt} of ${maxAttempts}).`];
   if (failed.length > 0) {
-    parts.push(capped(failed.map(claimLine)).join('\n'), ...outputs);
+    parts.push(capped(failed.map(claimLine)).join('\n'), ...outputsOf(report));
     parts.push(
       'Repair the cause without weakening the tests, or tell the person plainly what fails or what you could not ' +
         'finish, as in "One test still fails" or "I could not finish the task". ' +
@@ -52,6 +49,17 @@ export function failuresIn({ claims }: VerifyReport): Receipt[] {
   return receipts.filter(({ outcome }) => outcome === 'failed');
 }
 
+/** The result of a `verify` that the hook carried out for the agent. */
+export function reportToAgent(report: VerifyReport): string {
+  const { verdict, claims, findings } = report;
+  const lines = claims.length > 0 ? capped(claims.map(claimLine)) : ['The text makes no claim that can be checked.'];
+  return [
+    [`Result of countersign verify: ${verdict.toUpperCase()}`, ...lines].join('\n'),
+    ...outputsOf(report),
+    ...capped(findings.map(findingInFull)),
+  ].join('\n\n');
+}
+
 /** One line for each claim and finding. Undefined when there is none. */
 export function noticeToPerson({ claims, findings }: VerifyReport, lead: string): string | undefined {
   const lines = [...claims.filter(({ verdict }) => verdict !== 'pass').map(claimLine), ...findings.map(findingLine)];
@@ -62,6 +70,10 @@ export function noticeToPerson({ claims, findings }: VerifyReport, lead: string)
 export function untrustedNotice(command: string): string {
   const cure = `To let it run this project's checks: ${command} trust`;
   return `Countersign: the agent's claims are unproven, because this project is not trusted. ${cure}`;
+}
+
+function outputsOf(report: VerifyReport): Set<string> {
+  return new Set(failuresIn(report).map(({ command, excerpt }) => `Output of \`${command}\`:\n${indent(excerpt)}`));
 }
 
 function claimLine({ verdict, text, reason }: ClaimResult): string {

@@ -45,6 +45,6 @@ async function checkHere(claim: Claim, message: Message, bench: Bench): Promise<
     case 'pushed':
       return seen ? checkPushed(claim, seen) : noBaseline();
     case 'http':
-      return checkHttp(claim);
+      return bench.hasNetwork ? checkHttp(claim) : unproven("The agent's sandbox allows no request to it.");
   }
 }

@@ -40,6 +40,8 @@ export interface Receipt {
    * `compile`: the project's own code did not compile or load.
    */
   cause?: 'setup' | 'compile';
+  /** The words in a failure's output which suggest that the sandbox caused it. */
+  sandboxDenial?: string;
   durationMs: number;
   /** The first failures and the closing summary, without terminal escapes. Secrets in it are not masked. */
   excerpt: string;

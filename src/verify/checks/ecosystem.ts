@@ -1,3 +1,4 @@
+import type { Sandbox } from '../../platform/sandbox.js';
 import type { Check, CheckKind } from './check.js';
 import type { Folder } from './folder.js';
 
@@ -53,6 +54,8 @@ export interface ScratchCopy {
   /** Both are absolute, with symbolic links resolved. */
   root: string;
   scratchRoot: string;
+  /** Where any program that the preparation needs must run. */
+  sandbox?: Sandbox;
   /** The ecosystem's project folders and those above them, relative to either root. */
   folders: readonly string[];
 }

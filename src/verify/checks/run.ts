@@ -2,11 +2,13 @@ import { existsSync, realpathSync } from 'node:fs';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { stripVTControlCharacters } from 'node:util';
-import { runProcess, type ProcessOptions } from '../../platform/process.js';
+import type { ProcessOptions } from '../../platform/process.js';
+import { runConfined, type Sandbox } from '../../platform/sandbox.js';
 import type { Check, Receipt } from './check.js';
 import { environmentFor } from './environment.js';
 import { excerptOf } from './excerpt.js';
 import { causeOf, outcomeOf } from './outcome.js';
+import { SANDBOX_DENIAL } from './signs.js';
 import { readSummary } from './summaries/index.js';
 
 export interface RunOptions extends Pick<ProcessOptions, 'signal' | 'onOutput'> {
@@ -16,6 +18,7 @@ export interface RunOptions extends Pick<ProcessOptions, 'signal' | 'onOutput'> 
   treeDigest?: string;
   /** Added to our own environment. */
   env?: NodeJS.ProcessEnv;
+  sandbox?: Sandbox;
 }
 
 const MAX_FAILED_TESTS = 1000;
@@ -24,7 +27,7 @@ const LONG_LINE = /^(.{1000}).+$/gm;
 
 /** Runs a check and says what it showed. A run that `signal` stopped is `timed-out`: it has no verdict. */
 export async function runCheck(check: Check, options: RunOptions): Promise<Receipt> {
-  const { root, treeDigest, env, ...control } = options;
+  const { root, treeDigest, env, sandbox, ...control } = options;
   const { kind, command, folder } = check;
   const known = { kind, command, folder, ...(treeDigest !== undefined && { treeDigest }) };
   const cwd = path.join(root, folder);
@@ -35,11 +38,12 @@ export async function runCheck(check: Check, options: RunOptions): Promise<Recei
 
   const places = [realpathSync.native(cwd), path.resolve(cwd)];
   const startedAt = Date.now();
-  const result = await runProcess(command, { ...control, cwd, env: environmentFor(check, env) });
+  const result = await runConfined(command, { ...control, cwd, env: environmentFor(check, env) }, sandbox);
   const run = { cwd, startedAt, output: plainText(result.output, places) };
   const summary = kind === 'tests' ? readSummary(run, check.runner) : undefined;
   const outcome = outcomeOf(check, { ...result, output: run.output }, summary);
   const cause = outcome === 'failed' ? causeOf(run) : undefined;
+  const sandboxDenial = sandbox && outcome === 'failed' ? SANDBOX_DENIAL.exec(run.output)?.[0] : undefined;
   return {
     ...known,
     exitCode: result.exitCode,
@@ -47,6 +51,7 @@ export async function runCheck(check: Check, options: RunOptions): Promise<Recei
     ...(summary?.counts && !summary.passedUncounted && { counts: summary.counts }),
     failedTests: outcome === 'passed' ? [] : [...new Set(summary?.failedTests)].sort().slice(0, MAX_FAILED_TESTS),
     ...(cause && { cause }),
+    ...(sandboxDenial && { sandboxDenial }),
     durationMs: result.durationMs,
     excerpt: excerptOf(run.output, outcome, summary?.details),
   };

@@ -1,6 +1,7 @@
 import { cpSync, existsSync, realpathSync } from 'node:fs';
 import path from 'node:path';
 import { CountersignError } from '../../core/errors.js';
+import type { Sandbox } from '../../platform/sandbox.js';
 import type { Check } from './check.js';
 import { ECOSYSTEMS } from './ecosystems/index.js';
 import { filesOnDisk } from './files.js';
@@ -16,6 +17,7 @@ export async function prepareScratch(
   check: Check,
   root: string,
   scratchRoot: string,
+  sandbox?: Sandbox,
 ): Promise<{ check: Check; env: Record<string, string> }> {
   const roots = { root: realpathSync.native(root), scratchRoot: realpathSync.native(scratchRoot) };
   if (roots.root === roots.scratchRoot) throw new CountersignError('usage', `${root} cannot be its own scratch copy.`);
@@ -35,7 +37,7 @@ export async function prepareScratch(
     };
     supply(needs.link, link);
     supply(needs.copy, (from, to) => cpSync(from, to, { dereference: true, recursive: true }));
-    Object.assign(env, await needs.prepare?.({ ...roots, check, folders }));
+    Object.assign(env, await needs.prepare?.({ ...roots, check, folders, sandbox }));
   }
   const offline = invocationIn(check.command)?.runner.offlineFlag;
   return { check: offline ? { ...check, command: `${check.command} ${offline}` } : check, env };

@@ -65,3 +65,7 @@ export const ASSERTION: Sign = [
   /^test result: FAILED/m, // cargo
   /^ *(\d+\) )?Failure:$|^ +expected: /m, // minitest, rspec
 ];
+
+/** How programs report a write, a connection or a name lookup that a sandbox refused. */
+export const SANDBOX_DENIAL: RegExp =
+  /\b(EPERM|EROFS|EAI_AGAIN|ENETUNREACH)\b|[Oo]peration not permitted|[Rr]ead-only file system|failure in name resolution/;

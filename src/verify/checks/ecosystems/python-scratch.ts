@@ -1,6 +1,6 @@
 import { existsSync, mkdtempSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { runProcess } from '../../../platform/process.js';
+import { runConfined } from '../../../platform/sandbox.js';
 import type { ScratchCopy } from '../ecosystem.js';
 import { environmentFor } from '../environment.js';
 
@@ -62,10 +62,10 @@ export async function redirectImports(copy: ScratchCopy): Promise<Record<string,
 }
 
 /** Poetry finds a project's environment by the project's path, and would make an empty one for the copy. */
-async function poetryEnvironment({ check, root }: ScratchCopy): Promise<Record<string, string>> {
+async function poetryEnvironment({ check, root, sandbox }: ScratchCopy): Promise<Record<string, string>> {
   if (!/\bpoetry run\b/.test(`${check.command} ${check.script}`)) return {};
   const options = { cwd: path.join(root, check.folder), env: environmentFor(check), timeoutMs: POETRY_TIMEOUT_MS };
-  const { output } = await runProcess(['poetry', 'env', 'info', '--path'], options);
+  const { output } = await runConfined('poetry env info --path', options, sandbox);
   const found = output.split(/\r?\n/).find((line) => path.isAbsolute(line) && existsSync(line));
   return found === undefined ? { POETRY_VIRTUALENVS_CREATE: 'false' } : { VIRTUAL_ENV: found };
 }
