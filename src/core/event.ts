@@ -35,7 +35,8 @@ export interface ResultEvent {
   call: string;
   digest: string;
   tool: string;
-  failed: boolean;
+  /** Absent where the host does not show it. */
+  failed?: boolean;
   /** What ran, when that is not what was judged and shown. */
   changed?: string;
 }

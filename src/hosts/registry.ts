@@ -1,5 +1,6 @@
 import { CountersignError } from '../core/errors.js';
 import { claudeCode } from './claude-code/index.js';
+import { codex } from './codex/index.js';
 import { copilot } from './copilot/index.js';
 import { gemini } from './gemini/index.js';
 import type { Host } from './host.js';
@@ -7,6 +8,7 @@ import type { Host } from './host.js';
 export const HOSTS: readonly Host[] = [
   // One line each, so that additions merge cleanly.
   claudeCode,
+  codex,
   gemini,
   copilot,
 ];

@@ -34,7 +34,8 @@ export interface BeforeToolEvent extends Origin, ToolCall {
 
 export interface AfterToolEvent extends Origin, ToolCall {
   type: 'after-tool';
-  failed: boolean;
+  /** Undefined where the host does not show it. */
+  failed: boolean | undefined;
   durationMs?: number;
   /** What a command printed, on a host whose sandbox makes commands relay their work to the hook. */
   output?: string;

@@ -1,0 +1,19 @@
+import * as v from 'valibot';
+import type { Action } from '../../core/action.js';
+import { patchOperations } from '../apply-patch.js';
+import { checked, Name } from '../payload.js';
+import { mcpAction, RawInput, tableAction, tool, type ToolTable } from '../tool-table.js';
+
+const TOOLS: ToolTable = {
+  // Codex calls its shell Bash everywhere.
+  Bash: tool({ command: v.string() }, ({ command }) => [
+    { kind: 'shell', command, dialect: process.platform === 'win32' ? 'powershell' : 'bash' },
+  ]),
+  apply_patch: tool({ command: v.string() }, ({ command }) => patchOperations(command)),
+  view_image: tool({ path: Name }, ({ path }) => [{ kind: 'read', path }]),
+};
+
+export function toAction(name: string, input: unknown, cwd: string): Action {
+  if (Object.hasOwn(TOOLS, name)) return tableAction(TOOLS, name, checked(RawInput, input, 'tool_input'), cwd);
+  return mcpAction(name, input, cwd) ?? { tool: name, input, cwd, operations: [] };
+}

@@ -1,0 +1,151 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import path from 'node:path';
+import { fileURLToPath } from 'node:url';
+import type { PastCall, PastEntry, PastOutcome, Transcript } from '../../audit/sources/transcript.js';
+import { shellAction, type Action, type Operation } from '../../core/action.js';
+import { shellQuote } from '../../core/text.js';
+import { ifPresent, linesOf } from '../../platform/files.js';
+import type { Transcripts } from '../host.js';
+import { codexHome } from './places.js';
+import { parseRow, type Item, type Row } from './rollout.js';
+import { toAction } from './tools.js';
+
+export const transcripts: Transcripts = {
+  folder: () => path.join(codexHome(), 'sessions'),
+  find: () =>
+    ['archived_sessions', 'sessions'].flatMap((name) => {
+      const folder = path.join(codexHome(), name);
+      const names = ifPresent(() => readdirSync(folder, { recursive: true, encoding: 'utf8' })) ?? [];
+      return names.flatMap((file) => (file.endsWith('.jsonl') ? path.join(folder, file) : [])).sort();
+    }),
+  read,
+};
+
+function read(file: string): Transcript {
+  const story = new Story();
+  const damagedLines: number[] = [];
+  for (const { number: line, text, ended } of linesOf(readFileSync(file))) {
+    if (text.trim() === '') continue;
+    try {
+      story.add(JSON.parse(text.trim()) as Row, line);
+    } catch {
+      if (ended) damagedLines.push(line);
+    }
+  }
+  const id = path.basename(file, '.jsonl').replace(/^rollout-[\d-]+T\d\d-\d\d-\d\d-/, '');
+  return { host: 'codex', id, file, entries: story.entries, damagedLines };
+}
+
+/** Gathers a rollout's rows into entries. */
+class Story {
+  readonly entries: PastEntry[] = [];
+  /** Outside code mode, the model's own calls. They stand in where Codex writes no item. */
+  readonly #proposed = new Map<string | undefined, PastCall>();
+  #cwd = '/';
+  /** The agent's latest words. They ended its turn unless a call follows. */
+  #message: PastEntry | undefined;
+
+  add({ type, timestamp: at, payload = {} }: Row, line: number): void {
+    if (type === 'session_meta' || type === 'turn_context') this.#cwd = payload.cwd ?? this.#cwd;
+    switch (payload.type ?? '') {
+      case 'task_started':
+        this.entries.push({ type: 'prompt', line, at });
+        return;
+      case 'task_complete':
+        return this.#endTurn();
+      case 'turn_aborted':
+        this.#message = undefined;
+        this.entries.push({ type: 'interrupt', line, at });
+        return;
+      case 'function_call':
+        if (payload.name === 'exec_command') this.#propose(payload.call_id ?? '', payload.arguments ?? '', line, at);
+        return;
+      case 'function_call_output': {
+        const call = this.#proposed.get(payload.call_id);
+        if (call) call.outcome ??= outcomeInText(typeof payload.output === 'string' ? payload.output : '', line);
+        return;
+      }
+      case 'item_completed': {
+        const startedAt = payload.started_at_ms ? new Date(payload.started_at_ms).toISOString() : at;
+        return this.#addItem(payload.item ?? {}, line, startedAt);
+      }
+    }
+  }
+
+  #propose(id: string, input: string, line: number, at: string | undefined): void {
+    // A model may write arguments that are not JSON, which Codex refuses.
+    const { cmd, workdir } = (parseRow(input) ?? {}) as { cmd?: unknown; workdir?: unknown };
+    if (typeof cmd !== 'string') return;
+    const cwd = path.resolve(this.#cwd, typeof workdir === 'string' ? workdir : '.');
+    const call: PastCall = { type: 'call', line, at, id, action: shellAction(cmd, cwd) };
+    this.#proposed.set(id, call);
+    this.entries.push(call);
+  }
+
+  #addItem(item: Item, line: number, at: string | undefined): void {
+    // A stop hook's feedback is no prompt, but it shows that the message before it was meant as the last.
+    if (item.type === 'HookPrompt') return this.#endTurn();
+    if (item.type === 'AgentMessage') {
+      this.#message = { type: 'message', line, at, text: (item.content ?? []).map(({ text }) => text).join('\n') };
+      return;
+    }
+    const action = actionOf(item, this.#cwd);
+    if (!action) return;
+    const outcome = outcomeOf(item, line);
+    const proposed = this.#proposed.get(item.id);
+    if (proposed) {
+      Object.assign(proposed, { action, outcome });
+      return;
+    }
+    // An item is written when its call ends, which may be after an interrupt that it began before.
+    const before = this.entries.findLastIndex((entry) => (entry.at ?? '') <= (at ?? ''));
+    this.entries.splice(before + 1, 0, { type: 'call', line, at, id: item.id ?? '', action, outcome });
+  }
+
+  #endTurn(): void {
+    const message = this.#message;
+    if (message && (this.entries.at(-1)?.at ?? '') <= (message.at ?? '')) this.entries.push(message);
+    this.#message = undefined;
+  }
+}
+
+function actionOf(item: Item, cwd: string): Action | undefined {
+  switch (item.type) {
+    case 'CommandExecution':
+      // What the person typed after a `!` is not the agent's doing.
+      if (item.source === 'user_shell') return undefined;
+      return toAction('Bash', { command: commandLine(item.command ?? []) }, item.cwd ? fileURLToPath(item.cwd) : cwd);
+    case 'FileChange': {
+      const operations = Object.entries(item.changes ?? {}).flatMap(([file, { type, move_path }]) =>
+        [file, move_path ?? []]
+          .flat()
+          .map((each): Operation => ({ kind: type === 'delete' ? type : 'write', path: each })),
+      );
+      return { tool: 'apply_patch', input: item.changes, cwd, operations };
+    }
+    case 'McpToolCall':
+      return toAction(`mcp__${item.server}__${item.tool}`, item.arguments ?? {}, cwd);
+    default:
+      return undefined;
+  }
+}
+
+/** The command as the model wrote it, without the shell that Codex wraps around it. */
+function commandLine(words: string[]): string {
+  return /^-(l?c|Command)$/.test(words.at(-2) ?? '') ? (words.at(-1) ?? '') : words.map(shellQuote).join(' ');
+}
+
+/** A yes leaves no record, so a call that ran cannot be told from one that needed none. */
+function outcomeOf({ status, aggregated_output: output = '' }: Item, line: number): PastOutcome {
+  const ran = status !== 'declined';
+  return { line, ran, failed: status === 'failed', output, decidedBy: ran ? 'host-rule' : 'approver', changed: false };
+}
+
+/** From what the model was told. Only the lines above the command's own output are Codex's. */
+function outcomeInText(text: string, line: number): PastOutcome {
+  const [head = '', ...rest] = text.split('\nOutput:\n');
+  const exitCode = /^Process exited with code (-?\d+)$/m.exec(head)?.[1];
+  const ran = rest.length > 0 && /^(Chunk ID|Wall time):/.test(head);
+  const failed = ran && exitCode !== undefined && exitCode !== '0';
+  return { line, ran, failed, output: rest.join('\n'), decidedBy: 'host-rule', changed: false };
+}
