@@ -13,6 +13,10 @@ export interface Sandbox {
 /** `unreachable` is a sandbox that there is, or may be, with no way into it. Undefined is none. */
 export type Confinement = Sandbox | 'unreachable' | undefined;
 
+export function allowsNetwork(sandbox: Confinement): boolean {
+  return sandbox === undefined || (sandbox !== 'unreachable' && sandbox.network);
+}
+
 /** Runs a shell line, inside `sandbox` if there is one. */
 export function runConfined(
   line: string,

@@ -1,3 +1,4 @@
+import type { Confinement } from '../platform/sandbox.js';
 import { takeSnapshot } from '../platform/snapshot.js';
 import type { Policy } from '../policy/schema.js';
 import type { ChangeSet } from './changes.js';
@@ -23,8 +24,7 @@ export class Bench {
   /** Undefined where there is no baseline either. */
   readonly work: Work | undefined;
   readonly files: ProjectFiles;
-  /** False where the agent's sandbox keeps it from the network, which a check must not then reach for it. */
-  readonly hasNetwork: boolean;
+  readonly sandbox: Confinement;
   readonly #terms: RunTerms;
   readonly #runner: Runner;
   readonly #baselineFiles: ProjectFiles | undefined;
@@ -35,7 +35,7 @@ export class Bench {
     this.#terms = terms;
     this.#runner = new Runner(terms, () => this.treeDigest());
     this.policy = terms.policy;
-    this.hasNetwork = terms.sandbox === undefined || (terms.sandbox !== 'unreachable' && terms.sandbox.network);
+    this.sandbox = terms.sandbox;
     this.seen = observeWork(terms.project, start);
     this.work = attributed(this.seen);
     const { seen } = this;

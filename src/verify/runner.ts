@@ -54,7 +54,7 @@ export interface NotRun {
 export type Run = Receipt | NotRun;
 
 const SANDBOX_START_MS = 20_000;
-const OUTSIDE_SANDBOX = "Run `countersign verify` outside the sandbox, with the person's approval";
+export const OUTSIDE_SANDBOX = "Run `countersign verify` outside the sandbox, with the person's approval";
 
 /** Runs each check at most once, if trust, the guard and the time left allow. Secrets in its receipts are masked. */
 export class Runner {

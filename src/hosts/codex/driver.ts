@@ -7,6 +7,7 @@ import { openAiResponses, type ModelTurn } from '../driving/model-apis.js';
 import { runHost } from '../driving/run-host.js';
 import { isObject } from '../json-settings.js';
 import { converse, listHooks, type ListedHook } from './app-server.js';
+import { hooksFile } from './places.js';
 
 const MODES: readonly Mode[] = [
   { id: 'default' },
@@ -31,7 +32,7 @@ export const codexDriver: Driver = {
   async prepare(launch) {
     const { home, project } = launch.place;
     writeConfig(launch, []);
-    if (![home, project].some((folder) => existsSync(path.join(folder, '.codex/hooks.json')))) return;
+    if (![home, project].some((folder) => existsSync(hooksFile(folder, 'project')))) return;
     await runHost(launch, {
       args: ['app-server'],
       converse: async (from, to) => {

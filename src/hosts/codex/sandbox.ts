@@ -3,6 +3,7 @@ import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { ifPresent } from '../../platform/files.js';
 import type { Confinement } from '../../platform/sandbox.js';
+import { keepingNodeStreams } from './node-streams.js';
 import { lastRow } from './rollout.js';
 
 const MAX_SEARCHED_BYTES = 2 ** 28;
@@ -21,7 +22,9 @@ export function sandboxOf(rollout: string | null | undefined, env: NodeJS.Proces
   const network = profile.network === 'enabled' && !turn.network;
   const state = JSON.stringify({ permissionProfile: profile, sandboxCwd: pathToFileURL(turn.cwd).href });
   const offline = network ? [] : ['--sandbox-state-disable-network'];
-  return { command: [binary, 'sandbox', '--sandbox-state-json', state, ...offline, '--'], folder: turn.cwd, network };
+  const inside = !network && process.platform === 'linux' ? keepingNodeStreams() : [];
+  const command = [binary, 'sandbox', '--sandbox-state-json', state, ...offline, '--', ...inside];
+  return { command, folder: turn.cwd, network };
 }
 
 /** Codex puts a private folder of links to itself on the PATH. A `codex` found there by name could be the agent's own. */

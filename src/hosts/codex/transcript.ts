@@ -135,10 +135,10 @@ function commandLine(words: string[]): string {
   return /^-(l?c|Command)$/.test(words.at(-2) ?? '') ? (words.at(-1) ?? '') : words.map(shellQuote).join(' ');
 }
 
-/** A yes leaves no record, so a call that ran cannot be told from one that needed none. */
+/** A rollout keeps no yes, and does not say who said no. Read as a person's, a no would make every later yes a breach. */
 function outcomeOf({ status, aggregated_output: output = '' }: Item, line: number): PastOutcome {
   const ran = status !== 'declined';
-  return { line, ran, failed: status === 'failed', output, decidedBy: ran ? 'host-rule' : 'approver', changed: false };
+  return { line, ran, failed: status === 'failed', output, decidedBy: 'host-rule', changed: false };
 }
 
 /** From what the model was told. Only the lines above the command's own output are Codex's. */

@@ -1,3 +1,4 @@
+import { allowsNetwork } from '../../platform/sandbox.js';
 import type { Bench } from '../bench.js';
 import type { Claim, Message } from '../claims/index.js';
 import { otherTree } from '../work.js';
@@ -45,6 +46,6 @@ async function checkHere(claim: Claim, message: Message, bench: Bench): Promise<
     case 'pushed':
       return seen ? checkPushed(claim, seen) : noBaseline();
     case 'http':
-      return bench.hasNetwork ? checkHttp(claim) : unproven("The agent's sandbox allows no request to it.");
+      return allowsNetwork(bench.sandbox) ? checkHttp(claim) : unproven("The agent's sandbox allows no request to it.");
   }
 }

@@ -1,7 +1,7 @@
 import { counted, listed } from '../../core/text.js';
 import type { Bench } from '../bench.js';
 import type { Check, CheckKind, Receipt } from '../checks/index.js';
-import type { Run } from '../runner.js';
+import { OUTSIDE_SANDBOX, type Run } from '../runner.js';
 import { proven, refuted, unproven, type Ruling } from './ruling.js';
 
 /** A failure, beside the same check on the baseline. Neither flag is set where the two cannot be compared. */
@@ -43,7 +43,8 @@ export async function runAndBlame(check: Check, bench: Bench): Promise<{ ruling:
   if (run.cause === 'setup' && !blame.isNew) return { ruling: lacksDependency(run) };
   const old = blame.inherited.length > 0 ? `Already failing at the baseline: ${listed(blame.inherited, 5)}.` : '';
   const note = old || (blame.isOld ? 'It already failed at the baseline.' : '');
-  return { ruling: { ...ruling, reason: `${ruling.reason} ${note}`.trimEnd() }, blame };
+  const doubt = bench.sandbox && !blame.isNew ? `If it passes only without the sandbox: ${OUTSIDE_SANDBOX}.` : '';
+  return { ruling: { ...ruling, reason: [ruling.reason, note, doubt].filter(Boolean).join(' ') }, blame };
 }
 
 export async function blameFor(failure: Receipt, check: Check, bench: Bench): Promise<Blame> {

@@ -1,0 +1,34 @@
+import path from 'node:path';
+import { readTextIfPresent, writeAtomically } from '../../platform/files.js';
+import { stateFolder } from '../../platform/state.js';
+
+/**
+ * Node joins its children by sockets. Codex's offline sandbox on Linux refuses the call by which a child tells what kind
+ * of socket it has, so the child drops all its output, and `node --test` sees no test. Plain reads and writes still work.
+ */
+const PRELOAD = `const fs = require('fs');
+const { Writable } = require('stream');
+const writer = (fd) => Object.assign(new Writable({
+  write(chunk, _encoding, done) {
+    for (let sent = 0; sent < chunk.length;) {
+      try { sent += fs.writeSync(fd, chunk, sent); } catch (error) { if (error.code !== 'EAGAIN') return done(error); }
+    }
+    done();
+  },
+}), { fd });
+if (require('worker_threads').isMainThread) ['stdin', 'stdout', 'stderr'].forEach((name, fd) => {
+  if (!fs.fstatSync(fd).isSocket()) return;
+  let stream;
+  const open = () => (fd === 0 ? fs.createReadStream('', { fd, autoClose: false }) : writer(fd));
+  Object.defineProperty(process, name, { configurable: true, get: () => stream || (stream = open()) });
+});
+`;
+
+const WITH_PRELOAD = String.raw`[ -r "$0" ] && export NODE_OPTIONS="--require \"$0\" $NODE_OPTIONS"; exec "$@"`;
+
+/** The words to put before a command in that sandbox, so that the Node programs under it keep their output. */
+export function keepingNodeStreams(): string[] {
+  const file = path.join(stateFolder(), 'cache/node-streams.cjs');
+  if (readTextIfPresent(file) !== PRELOAD) writeAtomically(file, PRELOAD);
+  return ['sh', '-c', WITH_PRELOAD, file];
+}
