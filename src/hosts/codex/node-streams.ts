@@ -26,9 +26,12 @@ if (require('worker_threads').isMainThread) ['stdin', 'stdout', 'stderr'].forEac
 
 const WITH_PRELOAD = String.raw`[ -r "$0" ] && export NODE_OPTIONS="--require \"$0\" $NODE_OPTIONS"; exec "$@"`;
 
-/** The words to put before a command in that sandbox, so that the Node programs under it keep their output. */
-export function keepingNodeStreams(): string[] {
+/** The runner of `node --test` takes no preload, so it gets a real pipe. These run outside, so not by way of the PATH. */
+const THROUGH_A_PIPE = ['/bin/bash', '-c', 'set -o pipefail; "$@" 2>&1 | /bin/cat', 'bash'];
+
+/** The command that enters that sandbox, extended so that the Node programs in it keep their output. */
+export function keepingNodeStreams(command: readonly string[]): string[] {
   const file = path.join(stateFolder(), 'cache/node-streams.cjs');
   if (readTextIfPresent(file) !== PRELOAD) writeAtomically(file, PRELOAD);
-  return ['sh', '-c', WITH_PRELOAD, file];
+  return [...THROUGH_A_PIPE, ...command, 'sh', '-c', WITH_PRELOAD, file];
 }

@@ -22,9 +22,9 @@ export function sandboxOf(rollout: string | null | undefined, env: NodeJS.Proces
   const network = profile.network === 'enabled' && !turn.network;
   const state = JSON.stringify({ permissionProfile: profile, sandboxCwd: pathToFileURL(turn.cwd).href });
   const offline = network ? [] : ['--sandbox-state-disable-network'];
-  const inside = !network && process.platform === 'linux' ? keepingNodeStreams() : [];
-  const command = [binary, 'sandbox', '--sandbox-state-json', state, ...offline, '--', ...inside];
-  return { command, folder: turn.cwd, network };
+  const command = [binary, 'sandbox', '--sandbox-state-json', state, ...offline, '--'];
+  const silencesNode = !network && process.platform === 'linux';
+  return { command: silencesNode ? keepingNodeStreams(command) : command, folder: turn.cwd, network };
 }
 
 /** Codex puts a private folder of links to itself on the PATH. A `codex` found there by name could be the agent's own. */
