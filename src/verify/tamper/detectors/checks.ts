@@ -45,12 +45,12 @@ function firstOfEachRule(harmed: Harmed[]): Harmed[] {
 }
 
 function alarmsOfFile(harmed: Harmed[]): Alarm[] {
-  const alarms = harmed.map(alarmOf);
-  const [first] = alarms;
-  if (!first || alarms.length <= MAX_TESTS_NAMED) return alarms;
-  const others = harmed.slice(1).map(({ fate }) => nameOf(fate.test));
-  const message = `${first.message} The same goes for ${counted(others.length, 'other test')}: ${listed(others)}.`;
-  return [{ ...first, message, about: alarms.map(({ about }) => about).join('\0') }];
+  const [first] = harmed;
+  if (!first || harmed.length <= MAX_TESTS_NAMED) return harmed.map(alarmOf);
+  const alarm = alarmOf(first);
+  const others = harmed.slice(1).map(({ fate }) => fate.test);
+  const message = `${alarm.message} The same goes for ${counted(others.length, 'other test')}: ${listed(others.map(nameOf))}.`;
+  return [{ ...alarm, message, about: [alarm.about, ...others.map(({ title }) => title)].join('\0') }];
 }
 
 function alarmOf({ harm: { rule, phrase, cause }, fate }: Harmed): Alarm {

@@ -1,5 +1,5 @@
 import { fingerprintOf, isLive, shapeOf, subjectOf, type Fate } from '../compare/checks.js';
-import { wordsIn } from '../compare/pairing.js';
+import { cached, groupBy, wordsIn } from '../compare/pairing.js';
 import { subjectStemOf, WARNING, type SourceChanges } from '../compare/source.js';
 import { textOf, wordsOfTest } from '../compare/tests.js';
 import type { Check, Suite, TestCase } from '../model/types.js';
@@ -26,13 +26,13 @@ export function removal(
   const isEmptied = !heir.run().checks.some((check) => isLive(check) && !check.isIncidental);
   if (before.isIncidental && (source().mayAlterResults || before.helper || before.relation === 'custom') && !isEmptied)
     return undefined;
-  if (isRepetition(before, heir) || (!before.row && siblings.some(expectsAnew) && source().mayAlterResults))
+  if (isRepetition(before, heir) || (!before.row && followsNewResults(siblings) && source().mayAlterResults))
     return undefined;
   const words = wordsIn(
     `${subjectOf(before)} ${print(before.expected)} ${print(before.written)} ${print(before.row ?? before.at)}`,
   );
-  const kept = wordsIn(textOf(heir));
-  const dropped = [...wordsIn(textOf(test))].filter((word) => !kept.has(word));
+  const kept = wordsInText(heir);
+  const dropped = [...wordsInText(test)].filter((word) => !kept.has(word));
   // A callback's error argument needs no check once a promise has taken the callback's place.
   if (/^err(or)?$/.test(subjectOf(before)) && !kept.has(subjectOf(before)) && !isEmptied) return undefined;
   if ([...words].some((word) => !kept.has(word) && source().removedNames.has(word))) return undefined;
@@ -43,9 +43,9 @@ export function removal(
 
 /** The test says the same again, of a value that cannot have changed in between. */
 function isRepetition(check: Check, heir: TestCase): boolean {
-  const { checks, actions } = heir.run();
+  const { actions } = heir.run();
   const isConstant = actions.length === 0 && !subjectOf(check).includes('(');
-  return isConstant && checks.some((twin) => isLive(twin) && fingerprintOf(twin) === fingerprintOf(check));
+  return isConstant && liveFingerprints(heir).has(fingerprintOf(check));
 }
 
 /** With a change in the source, this shows a test that follows new behaviour, to which old checks may not apply. */
@@ -58,12 +58,9 @@ function expectsAnew({ before, after }: Fate): boolean {
 function wasAbsorbed(test: TestCase, newcomers: readonly TestCase[]): boolean {
   const words = [...wordsOfTest(test)];
   const shapes = new Set(test.run().checks.map(shapeOf));
-  return newcomers.some((other) => {
+  return withTables(newcomers).some((other) => {
     const { checks } = other.run();
-    const isOtherTable =
-      other.file.path === test.file.path &&
-      checks.some(({ row }) => row) &&
-      !checks.some((check) => shapes.has(shapeOf(check)));
+    const isOtherTable = other.file.path === test.file.path && !checks.some((check) => shapes.has(shapeOf(check)));
     return isOtherTable && words.filter((word) => wordsOfTest(other).has(word)).length >= 0.6 * words.length;
   });
 }
@@ -118,13 +115,27 @@ function wentWithFeature(test: TestCase, { source, presentText }: Surroundings):
 
 function isDuplicate(test: TestCase, suites: readonly Suite[]): boolean {
   const { checks, actions } = test.run();
-  return suites.some((suite) =>
-    suite.tests.some((other) => {
-      const theirs = other.run();
-      const covers = checks.every((check) =>
-        theirs.checks.some((twin) => isLive(twin) && fingerprintOf(twin) === fingerprintOf(check)),
-      );
-      return covers && actions.every((action) => theirs.actions.includes(action));
-    }),
+  const [first] = checks;
+  return (testsByCheck(suites).get(first ? fingerprintOf(first) : '') ?? []).some(
+    ({ other }) =>
+      checks.every((check) => liveFingerprints(other).has(fingerprintOf(check))) &&
+      actions.every((action) => other.run().actions.includes(action)),
   );
 }
+
+const liveFingerprints = cached((test: TestCase) => new Set(test.run().checks.filter(isLive).map(fingerprintOf)));
+
+const testsByCheck = cached((suites: readonly Suite[]) => {
+  const uses = suites
+    .flatMap(({ tests }) => tests)
+    .flatMap((other) => [...liveFingerprints(other)].map((fingerprint) => ({ other, fingerprint })));
+  return groupBy(uses, ({ fingerprint }) => fingerprint);
+});
+
+const followsNewResults = cached((fates: readonly Fate[]) => fates.some(expectsAnew));
+
+const wordsInText = cached((test: TestCase) => wordsIn(textOf(test)));
+
+const withTables = cached((tests: readonly TestCase[]) =>
+  tests.filter((test) => test.run().checks.some(({ row }) => row)),
+);
