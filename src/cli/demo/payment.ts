@@ -35,7 +35,10 @@ interface Stage {
 }
 
 /** Plays the agent and the approver against the real command. Every result is what it really answered. */
-export async function paymentDemo({ write, json }: { write?: string; json?: string | boolean }): Promise<void> {
+export async function paymentDemo(options: { write?: string; json?: string | boolean }): Promise<void> {
+  const { write, json, ...others } = options;
+  if (typeof json === 'string' || Object.keys(others).length > 0)
+    throw new CountersignError('usage', 'The payment scenario takes only --write FOLDER, and --json without a file.');
   const taken = write === undefined ? undefined : KEPT.find((name) => listFolder(write).includes(name));
   if (taken)
     throw new CountersignError('refused', `${write} already has ${taken}, so it was left alone. Name another folder.`);
