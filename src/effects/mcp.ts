@@ -1,3 +1,4 @@
+import path from 'node:path';
 import { isObject } from '../audit/trace/json.js';
 import { digest } from '../core/digest.js';
 import { CountersignError } from '../core/errors.js';
@@ -24,7 +25,7 @@ export type Hold =
   | { refused: Outcome; toSeal?: Manifest };
 
 /** The effect that a call would have. An argument that the mapping does not account for could change it, so it throws. */
-export function proposalFrom(mapping: McpMapping, input: unknown): Proposal {
+export function proposalFrom(mapping: McpMapping, input: unknown, root: string): Proposal {
   const given = isObject(input) ? input : {};
   const known = [...Object.values(mapping.arguments), ...mapping.also_sealed, ...mapping.ignored];
   const unknown = Object.keys(given).filter((name) => !known.includes(name));
@@ -35,7 +36,7 @@ export function proposalFrom(mapping: McpMapping, input: unknown): Proposal {
   const isGiven = (name: string): boolean => Object.hasOwn(given, name);
   const fields = Object.entries(mapping.arguments)
     .filter(([, name]) => isGiven(name))
-    .map(([field, name]) => [field, asField(field, given[name])]);
+    .map(([field, name]) => [field, asField(field, given[name], root)]);
   const extra = mapping.also_sealed.filter(isGiven).map((name) => [name, JSON.stringify(given[name])]);
   return parseProposal({
     ...mapping.fixed,
@@ -45,9 +46,16 @@ export function proposalFrom(mapping: McpMapping, input: unknown): Proposal {
   });
 }
 
-/** Many tools take one recipient, file or id where the effect has a list. */
-function asField(field: string, value: unknown): unknown {
-  return ['to', 'paths', 'values'].includes(field) && !Array.isArray(value) ? [value] : value;
+/** Many tools take one recipient, file or id where the effect has a list, and name a file by its whole path. */
+function asField(field: string, value: unknown, root: string): unknown {
+  if (!['to', 'paths', 'values'].includes(field)) return value;
+  const items: unknown[] = Array.isArray(value) ? value : [value];
+  // Cut and not resolved, so that a .. is still there to be refused.
+  const fromRoot = (file: unknown): unknown =>
+    typeof file === 'string' && file.startsWith(root + path.sep)
+      ? file.slice(root.length + 1).replaceAll(path.sep, '/')
+      : file;
+  return field === 'paths' ? items.map(fromRoot) : items;
 }
 
 /** Holds an MCP call to the seal that a person gave for its tool. */

@@ -35,7 +35,7 @@ export async function observe(office: Office, commit: Commit, report?: Report): 
   if (wasReportedDone && (seen.status === 'pending' || seen.status === 'not-done'))
     return { ...seen, status: 'mismatched', detail: `The executor reported success. ${seen.detail}` };
   return report && 'error' in report
-    ? { ...seen, detail: `${seen.detail} The executor failed: ${report.error}` }
+    ? { ...seen, detail: `${seen.detail} The executor failed: ${asSentence(report.error)}` }
     : seen;
 }
 
@@ -52,7 +52,7 @@ async function watch(office: Office, witness: Witness, commit: Commit, seconds: 
         return {
           status: 'unwitnessed',
           witness: witness.name,
-          detail: `The witness could not tell: ${recordable(error)}`,
+          detail: `The witness could not tell: ${asSentence(recordable(error))}`,
         };
     }
     await sleep(wait);
@@ -77,4 +77,8 @@ async function look(
   const { found, detail } = shaped(ObservationSchema, answer, 'Its answer');
   const statuses = { done: 'witnessed', different: 'mismatched', nothing: isOver ? 'not-done' : 'pending' } as const;
   return { status: statuses[found], witness: witness.name, detail: recordable(detail) };
+}
+
+function asSentence(text: string): string {
+  return text.endsWith('.') ? text : `${text}.`;
 }

@@ -102,7 +102,7 @@ const RelativePath = v.pipe(
   Line,
   v.check(
     (file) => !file.includes('\\') && file.split('/').every((part) => !['', '.', '..'].includes(part)),
-    "must be a plain path from the project's root, with forward slashes and no . or ..",
+    "must be a plain path from the project's root, with forward slashes and no . or .. in it",
   ),
 );
 /** PostgreSQL would cut a longer name short, and so act on another. */

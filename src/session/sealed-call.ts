@@ -29,7 +29,7 @@ export async function beforeSealedCall(
       `${POLICY_FILE} pauses this tool, or maps it in a version that no person has accepted with \`${command} trust\`.`,
     );
   try {
-    const proposal = proposalFrom(mapping, input);
+    const proposal = proposalFrom(mapping, input, session.project.root);
     const summary = summarise(intentOf(proposal));
     const hold = await within(deadline - Date.now(), () =>
       inOffice(session, (office) => holdToSeal(office, mapping, proposal, session.key)),

@@ -6,6 +6,7 @@ import { deskOptionsFromPolicy } from '../../src/effects/configure.js';
 import { openDesk } from '../../src/effects/desk.js';
 import { simulateTransfer } from '../../src/effects/executors/simulator.js';
 import { sealManifest } from '../../src/effects/manifest.js';
+import { proposalFrom } from '../../src/effects/mcp.js';
 import { findProject } from '../../src/platform/project.js';
 import { enforcedPolicy, readLayer } from '../../src/policy/load.js';
 import { grantTrust } from '../../src/policy/trust.js';
@@ -89,6 +90,14 @@ test.each([
     reason: expect.stringContaining(reason),
   });
   expect((await pay(CALL)).decision).toBe('silence');
+});
+
+test("a tool's whole path is a file of the project, unless it leads out", () => {
+  const mapping = { effect: 'data.delete', arguments: { paths: 'path' }, fixed: {}, also_sealed: [], ignored: [] };
+  const deleting = (file: string) => proposalFrom(mapping, { path: file }, '/shop');
+  expect(deleting('/shop/exports/a.csv')).toEqual({ type: 'data.delete', paths: ['exports/a.csv'] });
+  for (const file of ['/shop/exports/../../a.csv', '/shopping/a.csv'])
+    expect(() => deleting(file)).toThrow('plain path');
 });
 
 test('parallel calls spend one seal once', async () => {

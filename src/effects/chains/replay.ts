@@ -103,7 +103,7 @@ function unmet(
   const isNumeric = type === 'numeric' || type === 'numeric_table';
   // One text answers for every case, so it cannot be asked to equal any one truth.
   if (!isNumeric && type !== 'exact' && type !== 'contains')
-    return `Text cannot show a ${type} case. Give a run report.`;
+    return `Text cannot be compared under the correctness_type "${type}". Correct that, or give a run report.`;
   const lacking = truths.find((one) => !(isNumeric ? hasNumber(text, one, tolerance) : hasPhrase(text, one)));
   return lacking !== undefined && `The replay lacks "${lacking}".`;
 }
