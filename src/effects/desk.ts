@@ -126,7 +126,7 @@ async function execute(effect: ChosenEffect, { manifest, deadline }: Commit): Pr
     await within(Date.parse(deadline) - Date.now(), async (signal) =>
       effect.execute?.(proposal, { key, state, signal }),
     );
-    return { finished: true };
+    return { succeeded: true };
   } catch (error) {
     return { error: recordable(error) };
   }

@@ -7,7 +7,9 @@ import { effectOf, recordable, within, type Office } from './office.js';
 import { shaped } from './shape.js';
 
 /** What the executor said of its own work. It decides how long to look, and never what was found. */
-export type Report = { finished: true } | { error: string };
+export type Report =
+  /** False where it ended and nothing shows how, as on a host that does not pass a tool's failure on. */
+  { succeeded: boolean } | { error: string };
 
 const POLL_MS = 250;
 const LONGEST_POLL_MS = 3000;
@@ -26,10 +28,10 @@ export async function observe(office: Office, commit: Commit, report?: Report): 
   if (kept) return kept;
   if (!witness) return { status: 'unwitnessed', witness: 'none', detail: `No witness is set up for ${adapter}.` };
 
-  const finished = report !== undefined && 'finished' in report;
-  if (finished) await journal.addReportedDone(id);
+  const finished = report !== undefined && 'succeeded' in report;
+  if (finished && report.succeeded) await journal.addReportedDone(id);
   // Read before looking, or a commit that ends in between would be taken for a mismatch.
-  const wasReportedDone = finished || (await journal.wasReportedDone(id));
+  const wasReportedDone = await journal.wasReportedDone(id);
   const seen = await watch(office, witness, commit, finished ? (witness.patience ?? 0) : 0);
   if (seen.status === 'witnessed') await journal.addWitnessed(key, seen);
   if (wasReportedDone && (seen.status === 'pending' || seen.status === 'not-done'))

@@ -38,7 +38,7 @@ async function recordResult(session: Session, event: AfterToolEvent): Promise<Re
   }
   session.record({ type: 'result', call, digest, tool: action.tool, failed, changed });
   const sighting = judged?.manifest
-    ? await (await import('./sealed-call.js')).afterSealedCall(session, judged.manifest, failed === true)
+    ? await (await import('./sealed-call.js')).afterSealedCall(session, judged.manifest, failed)
     : {};
   if (!changed) return sighting;
   const warning = `Countersign: what ran is not what was ${judged?.request ? 'shown for approval' : 'checked'}. ${changed}`;

@@ -64,8 +64,8 @@ function refuse(text: string, found: Finding): Ruling {
 }
 
 /** Asks the witness. The server's own reply counts for nothing. */
-export async function afterSealedCall(session: Session, manifest: string, failed: boolean): Promise<Reply> {
-  const report = failed ? { error: 'the MCP call returned an error' } : ({ finished: true } as const);
+export async function afterSealedCall(session: Session, manifest: string, failed: boolean | undefined): Promise<Reply> {
+  const report = failed ? { error: 'the MCP call returned an error' } : { succeeded: failed === false };
   const { status, summary, reason } = await inOffice(session, (office) => witness(office, manifest, report));
   if (status === 'witnessed' && !failed) return {};
   const warning = `Countersign: ${summary} (manifest ${manifest}) is ${status}. ${reason}`;

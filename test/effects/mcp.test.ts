@@ -10,6 +10,8 @@ import { proposalFrom } from '../../src/effects/mcp.js';
 import { findProject } from '../../src/platform/project.js';
 import { enforcedPolicy, readLayer } from '../../src/policy/load.js';
 import { grantTrust } from '../../src/policy/trust.js';
+import { afterSealedCall } from '../../src/session/sealed-call.js';
+import { findSession } from '../../src/session/session.js';
 import { makeAgent } from '../support/agent.js';
 import { countersign, makeRepository, writeFiles } from '../support/world.js';
 import { ASHA, asha, PAYMENT, skipSeconds } from './support.js';
@@ -140,6 +142,15 @@ test('a call that failed is not offered again until the witness shows that nothi
   serverPays(150_000);
   await retry.finish();
   expect(await desk.witness(first)).toMatchObject({ status: 'witnessed', manifest: second });
+});
+
+test('where the host does not show how a call ended, finding nothing is still pending', async () => {
+  const { root, agent, pay, sealed } = setUp();
+  const id = await sealed();
+  await pay(CALL);
+  const session = findSession(findProject(root), agent.key)!;
+  expect((await afterSealedCall(session, id, undefined)).toAgent).toContain('is pending');
+  expect((await afterSealedCall(session, id, false)).toAgent).toContain('is mismatched');
 });
 
 test('a server that pays another sum is reported to the person and the agent', async () => {
