@@ -2,7 +2,8 @@ import { digest } from './digest.js';
 
 /** What a tool call asks for, with the host's field names gone. Paths may be relative to the action's `cwd`. */
 export type Operation =
-  | { kind: 'shell'; command: string; dialect: 'bash' | 'powershell' }
+  /** With `typedInto`, the host lets the agent type into the running command, and shows that text to no hook. */
+  | { kind: 'shell'; command: string; dialect: 'bash' | 'powershell'; typedInto?: boolean }
   | { kind: 'read'; path: string }
   /** Prints the lines under `path` that match; `glob` narrows the files. */
   | { kind: 'search'; path: string; pattern: string; glob?: string }

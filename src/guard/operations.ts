@@ -37,7 +37,8 @@ function perform(simulation: Simulation, operation: Operation, site: Site): void
     case 'shell':
       if (operation.command.length > MAX_COMMAND_LENGTH)
         throw new CountersignError('too-large', 'it is longer than 8 MB');
-      if (operation.dialect === 'bash') return shell.spawn(operation.command, site);
+      if (operation.dialect === 'bash')
+        return shell.spawn(operation.command, { ...site, frame: { ...site.frame, typedInto: operation.typedInto } });
       simulation.readOnly = false;
       return simulation.record({ kind: 'unguarded', dialect: 'PowerShell' });
     case 'read':

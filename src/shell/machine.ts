@@ -12,6 +12,8 @@ export interface Place {
 /** What surrounds a command, apart from the shell's state. */
 export interface Frame {
   stdin: string | undefined;
+  /** Where `stdin` is undefined, the agent can still type into the program later, unseen. */
+  typedInto?: boolean;
   out: (text: string) => void;
   place?: Place | undefined;
   /** Inside a script that was on disk before the command: its variables are presumed set, and its gaps are its own. */

@@ -40,8 +40,19 @@ export function runShell(shell: Shell, call: Call): void {
   if (options.has('-c')) return shell.spawn(first ?? '', { ...call, scope: strict(childScope(call, rest)) });
   if (first !== undefined && !options.has('-s') && !STANDARD_INPUT.has(first))
     return void runScriptFile(shell, first, rest, call);
+  if (opensPrompt(shell, call)) return;
   const scope = strict(childScope(call, ['sh', ...options.operands.filter((arg) => !STANDARD_INPUT.has(arg))]));
   shell.spawn(call.frame.stdin ?? '', { scope, frame: { ...call.frame, stdin: undefined } });
+}
+
+/** For a program that is about to take its commands from standard input: reports it if those will be typed unseen. */
+export function opensPrompt(shell: Shell, call: Call): boolean {
+  if (!call.frame.typedInto || call.frame.stdin !== undefined) return false;
+  shell.machine.unreadable(
+    `${call.program} would run whatever is typed into it, which this host shows to no hook`,
+    call,
+  );
+  return true;
 }
 
 /** Returns false if the file is not a script to follow. */

@@ -104,11 +104,7 @@ test.each(['default', 'code-mode'])('in the %s mode it stops losses, checks a cl
   expect(news(requests[2])).toMatch(/NOTES\.md.*approve \w+/);
   expect(news(requests[6])).toMatch(/adds up the prices.*6 !== 5/);
   const results = records().filter(({ type }) => type === 'result');
-  expect(results.map(({ failed, changed }) => changed ?? failed)).toEqual([
-    true,
-    expect.toBeOneOf([false, undefined]),
-    false,
-  ]);
+  expect(results.map(({ failed, changed }) => changed ?? failed)).toEqual([true, false, false]);
   expect(json('log', 'verify')).toMatchObject({ verdict: 'pass', unsigned: 0 });
   expect(audits()).toEqual(['PASS', 'PASS']);
 });

@@ -2,7 +2,7 @@ import path from 'node:path';
 import { isKnown } from '../../shell/holes.js';
 import type { Call } from '../../shell/machine.js';
 import { environmentOf } from '../../shell/scope.js';
-import { childScope } from '../../shell/shells.js';
+import { childScope, opensPrompt } from '../../shell/shells.js';
 import type { Effect, Target, Use } from '../inline/effects.js';
 import { readInvocation, type Invocation } from '../inline/invocation.js';
 import { recogniseSql } from '../programs/index.js';
@@ -13,6 +13,9 @@ import { runsDownload, sourceOf } from './code.js';
 import { inFolder, inputOf, print } from './handler.js';
 import { send } from './network.js';
 
+/** With no other argument, an interpreter waits at its prompt. */
+const PROMPT_FLAGS = new Set(['-', '-i', '-q', '-u', '--interactive']);
+
 export class InlineReaderWanted extends Error {}
 
 /** Python, Node and their like. Returns false if the program is none of them. */
@@ -20,6 +23,7 @@ export function runInterpreter(simulation: Simulation, call: Call): boolean {
   const { holes, shell } = simulation;
   const invocation = readInvocation(call.program, call.args, call.frame.stdin);
   if (!invocation) return false;
+  if (call.args.every((arg) => PROMPT_FLAGS.has(arg)) && opensPrompt(shell, call)) return true;
   const { module, script, argv } = invocation;
   if (module !== undefined) shell.invoke([module, ...argv], call);
   else if (script !== undefined && /(?:^|\/)countersign(?:\.[cm]?js)?$|\/countersign\/dist\//.test(holes.show(script)))

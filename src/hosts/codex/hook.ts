@@ -21,6 +21,8 @@ const Call = v.object({
   tool_name: Name,
   tool_input: v.unknown(),
   tool_use_id: v.optional(v.string()),
+  /** For a patch that was run through the shell: that call, under whose id the rollout has the result. */
+  parent_tool_use_id: v.nullish(v.string()),
   tool_response: v.optional(v.unknown()),
 });
 
@@ -89,7 +91,7 @@ function toEvent(
         ...origin,
         ...toolCall(call),
         type: 'after-tool',
-        failed: rollout && id ? callFailed(rollout, id) : undefined,
+        failed: rollout && id ? callFailed(rollout, call.parent_tool_use_id ?? id) : undefined,
         output: tool === 'Bash' && typeof response === 'string' ? response : undefined,
       };
     }

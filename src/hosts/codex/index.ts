@@ -17,7 +17,9 @@ export const codex: Host = {
   skillsFolder: ({ root }, scope) => path.join(scope === 'user' ? codexHome() : path.join(root, '.codex'), 'skills'),
   nextStep: (scope) =>
     `Codex skips new hooks without a word until you ${TRUST_STEP}.${scope === 'project' ? ' Trust the folder too.' : ''}`,
-  limits: ['Codex shows no hook what the agent types into a program that is already running, such as an open shell.'],
+  limits: [
+    'Codex shows no hook what the agent types into a running program. Opening a shell needs a yes, but a database client does not.',
+  ],
   transcripts,
   driver: async () => (await import('./driver.js')).codexDriver,
 };

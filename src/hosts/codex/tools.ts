@@ -5,9 +5,9 @@ import { checked, Name } from '../payload.js';
 import { mcpAction, RawInput, tableAction, tool, type ToolTable } from '../tool-table.js';
 
 const TOOLS: ToolTable = {
-  // Codex calls its shell Bash everywhere.
+  // Codex calls its shell Bash everywhere. Its `write_stdin` tool fires no hook.
   Bash: tool({ command: v.string() }, ({ command }) => [
-    { kind: 'shell', command, dialect: process.platform === 'win32' ? 'powershell' : 'bash' },
+    { kind: 'shell', command, dialect: process.platform === 'win32' ? 'powershell' : 'bash', typedInto: true },
   ]),
   apply_patch: tool({ command: v.string() }, ({ command }) => patchOperations(command)),
   view_image: tool({ path: Name }, ({ path }) => [{ kind: 'read', path }]),
