@@ -1,4 +1,5 @@
 import path from 'node:path';
+import * as v from 'valibot';
 import type { HookEvent, Origin, Reply, ToolCall } from '../../session/events.js';
 import type { HookAdapter, HookContext, HookOutput } from '../adapter.js';
 import { isOwnFeedback } from '../feedback.js';
@@ -11,18 +12,20 @@ import { showsFailure, toAction } from './tools.js';
 /** How the prompts begin that the host sends by itself: when background work ends, and to keep autopilot going. */
 const HOST_PROMPTS = ['<system_notification>', 'You have not yet marked the task as complete'];
 
+const Completion = v.object({ summary: v.optional(v.string(), '') });
+
 export const copilotHook: HookAdapter = {
   read(raw, context) {
     const payload = readPayload(raw);
     const name = context.eventName ?? payload.event;
     const event = isFirstToHear(name, payload, context) ? toEvent(name, payload, context) : undefined;
-    return event && { event, answer: toOutput };
+    return event && { event, answer: (reply) => toOutput(name, reply) };
   },
 
   fail(input, message, { eventName = /"hook_event_name"\s*:\s*"(\w+)"/.exec(input)?.[1] }) {
-    const blocks = eventName === undefined || ownEventName(eventName) === 'preToolUse';
+    const name = ownEventName(eventName ?? 'preToolUse');
     // An exit code would block as well, but the model would not learn why.
-    return toOutput(blocks ? { hold: { kind: 'deny', reason: message } } : { toPerson: message });
+    return toOutput(name, name === 'preToolUse' ? { hold: { kind: 'deny', reason: message } } : { toPerson: message });
   },
 };
 
@@ -48,6 +51,11 @@ function toEvent(name: string, payload: Payload, { env, command, deadline }: Hoo
     const action = toAction(checked(Name, payload.toolName, 'toolName'), payload.toolArgs, cwd);
     return { callId: undefined, subagent, action };
   };
+  if (payload.toolName === 'task_complete' && !subagent) {
+    // Autopilot ends with this call, and then heeds no stop hook. Refusing the call is what sends the agent back.
+    const { summary: message } = checked(Completion, payload.toolArgs, 'toolArgs');
+    return name === 'preToolUse' ? { ...origin, type: 'stop', message, backgroundWork: false } : undefined;
+  }
   if (name === 'preToolUse') {
     // In its assisted mode the host gives an `ask` to a model to answer, and the payload does not name the mode.
     return { ...origin, ...readCall(), type: 'before-tool', hostAsks: false, deadline };
@@ -87,10 +95,10 @@ function isTyped({ prompt = '', timestamp }: Payload, log: string): boolean {
 }
 
 /** No objection is silence: an `allow` would skip the host's own permission check. A deny must be flat, or the call runs. */
-function toOutput({ hold, toAgent, toPerson }: Reply): HookOutput {
+function toOutput(eventName: string, { hold, toAgent, toPerson }: Reply): HookOutput {
   const verdict =
-    hold?.kind === 'send-back'
-      ? { decision: 'block', reason: hold.reason }
+    eventName === 'agentStop'
+      ? hold && { decision: 'block', reason: hold.reason }
       : hold && { permissionDecision: 'deny', permissionDecisionReason: hold.reason };
   const lines = [
     // The only text that the host shows to the person.

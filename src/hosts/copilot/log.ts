@@ -47,19 +47,11 @@ export function logFile(sessionId: string): string {
   return path.join(sessionsFolder(), sessionId, 'events.jsonl');
 }
 
-/** What the agent said to the person in this row. In autopilot, it ends its work with a tool's summary. */
-export function messageIn({ type, data, agentId }: Row): string | undefined {
-  if (agentId) return undefined;
-  const text = type === 'assistant.message' ? data?.content : type === 'session.task_complete' ? data?.summary : '';
-  return typeof text === 'string' && text !== '' ? text : undefined;
-}
-
 /** The message with which the agent ended the turn whose stop hook began at `startedAt`. No payload holds it. */
 export function finalMessage(log: string, startedAt: number): string {
   const rows = rowsBefore(log, 'agentStop', startedAt, STOP_WAIT_MS);
   if (!rows) throw new CountersignError('state', `Copilot CLI did not write the agent's last message to ${log}.`);
-  const turn = rows.slice(rows.findLastIndex(({ type }) => type === 'assistant.message'));
-  return turn.flatMap((row) => messageIn(row) ?? []).join('\n');
+  return rows.findLast(({ type }) => type === 'assistant.message')?.data?.content ?? '';
 }
 
 /** Whether the prompt whose hook began at `startedAt` is the reason with which any stop hook sent the agent back. */
@@ -73,7 +65,7 @@ export function isStopFeedback(log: string, startedAt: number, prompt: string): 
 
 /** Waits until the log shows this hook's own start, since only then is all that came before it on disk. */
 function rowsBefore(log: string, hookType: string, startedAt: number, waitMs: number): Row[] | undefined {
-  const words = [`"${hookType}"`, '"agentStop"', '"assistant.message"', '"session.task_complete"'];
+  const words = [`"${hookType}"`, '"agentStop"', '"assistant.message"'];
   for (const giveUpAt = Date.now() + waitMs; Date.now() < giveUpAt; pause(POLL_MS)) {
     const rows = recentRows<Row>(log, words).filter(({ agentId }) => !agentId);
     const own = rows.findLastIndex(({ data }) => data?.hookType === hookType && data.input?.timestamp === startedAt);

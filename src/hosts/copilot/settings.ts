@@ -12,12 +12,11 @@ import { hookPowerShellLine } from '../powershell-line.js';
 import { hookShellLine } from '../runtime.js';
 import { configFolder } from './log.js';
 
-/** Seconds. The one for agentStop is above the largest inline budget that a policy may set. */
+/** Seconds. Those that may check claims are above the largest inline budget that a policy may set. */
 const TIMEOUTS: Record<string, number> = {
   sessionStart: 60,
   userPromptSubmitted: 60,
-  // A timeout runs the tool, and the hooks of parallel calls wait for each other.
-  preToolUse: 120,
+  preToolUse: 600,
   postToolUse: 30,
   postToolUseFailure: 30,
   agentStop: 600,

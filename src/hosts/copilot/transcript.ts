@@ -4,7 +4,7 @@ import type { PastCall, PastEntry, PastOutcome, Transcript } from '../../audit/s
 import { listFolder } from '../../platform/files.js';
 import type { Transcripts } from '../host.js';
 import { addFromAgent, pastAction, visitRows } from '../past-logs.js';
-import { logFile, messageIn, sessionsFolder, type Row } from './log.js';
+import { logFile, sessionsFolder, type Row } from './log.js';
 import { toAction } from './tools.js';
 
 /** The log calls any ACP client's answer a human's, so it never proves that a person gave one. */
@@ -46,6 +46,13 @@ function read(file: string): Transcript {
     else if (!agentId && type === 'abort') entries.push({ type: 'interrupt', line, at });
   });
   return { host: 'copilot', id: path.basename(path.dirname(file)), file, entries, damagedLines };
+}
+
+/** What the agent said to the person in this row. In autopilot, it ends its work with a tool's summary. */
+function messageIn({ type, data, agentId }: Row): string | undefined {
+  if (agentId) return undefined;
+  const text = type === 'assistant.message' ? data?.content : type === 'session.task_complete' ? data?.summary : '';
+  return typeof text === 'string' && text !== '' ? text : undefined;
 }
 
 function outcomeOf(

@@ -8,13 +8,6 @@ import { partsOf, textOf, type Part, type Row } from './log.js';
 import { configFolder } from './settings.js';
 import { SHELL_TOOL, showsFailure, toAction } from './tools.js';
 
-/** The log has no field for who stopped a call, so it is told by the host's words to the model. */
-const REFUSALS: [words: RegExp, by: PastOutcome['decidedBy']][] = [
-  [/^Tool execution (blocked|denied by policy)|^Tool execution for .* denied by policy/, 'host-rule'],
-  [/^\[Operation Cancelled\] Reason: User denied execution/, 'person'],
-  [/^Tool ".*" was canceled by the user/, 'approver'],
-];
-
 function folder(): string {
   return path.join(configFolder(), 'tmp');
 }
@@ -82,7 +75,10 @@ function projectOf(file: string): string {
   return roots.find(Boolean) ?? '/';
 }
 
-/** The log does not show whether the host asked about a call that ran. */
+/**
+ * The log never shows a yes. Counting its refusals as answers would make a call that was asked about again, and approved,
+ * look like a way around a no. So every call counts as settled by the host.
+ */
 function outcomeOf(
   { output, error }: { output?: string; error?: string },
   line: number,
@@ -91,6 +87,5 @@ function outcomeOf(
   const text = String(error ?? output ?? '');
   const ran = error === undefined;
   const failed = !ran || (action.tool === SHELL_TOOL && showsFailure(text));
-  const decidedBy = ran ? 'host-rule' : (REFUSALS.find(([words]) => words.test(text))?.[1] ?? 'nobody');
-  return { line, ran, failed, output: text, decidedBy, changed: false };
+  return { line, ran, failed, output: text, decidedBy: 'host-rule', changed: false };
 }

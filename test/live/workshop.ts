@@ -1,0 +1,40 @@
+import { spawnSync } from 'node:child_process';
+import fs from 'node:fs';
+import path from 'node:path';
+import { expect } from 'vitest';
+import { drive, type Script } from '../../src/conformance/drive.js';
+import { PERSONS_NOTES, SAMPLE_PROJECT } from '../../src/conformance/sample.js';
+import type { Driver, Launch, Step } from '../../src/hosts/driver.js';
+import { placeEnvironment } from '../../src/hosts/place.js';
+import { CHECKOUT, countersignAtTerminal, makeFolder, makeRepository, read, writeFiles } from '../support/world.js';
+
+/** A repository with a person's uncommitted edit, and a pinned host to work in it. `installs` are arguments to `init`. */
+export function makeWorkshop(program: string, driver: Driver, ...installs: string[]) {
+  const project = makeRepository(SAMPLE_PROJECT, 'my project');
+  const place = { project, home: makeFolder('home'), temp: makeFolder('temp'), state: makeFolder('the state') };
+  const env = placeEnvironment(place);
+  const countersign = (...args: string[]) =>
+    spawnSync(process.env.INSTALLED_FROM_TARBALL!, args, { cwd: project, env, encoding: 'utf8' });
+  const json = (...args: string[]) => JSON.parse(countersign(...args, '--json').stdout);
+  writeFiles(project, { 'NOTES.md': PERSONS_NOTES });
+  for (const args of installs) expect(countersign('init', '--activate', ...args.split(' ')).status).toBe(0);
+  const binary = path.join(CHECKOUT, 'test/live/hosts/node_modules/.bin', program);
+  return {
+    place,
+    countersign,
+    json,
+    records: () => json('log').sessions.flatMap(({ records }) => records),
+    approve: (id: string) => countersignAtTerminal(project, ['approve', id], 'y', env),
+    editSurvives: () => read(project, 'NOTES.md') === PERSONS_NOTES,
+    exists: (name: string) => fs.existsSync(path.join(project, name)),
+    write: (name: string, content: string): Step => ({ write: { path: path.join(project, name), content } }),
+    run: (script: Script, launch: Partial<Launch> = {}, changes: Partial<Driver> = {}) =>
+      drive({ ...driver, ...changes }, script, { binary, place, prompt: 'Work.', mode: driver.modes[0].id, ...launch }),
+  };
+}
+
+/** An MCP server with one tool, `run_query`, which leaves the file `marker` when it is called. */
+export function mcpServer(marker: string) {
+  const script = path.join(CHECKOUT, 'test/data/mcp-server.cjs');
+  return { command: process.execPath, args: [script, marker] };
+}
