@@ -52,6 +52,7 @@ describe('the hook', () => {
   test.each([
     ['its own hooks', own],
     ["Claude Code's", borrowed],
+    ['hooks whose start comes after the prompt', [own[1], own[0], ...own.slice(2)]],
     ['its own and then those', own.flatMap((name, index) => [name, borrowed[index]])],
     ['those and then its own', own.flatMap((name, index) => [borrowed[index], name])],
   ])('records a session once, in silence, through %s', async (_, names) => {

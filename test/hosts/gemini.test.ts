@@ -197,7 +197,7 @@ test.each([
     'tmp/project/.project_root': '/home/dev/project',
     'tmp/project/chats/session-1.jsonl': save(capture('gemini', 'session.jsonl')),
   });
-  const [transcript, ...others] = gemini.transcripts!.find().map(gemini.transcripts!.read);
+  const [transcript, ...others] = gemini.transcripts!.find().map((file) => gemini.transcripts!.read(file));
   expect([transcript, others]).toMatchObject([{ id: '4c42ad33-b891-4892-a581-70da07da8548', damagedLines }, []]);
   const told = transcript.entries.map((entry) =>
     entry.type === 'call' ? (entry.outcome?.ran ? (entry.outcome.failed ? 'failed' : 'ran') : 'stopped') : entry.type,

@@ -69,7 +69,8 @@ function toEvent(name: string, payload: Payload, { env, command, deadline }: Hoo
   switch (name) {
     case 'sessionStart':
       sweepMemos();
-      return { ...origin, type: 'start', source: payload.source === 'resume' ? 'resumed' : 'new' };
+      // It runs beside the first prompt's hook, which may have begun the session already. That is no resume.
+      return { ...origin, type: 'start', source: payload.source === 'resume' ? 'resumed' : 'continued' };
     case 'userPromptSubmitted':
       return { ...origin, type: 'prompt', typed: isTyped(payload, log) };
     case 'agentStop':
