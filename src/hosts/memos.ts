@@ -1,9 +1,10 @@
-import { rmSync, statSync, writeFileSync } from 'node:fs';
+import { rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { sha256 } from '../core/digest.js';
 import { systemCode } from '../core/errors.js';
-import { ifPresent, listFolder, makePrivateFolder, readTextIfPresent } from '../platform/files.js';
+import { makePrivateFolder, readTextIfPresent } from '../platform/files.js';
 import { stateFolder } from '../platform/state.js';
+import { removeStaleFiles } from './stale-files.js';
 
 /** Short-lived text that one hook call leaves for another, where a host's payloads do not link the two. */
 export interface Memo {
@@ -39,7 +40,5 @@ export function memo(...key: unknown[]): Memo {
 }
 
 export function sweepMemos(): void {
-  for (const file of listFolder(folder()).map((name) => path.join(folder(), name))) {
-    if (Date.now() - (ifPresent(() => statSync(file).mtimeMs) ?? 0) > KEPT_MS) rmSync(file, { force: true });
-  }
+  removeStaleFiles(folder(), KEPT_MS);
 }

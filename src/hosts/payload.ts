@@ -1,5 +1,6 @@
 import * as v from 'valibot';
 import { CountersignError } from '../core/errors.js';
+import type { StartEvent } from '../session/events.js';
 
 /** Checks part of a hook's payload, and names the field at fault. Digest the raw value, never this result. */
 export function checked<Schema extends v.GenericSchema>(
@@ -21,3 +22,11 @@ export function checked<Schema extends v.GenericSchema>(
 }
 
 export const Name: v.GenericSchema<string> = v.pipe(v.string(), v.nonEmpty());
+
+const Start = v.object({ source: v.optional(v.string()) });
+
+/** Reads a `SessionStart` payload, whose `source` several hosts have taken over from Claude Code. */
+export function startSource(payload: unknown): StartEvent['source'] {
+  const { source } = checked(Start, payload);
+  return source === 'compact' ? 'continued' : source === 'resume' ? 'resumed' : 'new';
+}

@@ -15,7 +15,7 @@ export interface Plan {
   refused: { host: Host; reason: string }[];
 }
 
-export function isOnMachine(host: Host): boolean {
+function isOnMachine(host: Host): boolean {
   return findOnPath(host.binary) !== undefined || existsSync(host.configFolder());
 }
 

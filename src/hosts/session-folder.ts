@@ -1,9 +1,8 @@
-import { rmSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { sha256 } from '../core/digest.js';
-import { ifPresent, listFolder } from '../platform/files.js';
 import { stateFolder } from '../platform/state.js';
 import { readStored, writeStored } from '../platform/stored.js';
+import { removeStaleFiles } from './stale-files.js';
 
 const VERSION = 1;
 /** As long as a session's own working state is kept. */
@@ -18,9 +17,7 @@ export function sessionFolder(host: string, sessionId: string, cwd: string): str
   const file = path.join(index, sha256(`${host}\0${sessionId}`).slice(0, 32));
   const known = readStored<{ folder: string }>(file, VERSION);
   if (known) return known.folder;
-  for (const other of listFolder(index).map((name) => path.join(index, name))) {
-    if (Date.now() - (ifPresent(() => statSync(other).mtimeMs) ?? 0) > KEPT_MS) rmSync(other, { force: true });
-  }
+  removeStaleFiles(index, KEPT_MS);
   writeStored(file, VERSION, { folder: cwd });
   return cwd;
 }

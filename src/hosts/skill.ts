@@ -38,14 +38,14 @@ silence. Where \`countersign\` is not on the PATH, its messages give the full co
 `;
 
 /** `theirs` is a skill of the same name that a person wrote, or that the repository tracks. It is never changed. */
-export type SkillStatus = 'current' | 'outdated' | 'theirs' | 'missing';
+type SkillStatus = 'current' | 'outdated' | 'theirs' | 'missing';
 
 /** With links resolved, because people link one host's skills to another's. */
 export function skillFile(host: Host, project: Project, scope: Scope): string {
   return realLocation(path.join(host.skillsFolder(project, scope), SKILL_NAME, 'SKILL.md'));
 }
 
-export function skillStatus(project: Project, file: string): SkillStatus {
+function skillStatus(project: Project, file: string): SkillStatus {
   const text = readTextIfPresent(file)?.replaceAll('\r\n', '\n');
   if (text === SKILL_TEXT) return 'current';
   if (text === undefined) return 'missing';

@@ -2,7 +2,7 @@ import path from 'node:path';
 import * as v from 'valibot';
 import type { HookEvent, Origin, Reply, ToolCall } from '../../session/events.js';
 import type { HookAdapter, HookContext, HookOutput } from '../adapter.js';
-import { checked, Name } from '../payload.js';
+import { checked, Name, startSource } from '../payload.js';
 import { RawInput } from '../tool-table.js';
 import { answerFromTranscript } from './outcome.js';
 import { isSpareHook } from './plugin.js';
@@ -23,7 +23,6 @@ const Call = v.object({
   duration_ms: v.optional(v.number()),
 });
 
-const Start = v.object({ source: v.optional(v.string()) });
 const Prompt = v.object({ prompt: v.optional(v.string(), '') });
 const Stop = v.object({
   last_assistant_message: v.nullish(v.string(), ''),
@@ -75,14 +74,8 @@ function toEvent(
     return { callId: call.tool_use_id, subagent: call.agent_id, action, durationMs: call.duration_ms };
   };
   switch (name) {
-    case 'SessionStart': {
-      const { source } = checked(Start, payload);
-      return {
-        ...origin,
-        type: 'start',
-        source: source === 'compact' ? 'continued' : source === 'resume' ? 'resumed' : 'new',
-      };
-    }
+    case 'SessionStart':
+      return { ...origin, type: 'start', source: startSource(payload) };
     case 'UserPromptSubmit':
       // Nothing but its text marks a turn that the host started.
       return {

@@ -2,7 +2,7 @@ import path from 'node:path';
 import * as v from 'valibot';
 import type { HookEvent, Origin, Reply, ToolCall } from '../../session/events.js';
 import type { HookAdapter, HookContext, HookOutput } from '../adapter.js';
-import { checked, Name } from '../payload.js';
+import { checked, Name, startSource } from '../payload.js';
 import { sessionFolder } from '../session-folder.js';
 import { callFailed } from './rollout.js';
 import { sandboxOf } from './sandbox.js';
@@ -26,7 +26,6 @@ const Call = v.object({
   tool_response: v.optional(v.unknown()),
 });
 
-const Start = v.object({ source: v.optional(v.string()) });
 const Stop = v.object({ last_assistant_message: v.nullish(v.string(), '') });
 
 /** The events whose reply may carry text for the model. On any other, that key would void the whole reply. */
@@ -71,14 +70,8 @@ function toEvent(
     action: toAction(call.tool_name, call.tool_input, cwd),
   });
   switch (common.hook_event_name) {
-    case 'SessionStart': {
-      const { source } = checked(Start, payload);
-      return {
-        ...origin,
-        type: 'start',
-        source: source === 'compact' ? 'continued' : source === 'resume' ? 'resumed' : 'new',
-      };
-    }
+    case 'SessionStart':
+      return { ...origin, type: 'start', source: startSource(payload) };
     case 'UserPromptSubmit':
       return { ...origin, type: 'prompt', typed: subagent === undefined };
     case 'PreToolUse':
