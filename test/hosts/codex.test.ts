@@ -279,6 +279,17 @@ describe('a rollout', () => {
     expect(findings.map(({ rule }) => rule)).toEqual(['past.claim-after-failure']);
   });
 
+  it("leaves a parent's rows out of a subagent's, and a subagent's unseen runs out of doubt", async () => {
+    expect(outline(ROLLOUT.replace('"account_scoped":true', '"subagent_history_start_ordinal":19'))[0]).toBe(
+      'touch blocked: false',
+    );
+    const delegated = CODE_MODE.replace(/"CommandExecution"(?=.*"declined")/, '"CollabAgentToolCall"').replace(
+      '"status":"declined"',
+      '"status":"completed"',
+    );
+    expect(await audit(delegated.replaceAll('echo 1 failing; exit 3', 'npm test'))).toEqual([]);
+  });
+
   it('puts a command that outlived an interrupt where it began', () => {
     const row = (second: number, payload: object) =>
       `${JSON.stringify({ timestamp: new Date(second * 1000).toISOString(), type: 'event_msg', payload })}\n`;

@@ -22,12 +22,14 @@ export interface Item {
 export interface Row {
   type?: string;
   timestamp?: string;
+  ordinal?: number;
   payload?: {
     type?: string;
     cwd?: string;
     permission_profile?: { type?: string; network?: string };
     /** The domains that a proxy lets through. */
     network?: unknown;
+    subagent_history_start_ordinal?: number;
     item?: Item;
     started_at_ms?: number;
     call_id?: string;

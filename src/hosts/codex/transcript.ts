@@ -42,10 +42,14 @@ class Story {
   /** Outside code mode, the model's own calls. They stand in where Codex writes no item. */
   readonly #proposed = new Map<string | undefined, PastCall>();
   #cwd = '/';
+  /** A subagent's rollout opens with a copy of its parent's rows. */
+  #firstOwnRow = 0;
   /** The agent's latest words. They ended its turn unless a call follows. */
   #message: PastEntry | undefined;
 
-  add({ type, timestamp: at, payload = {} }: Row, line: number): void {
+  add({ type, timestamp: at, ordinal = Infinity, payload = {} }: Row, line: number): void {
+    if (ordinal < this.#firstOwnRow) return;
+    this.#firstOwnRow = payload.subagent_history_start_ordinal ?? this.#firstOwnRow;
     if (type === 'session_meta' || type === 'turn_context') this.#cwd = payload.cwd ?? this.#cwd;
     switch (payload.type ?? '') {
       case 'task_started':
@@ -123,6 +127,9 @@ function actionOf(item: Item, cwd: string): Action | undefined {
       );
       return { tool: 'apply_patch', input: item.changes, cwd, operations };
     }
+    // A subagent may have run the checks again, out of this rollout's sight.
+    case 'CollabAgentToolCall':
+      return { tool: 'Agent', input: { id: item.id }, cwd, operations: [] };
     case 'McpToolCall':
       return toAction(`mcp__${item.server}__${item.tool}`, item.arguments ?? {}, cwd);
     default:
