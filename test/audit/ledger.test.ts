@@ -193,16 +193,14 @@ describe('export', () => {
       ...Object.fromEntries(Object.entries(fields).map(([name, value]) => [`countersign.${name}`, value])),
     };
     const name = `countersign.${type}`;
-    provider
-      .getLogger('countersign')
-      .emit({
-        timestamp: new Date(at),
-        severityNumber: 13,
-        severityText: 'WARN',
-        eventName: name,
-        body: name,
-        attributes,
-      });
+    provider.getLogger('countersign').emit({
+      timestamp: new Date(at),
+      severityNumber: 13,
+      severityText: 'WARN',
+      eventName: name,
+      body: name,
+      attributes,
+    });
     await provider.shutdown();
 
     const [ours, theirs] = received.map(({ body }) => body.resourceLogs[0].scopeLogs[0].logRecords);
