@@ -29,8 +29,11 @@ const ON_DEMAND: Record<string, string> = {
   smtp: 'src/effects/executors/smtp.ts',
   mailbox: 'src/effects/witnesses/mailbox.ts',
   imap: 'src/effects/witnesses/imap.ts',
+  claims: 'src/verify/claims/index.ts',
   secretlint: 'src/secrets/secretlint.ts',
 };
+
+const PLUGIN_HOSTS = ['opencode', 'deepseek-harness'];
 
 const common: BuildOptions = {
   bundle: true,
@@ -75,6 +78,14 @@ const builds = await Promise.all([
     format: 'esm',
     splitting: true,
     banner: { js: "import{createRequire as __require}from'node:module';const require=__require(import.meta.url);" },
+  }),
+  // These are copied into hosts' settings, where people may read them.
+  build({
+    ...common,
+    entryPoints: Object.fromEntries(PLUGIN_HOSTS.map((host) => [`${host}-plugin`, `src/hosts/${host}/plugin.ts`])),
+    format: 'esm',
+    outExtension: { '.js': '.mjs' },
+    minify: false,
   }),
 ]);
 writeNotices([...builds.flatMap(({ metafile }) => Object.keys(metafile?.inputs ?? {})), ...copyGrammars()]);

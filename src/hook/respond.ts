@@ -34,7 +34,8 @@ export async function respond(host: string, input: Buffer, eventName?: string): 
       if (borrower.hasOwnHooks?.(payload, context)) return { exitCode: 0 };
     }
     const call = await adapter.read(payload, context);
-    return call ? call.answer(defused(await handle(call.event))) : { exitCode: 0 };
+    if (!call) return adapter.noOpinion?.(payload, context) ?? { exitCode: 0 };
+    return call.answer(defused(await handle(call.event)));
   } catch (error) {
     return adapter.fail(
       text,

@@ -30,6 +30,8 @@ export interface HookCall {
 export interface HookAdapter {
   /** The event, and how to answer it. Undefined for an event that is of no use. Throws on a payload that is not valid. */
   read(payload: unknown, context: HookContext): HookCall | undefined | Promise<HookCall | undefined>;
+  /** The answer to an event that is of no use, for a host that takes silence for a failure. */
+  noOpinion?(payload: unknown, context: HookContext): HookOutput;
   /** Blocks the call, unless `input`, which may be cut off or broken, is plainly not about a tool that is yet to run. */
   fail(input: string, message: string, context: HookContext): HookOutput;
   /** For hooks that other hosts run as well: the id of the one that made this call, if it is not this adapter's own. */

@@ -10,4 +10,7 @@ export const HOOK_ADAPTERS: ReadonlyMap<string, () => Promise<HookAdapter>> = ne
   ['codex', async () => (await import('./codex/hook.js')).codexHook],
   ['gemini', async () => (await import('./gemini/hook.js')).geminiHook],
   ['copilot', async () => (await import('./copilot/hook.js')).copilotHook],
+  ['opencode', async () => (await import('./opencode/hook.js')).openCodeHook],
+  ['cursor', async () => (await import('./cursor/hook.js')).cursorHook],
+  ['deepseek-harness', async () => (await import('./deepseek-harness/hook.js')).deepSeekHook],
 ]);

@@ -5,9 +5,9 @@ import { linesOf } from '../platform/files.js';
 import { parseLogRow } from './log-rows.js';
 
 /** Hands each row of a log to `visit`. Returns the damaged lines, other than a last one that was still being written. */
-export function visitRows<Row>(file: string, visit: (row: Row, line: number) => void): number[] {
+export function visitRows<Row>(log: string | Buffer, visit: (row: Row, line: number) => void): number[] {
   const damagedLines: number[] = [];
-  for (const { number, text, ended } of linesOf(readFileSync(file))) {
+  for (const { number, text, ended } of linesOf(typeof log === 'string' ? readFileSync(log) : log)) {
     const row = parseLogRow<Row>(text);
     if (row) visit(row, number);
     else if (ended && text.trim() !== '') damagedLines.push(number);

@@ -3,7 +3,10 @@ import { claudeCode } from './claude-code/index.js';
 import { codex } from './codex/index.js';
 import { copilot } from './copilot/index.js';
 import { gemini } from './gemini/index.js';
+import { cursor } from './cursor/index.js';
+import { deepSeekHarness } from './deepseek-harness/index.js';
 import type { Host } from './host.js';
+import { openCode } from './opencode/index.js';
 
 export const HOSTS: readonly Host[] = [
   // One line each, so that additions merge cleanly.
@@ -11,6 +14,9 @@ export const HOSTS: readonly Host[] = [
   codex,
   gemini,
   copilot,
+  openCode,
+  cursor,
+  deepSeekHarness,
 ];
 
 export function hostById(id: string): Host {
