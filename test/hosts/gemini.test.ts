@@ -54,7 +54,8 @@ describe('the hook', () => {
     const { root, send } = makeSession();
     writeFiles(root, { 'notes.txt': 'Not committed.\n' });
     const { lines } = await send('BeforeTool.shell', { tool_input: { command: 'git reset --hard' } });
-    expect(lines).toEqual([{ decision: 'deny', reason: expect.stringMatching(/notes\.txt.*approve \w+/s) }]);
+    const reason = expect.stringMatching(/notes\.txt.*approve \w+/s);
+    expect(lines).toEqual([{ decision: 'deny', reason, systemMessage: reason }]);
   });
 
   test.each([

@@ -13,6 +13,7 @@ export const copilot: Host = {
   uninstall,
   inspect,
   skillsFolder: (project, scope) => path.join(scopeFolder(project, scope), 'skills'),
+  nextStep: () => 'Start a new Copilot CLI session, because a running one does not load the hooks.',
   limits: [
     "In a folder that it does not trust, copilot -p skips the project's hooks without a word. The user's hooks still run.",
   ],

@@ -103,7 +103,8 @@ function toOutput(hookEventName: string, { hold, toAgent, toPerson }: Reply): Ho
   const body = {
     ...(hold && { decision: 'deny', reason: hold.reason }),
     ...(toAgent && { hookSpecificOutput: { hookEventName, additionalContext: toAgent } }),
-    systemMessage: toPerson,
+    // The terminal interface hides a refused call, and the person must see what waits for their yes.
+    systemMessage: [toPerson, hold?.kind === 'deny' && hold.reason].filter(Boolean).join('\n') || undefined,
   };
   return { stdout: JSON.stringify(body), exitCode: 0 };
 }
