@@ -20,6 +20,8 @@ const ON_DEMAND: Record<string, string> = {
   verify: 'src/verify/engine.ts',
   acp: 'src/hosts/driving/acp-client.ts',
   errands: 'src/session/relay/errands.ts',
+  leases: 'src/session/leases/enforce.ts',
+  handover: 'src/session/handover/index.ts',
   ruling: 'src/session/ruling.ts',
   describe: 'src/secrets/describe.ts',
   inline: 'src/guard/inline/index.ts',

@@ -24,8 +24,13 @@ export const COMMANDS: Record<string, () => Promise<{ define(command: Command): 
 
   // When the agent stops
   verify: () => import('./commands/verify.js'),
+  attest: () => import('./commands/attest.js'),
   claims: () => import('./commands/claims.js'),
   tamper: () => import('./commands/tamper.js'),
+
+  // Handing work over
+  preflight: () => import('./commands/preflight.js'),
+  lease: () => import('./commands/lease.js'),
 
   // Afterwards
   audit: () => import('./commands/audit.js'),

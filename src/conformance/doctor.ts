@@ -9,6 +9,7 @@ import type { Project } from '../platform/project.js';
 import { explainFailure, stateFolder } from '../platform/state.js';
 import { enforcedPolicy, POLICY_FILE } from '../policy/load.js';
 import { localTime } from '../report/time.js';
+import { staleInHandoff } from '../session/handover/handoff-file.js';
 import { survey } from './survey.js';
 
 export interface Diagnosis {
@@ -39,6 +40,7 @@ export async function diagnose(project: Project): Promise<Diagnosis[]> {
     ['Policy', () => checkPolicy(project)],
     ['Ledger', () => checkLedger(project)],
     ['Shells', checkShells],
+    ['Handoff', () => checkHandoff(project)],
   ];
   const diagnoses = topics.map(async ([topic, check]) => (await attempt(check)).map((seen) => ({ topic, ...seen })));
   return (await Promise.all(diagnoses)).flat();
@@ -100,6 +102,11 @@ function checkLedger(project: Project): Observation[] {
   return [
     (verdict === 'fail' ? fault : warning)(`${counted(findings.length, 'problem')}. Run: countersign log verify`),
   ];
+}
+
+function checkHandoff(project: Project): Observation[] {
+  const stale = staleInHandoff(project);
+  return stale?.length === 0 ? [ok('HANDOFF.md agrees with the repository.')] : (stale ?? []).map(warning);
 }
 
 function checkShells(): Observation[] {

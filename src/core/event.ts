@@ -47,6 +47,8 @@ export interface ClaimRecord {
   verdict: Verdict;
   text?: string;
   reason?: string;
+  /** What kept it from being checked, such as `untrusted`. */
+  obstacle?: string;
   receipts?: ReceiptRecord[];
 }
 
@@ -65,6 +67,8 @@ export interface VerifyEvent {
   verdict: Verdict;
   claims: ClaimRecord[];
   findings: Finding[];
+  /** The proofs that the change required. */
+  proofs?: { name: string; status: string }[];
   /** What the stop hook did about it. */
   outcome?: 'sent-back' | 'deferred' | 'told-person';
   attempt?: number;
@@ -86,6 +90,24 @@ export interface EffectEvent {
   chain?: string;
 }
 
+/** Somebody's word that a proof holds for one state of the work tree. Without `person`, it is an agent's. */
+export interface Attestation extends Answerer {
+  proof: string;
+  evidence: string;
+  /** The digest of the work tree. */
+  tree: string;
+  attestedAt: string;
+}
+
+export interface LeaseEvent {
+  type: 'lease';
+  lease: string;
+  /** `kept-open` is an attempt to close it that failed. */
+  step: 'opened' | 'bound' | 'kept-open' | 'closed' | 'revoked';
+  /** The goal and paths, the subagent, or the evidence. */
+  detail: string;
+}
+
 /** Everything that the ledger records. All text in an event has had its secrets masked. */
 export type Event =
   | { type: 'start'; host: string; session: string; resumed: boolean; policy: string; baseline?: string }
@@ -97,6 +119,8 @@ export type Event =
   | { type: 'unanswered'; request: string; call: string }
   | ResultEvent
   | VerifyEvent
+  | ({ type: 'attest' } & Attestation)
+  | LeaseEvent
   | EffectEvent
   | { type: 'undo'; snapshot: string; by: string }
   | { type: 'interrupt' }

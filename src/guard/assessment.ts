@@ -1,5 +1,6 @@
 import { oneLine } from '../core/text.js';
 import type { Call } from '../shell/machine.js';
+import { pathsChangedBy } from './changes.js';
 import { describe, type Consequence } from './consequence.js';
 import type { RuleHit } from './findings.js';
 import type { GuardContext, TraceStep } from './judgement.js';
@@ -15,6 +16,7 @@ export class Assessment implements Listener {
   readonly simulation: Simulation;
   readonly hits: RuleHit[] = [];
   readonly trace: TraceStep[] = [];
+  readonly changes: string[] = [];
   readonly #context: GuardContext;
 
   constructor(context: GuardContext, tool: string) {
@@ -25,6 +27,8 @@ export class Assessment implements Listener {
   consequence(consequence: Consequence, actor: Actor): void {
     const { policy, project } = this.#context;
     this.#note(consequence.kind, describe(consequence), actor);
+    if (this.#context.listsChanges)
+      for (const file of pathsChangedBy(this.simulation, consequence)) this.changes.push(file);
     const deed = deedOf(consequence);
     for (const hit of assess(this.simulation, consequence))
       this.#keep({ ...hit, rule: coreRule(hit.rule) }, actor, deed);

@@ -41,6 +41,9 @@ export type Consequence =
   | ({ kind: 'permissions'; target: Target; recursive: boolean } & PermissionChange)
   /** Without a repository, its state cannot be looked at. */
   | { kind: 'discard'; repository: Repository | undefined; select: (entry: StatusEntry) => boolean; staged: boolean }
+  /** Uncommitted changes are taken out of the work tree, and kept. */
+  | { kind: 'set-aside'; repository: Repository | undefined; select: (entry: StatusEntry) => boolean }
+  | { kind: 'switch-branch'; folder: string }
   | { kind: 'drop-stash'; repository: Repository | undefined; which: number | 'all' }
   /** A ref is deleted, or moved to `to`. */
   | { kind: 'move-ref'; repository: Repository | undefined; ref: string; to?: string | undefined }
@@ -71,6 +74,7 @@ export function describe(consequence: Consequence): string {
     case 'delete':
       return nameOf(consequence.target) + (consequence.recursive ? ' and all that is under it' : '');
     case 'discard':
+    case 'set-aside':
       return `uncommitted changes in ${consequence.repository?.root ?? 'a repository'}`;
     case 'drop-stash':
       return consequence.which === 'all' ? 'every stash entry' : `stash@{${consequence.which}}`;
@@ -80,6 +84,7 @@ export function describe(consequence: Consequence): string {
       return `${consequence.remote}/${consequence.ref} is ${consequence.source === undefined ? 'deleted' : 'overwritten'}`;
     case 'rewrite-history':
     case 'expire-history':
+    case 'switch-branch':
       return consequence.folder;
     case 'skip-hooks':
     case 'disable-guard':

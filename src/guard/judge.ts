@@ -15,7 +15,7 @@ let inlineReader: Simulation['inlineReader'];
 
 /** Decides whether an action may run. It never throws: what cannot be judged is `ask`. */
 export async function judge(action: Action, context: GuardContext): Promise<Judgement> {
-  const { simulation, hits, trace } = await play(action, context);
+  const { simulation, hits, trace, changes } = await play(action, context);
   const findings = findingsOf(hits, context, simulation.places);
   return {
     decision: strictest(findings.map(({ decision }) => decision)),
@@ -27,6 +27,8 @@ export async function judge(action: Action, context: GuardContext): Promise<Judg
     writes: [...simulation.writes],
     readOnly: simulation.readOnly,
     programs: [...simulation.programs],
+    ownCommands: simulation.ownCommands,
+    ...(context.listsChanges && { changes }),
   };
 }
 

@@ -12,6 +12,8 @@ export interface GuardContext {
   session?: { id: string; startedAt: string; wroteByAgent(file: string): boolean };
   /** For a past transcript: neither the disk nor git is consulted. */
   stateUnknown?: boolean;
+  /** Asks for `changes`, which can take a further look at git. */
+  listsChanges?: boolean;
 }
 
 export interface GuardFinding extends Finding {
@@ -44,4 +46,11 @@ export interface Judgement {
   readOnly: boolean;
   /** Names only. */
   programs: string[];
+  /** The arguments of each Countersign command that it runs. */
+  ownCommands: string[][];
+  /**
+   * On request, each local path that it would write, move, delete or revert, as far as the guard knows its programs.
+   * Links are resolved, and a part that is not known is shown as written. Scratch files and build output are left out.
+   */
+  changes?: string[];
 }

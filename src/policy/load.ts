@@ -8,6 +8,7 @@ import { stateFolder, userPolicyFile } from '../platform/state.js';
 import { readStored, writeStored } from '../platform/stored.js';
 import { tightenEffects } from './effects-schema.js';
 import { parsePolicy, type PolicyLayer } from './parse.js';
+import { CHANGE_TYPES, tightenProofs } from './proofs-schema.js';
 import { PolicySchema, type Policy } from './schema.js';
 import { tightenSensitive } from './sensitive-schema.js';
 import { trustedLayer, trustOf, type Trust } from './trust.js';
@@ -24,7 +25,7 @@ export interface LoadedPolicy {
 const LAST_GOOD_VERSION = 1;
 
 /** Dropping an entry from one of these loosens the policy, which takes a person's trust. */
-const TIGHTENING_LISTS = new Set(['rules', 'shared_branches', 'forbidden_files', 'mcp']);
+const TIGHTENING_LISTS = new Set(['rules', 'shared_branches', 'forbidden_files', 'mcp', ...CHANGE_TYPES]);
 
 /**
  * The policy that hooks enforce. It never fails on a broken file, but keeps that file's last good version.
@@ -76,7 +77,8 @@ function layered(...layers: PolicyLayer[]): Policy {
 
 function merge(under: unknown, over: unknown): unknown {
   if (Array.isArray(under) && Array.isArray(over)) return [...under, ...over];
-  if (!isTable(under) || !isTable(over)) return over;
+  // The keys of one kind of recipe would be invalid in another.
+  if (!isTable(under) || !isTable(over) || typeof over.kind === 'string') return over;
   return {
     ...under,
     ...Object.fromEntries(Object.entries(over).map(([key, value]) => [key, merge(under[key], value)])),
@@ -95,6 +97,7 @@ function tightened(base: Policy, project: Policy): Policy {
     rules: [...base.rules, ...project.rules.filter((rule) => !known.has(JSON.stringify(rule)))],
     sensitive: tightenSensitive(base.sensitive, project.sensitive),
     effects: tightenEffects(base.effects, project.effects),
+    ...tightenProofs(base, project),
   };
 }
 

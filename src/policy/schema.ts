@@ -1,6 +1,7 @@
 import * as v from 'valibot';
 import { EffectsSchema } from './effects-schema.js';
 import { amount, text, texts } from './fields.js';
+import { PROOF_SETTINGS } from './proofs-schema.js';
 import { ExceptionSchema, UserRuleSchema } from './rules-schema.js';
 import { SensitiveSchema } from './sensitive-schema.js';
 
@@ -45,6 +46,7 @@ export const PolicySchema = v.strictObject({
   verify: v.optional(Verify, {}),
   commands: v.optional(Commands, {}),
   repro: v.optional(Repro, {}),
+  ...PROOF_SETTINGS,
 });
 
 /** countersign.toml, with every default filled in. */

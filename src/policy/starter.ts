@@ -43,4 +43,25 @@ export const STARTER_POLICY: string = `## Countersign's policy. The defaults nee
 # [commands]
 # test = "npm test"
 # lint = "npm run lint"
+
+## What "done" needs after each type of change. The type is inferred from the diff.
+# [proofs]
+# commit = ["no_secrets"]
+# code = ["tests_pass", "no_secrets"]
+# dependency = ["tests_pass", "dependencies_reviewed"]
+# migration = ["tests_pass", "rollback_tried"]
+# ui = ["tests_pass", "seen_in_browser"]
+# docs = ["no_secrets"]
+# release = ["tests_pass", "build_passes", "release_signed_off"]
+
+## How each is met. A proof with no recipe waits for \`countersign attest\`.
+# [verify_recipes]
+# no_secrets = { kind = "secrets" }
+# tests_pass = { kind = "check", check = "tests" }
+# build_passes = { kind = "adapter", adapter = "build" }
+# release_signed_off = { kind = "manual", by = "person" }
+
+# [[adapters]]
+# name = "build"
+# cmd = "npm run build"
 `;

@@ -10,6 +10,7 @@ import { POLICY_RULES } from '../guard/user-rules/lint/rules.js';
 import { LEDGER_RULES } from '../ledger/rules.js';
 import type { UserRule } from '../policy/rules-schema.js';
 import { SECRET_RULES } from '../secrets/rules.js';
+import { LEASE_RULES } from '../session/leases/rules.js';
 import { VERIFY_RULES } from '../verify/rules.js';
 import { TAMPER_RULES } from '../verify/tamper/rules.js';
 
@@ -23,6 +24,7 @@ export function catalogue(userRules: readonly UserRule[] = []): CatalogueEntry[]
     secrets: SECRET_RULES,
     verify: VERIFY_RULES,
     tamper: TAMPER_RULES,
+    lease: Object.values(LEASE_RULES),
     audit: [...AUDIT_RULES, ...Object.values(HINDSIGHT_RULES)],
     'log verify': Object.values(LEDGER_RULES),
     conformance: CONFORMANCE_RULES,

@@ -3,6 +3,7 @@ import { counted, indent, oneLine, printable } from '../core/text.js';
 import type { LedgerRecord, SessionRecords } from '../ledger/read.js';
 import type { LedgerReport } from '../ledger/verify.js';
 import { EFFECT_TONES } from './chain-effects.js';
+import { attesterOf } from '../verify/proofs/attestations.js';
 import { renderFinding } from './findings.js';
 import { paint, paintOutcome } from './style.js';
 import { localTime } from './time.js';
@@ -69,6 +70,15 @@ function notable(record: LedgerRecord): Entry | undefined {
         details: details.filter((line) => line !== undefined),
       };
     }
+    case 'attest':
+      return {
+        label: 'attested',
+        tone: 'note',
+        text: `${record.proof}, by ${attesterOf(record)}`,
+        details: [record.evidence],
+      };
+    case 'lease':
+      return { label: 'lease', tone: 'note', text: `${record.lease} ${record.step}: ${record.detail}` };
     case 'undo':
       return { label: 'undone', tone: 'note', text: `snapshot ${record.snapshot}, by ${record.by}` };
     default:

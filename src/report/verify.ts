@@ -20,6 +20,7 @@ export function renderVerification(report: VerifyReport): string {
   const shownOutputs = new Set<string>();
   return [
     ...report.claims.map((claim) => renderClaim(claim, shownOutputs)),
+    ...renderProofs(report),
     ...report.findings.map(renderFinding),
     `${paintOutcome(report.verdict)}  ${summaryOf(report)}`,
   ].join('\n\n');
@@ -44,6 +45,16 @@ function renderClaim({ kind, verdict, text, reason, receipts }: ClaimResult, sho
     indent(printable(reason)),
     ...outputs.map((output) => paint('dim', indent(output, '    '))),
   ].join('\n');
+}
+
+function renderProofs({ changeTypes, proofs }: VerifyReport): string[] {
+  if (proofs.length === 0) return [];
+  const lines = proofs.map(({ name, verdict, status, obstacle }) => {
+    const step = status === 'pending' || status === 'stale' ? `countersign attest ${name} --evidence TEXT` : '';
+    const hint = step && paint('dim', `  ${obstacle === 'needs-person' ? 'a person runs' : 'run'}: ${step}`);
+    return `  ${paintOutcome(verdict, `${MARKS[verdict]} ${name}`)}  ${status}${hint}`;
+  });
+  return [[`Proofs for this change (${changeTypes.join(', ')}):`, ...lines].join('\n')];
 }
 
 function summaryOf({ claims, findings }: VerifyReport): string {

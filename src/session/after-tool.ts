@@ -8,6 +8,7 @@ import type { AfterToolEvent, Reply } from './events.js';
 import { callName, pendingWithId, type PendingCall } from './pending.js';
 import { recordHostAnswer } from './questions.js';
 import { requestsIn } from './relay/request.js';
+import { joinReplies } from './replies.js';
 import type { Session } from './session.js';
 
 const TEXT_LIMIT = 500;
@@ -17,7 +18,7 @@ export async function afterTool(session: Session, event: AfterToolEvent): Promis
   const requests = requestsIn(event.output ?? '', callName(event));
   if (requests.length === 0) return reply;
   const { runErrands } = await import('./relay/errands.js');
-  return { ...reply, toAgent: [reply.toAgent, await runErrands(session, event, requests)].filter(Boolean).join('\n') };
+  return joinReplies(reply, { toAgent: await runErrands(session, event, requests) });
 }
 
 /** Records the result, and compares what ran with what was judged and shown. */

@@ -2,8 +2,10 @@ import { actionDigest } from '../core/action.js';
 import { judge, type Judgement } from '../guard/judge.js';
 import { authorshipOf, planAuthoring } from './authorship.js';
 import type { BeforeToolEvent, Reply } from './events.js';
+import { judgeCall } from './leases/index.js';
 import { policyNotices, tellPerson } from './lifecycle.js';
 import { callName, savePending } from './pending.js';
+import { joinReplies } from './replies.js';
 import type { Ruling } from './ruling.js';
 import type { Session } from './session.js';
 
@@ -11,12 +13,8 @@ export async function beforeTool(session: Session, event: BeforeToolEvent): Prom
   const { action, subagent, deadline } = event;
   const { project, policy, id, startedAt } = session;
   const digest = actionDigest(action);
-  const judgement = await judge(action, {
-    project,
-    policy,
-    deadline,
-    session: { id, startedAt, wroteByAgent: authorshipOf(session) },
-  });
+  const context = { project, policy, deadline, session: { id, startedAt, wroteByAgent: authorshipOf(session) } };
+  const { judgement, toAgent } = await judgeCall(session, event, (lease) => judge(action, { ...context, ...lease }));
   const { reply, record, manifest } = await ruleOn(session, event, judgement);
 
   const call = callName(event);
@@ -34,10 +32,11 @@ export async function beforeTool(session: Session, event: BeforeToolEvent): Prom
       request,
       scripts,
       manifest,
+      ownCommands: judgement.ownCommands.flatMap(([name]) => name ?? []),
       authoring: planAuthoring(judgement),
     });
   }
-  return { ...tellPerson(policyNotices(session, event)), ...reply };
+  return joinReplies({ ...tellPerson(policyNotices(session, event)), toAgent }, reply);
 }
 
 async function ruleOn(

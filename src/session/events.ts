@@ -24,8 +24,15 @@ export interface ToolCall {
   subagent?: string;
 }
 
+/** What a subagent was started with: the id of the tool call, or else its prompt. */
+export type Brief = { call: string } | { prompt: string };
+
 export interface BeforeToolEvent extends Origin, ToolCall {
   type: 'before-tool';
+  /** The prompt of the subagent that this call starts. */
+  delegates?: string;
+  /** Looks up, in the host's own record, what the calling subagent was started with. */
+  brief?(): Brief | undefined;
   /** Whether this host can be relied on to put an `ask` to a person, or else to refuse the call. */
   hostAsks: boolean;
   /** Epoch milliseconds. Most hosts run the tool when a hook times out, so the answer comes before then. */
@@ -61,10 +68,18 @@ export interface PromptEvent extends Origin {
   typed: boolean;
 }
 
+/** A subagent gets a prompt, on a host that reports this. */
+export interface BriefEvent extends Origin {
+  type: 'brief';
+  subagent: string;
+  prompt: string;
+}
+
 /** A hook call, with the host's field names gone. */
 export type HookEvent =
   | StartEvent
   | PromptEvent
+  | BriefEvent
   | BeforeToolEvent
   | AfterToolEvent
   | StopEvent

@@ -3,8 +3,10 @@ import { findProject } from '../platform/project.js';
 import { afterTool } from './after-tool.js';
 import { beforeTool } from './before-tool.js';
 import type { HookEvent, Reply, StopEvent } from './events.js';
+import { onBrief } from './leases/index.js';
 import { onEnd, onPrompt, onStart } from './lifecycle.js';
 import { settleQuestions } from './questions.js';
+import { joinReplies } from './replies.js';
 import { openSession, type Session } from './session.js';
 
 /** Everything that Countersign does for one hook call, on any host. */
@@ -18,6 +20,8 @@ export async function handle(event: HookEvent): Promise<Reply> {
       return beforeTool(session, event);
     case 'after-tool':
       return afterTool(session, event);
+    case 'brief':
+      return onBrief(session, event);
     case 'stop':
       return atStop(session, event);
     case 'interrupt':
@@ -34,5 +38,7 @@ async function atStop(session: Session, event: StopEvent): Promise<Reply> {
   const { onStop } = await import('./stop/index.js');
   const reply = await onStop(session, event);
   recordAndSign(session.project, session.key, { type: 'stop' });
-  return reply;
+  // Most hosts show nobody what a hook says at the end of a session, so the summary comes when a turn is over.
+  if (reply.hold || event.backgroundWork) return reply;
+  return joinReplies(reply, (await import('./handover/index.js')).summaryToPerson(session, event));
 }

@@ -8,7 +8,7 @@ import { isExpired, sweep } from './expiry.js';
 import { closeQuestions, liftRefusals, settleQuestions } from './questions.js';
 import { hasSession, isFirstTime, openSession, recordStart, updateSession, type Session } from './session.js';
 
-export function onStart(project: Project, event: StartEvent): Reply {
+export async function onStart(project: Project, event: StartEvent): Promise<Reply> {
   const notices: string[] = [];
   const name = { host: event.host, id: event.sessionId };
   const isKnown = hasSession(project, name);
@@ -19,7 +19,8 @@ export function onStart(project: Project, event: StartEvent): Reply {
     session = updateSession(session, { ...enforcedPolicy(project), baseline: kept ?? tryBaseline(project, notices) });
     recordStart(session, true);
   }
-  return tellPerson([...notices, ...policyNotices(session, event)]);
+  const { briefingToAgent } = await import('./handover/index.js');
+  return { ...tellPerson([...notices, ...policyNotices(session, event)]), ...briefingToAgent(session, event) };
 }
 
 export async function onPrompt(project: Project, event: PromptEvent): Promise<Reply> {
@@ -45,7 +46,7 @@ export async function onEnd(session: Session, event: Origin): Promise<Reply> {
   await closeQuestions(session, event);
   recordAndSign(session.project, session.key, { type: 'end' });
   sweep(session.project);
-  return {};
+  return (await import('./handover/index.js')).summaryToPerson(session, event);
 }
 
 /** What the person should know about the policy, each thing once a session. */

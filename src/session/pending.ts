@@ -19,6 +19,8 @@ export interface PendingCall {
   scripts?: { path: string; sha256: string }[];
   /** The sealed effect that the call carries out. */
   manifest?: string;
+  /** The Countersign commands that it runs, such as `attest`. */
+  ownCommands?: string[];
   authoring: Authoring;
 }
 
@@ -52,6 +54,10 @@ export function savePending(session: Session, pending: PendingCall): void {
 export function pendingWithId(session: Session, call: string): FoundCall[] {
   const prefix = prefixOf(call);
   return readPending(session, (name) => name.startsWith(prefix));
+}
+
+export function pendingCalls(session: Session): FoundCall[] {
+  return readPending(session, () => true);
 }
 
 export function pendingQuestions(session: Session): FoundCall[] {

@@ -1,4 +1,5 @@
 import type { Confinement } from '../platform/sandbox.js';
+import type { Project } from '../platform/project.js';
 import { takeSnapshot } from '../platform/snapshot.js';
 import type { Policy } from '../policy/schema.js';
 import type { ChangeSet } from './changes.js';
@@ -16,8 +17,18 @@ import { diffTrees, treeWith, type TreeEdit } from './trees.js';
 import { digestOnDisk, lookInsideNested } from './unseen.js';
 import { attributed, observeWork, type Start, type Work } from './work.js';
 
+export interface Narrowing {
+  /** The checks that select some of the names. */
+  selecting: Check[];
+  /** The checks that select none, and can only run in full. */
+  whole: Check[];
+  /** The names that only those can cover. */
+  unselected: string[];
+}
+
 /** What the checkers of one verification share: the work, the project's checks, and a way to run them. */
 export class Bench {
+  readonly project: Project;
   readonly policy: Policy;
   /** Undefined outside git. */
   readonly seen: Work | undefined;
@@ -34,6 +45,7 @@ export class Bench {
     const { root } = terms.project;
     this.#terms = terms;
     this.#runner = new Runner(terms, () => this.treeDigest());
+    this.project = terms.project;
     this.policy = terms.policy;
     this.sandbox = terms.sandbox;
     this.seen = observeWork(terms.project, start);
@@ -53,6 +65,11 @@ export class Bench {
     return this.#treeDigest;
   }
 
+  /** Whether that is the digest of the present tree, leaving aside what checks have left in it. */
+  isPresentTree(digest: string): boolean {
+    return (this.#terms.memory?.original(digest) ?? digest) === this.treeDigest();
+  }
+
   /** The checks as the baseline has them, so that the work cannot choose its own. Folders that had none use today's. */
   checks(kind: CheckKind, changedPaths: readonly string[] = this.#changedPaths()): Check[] {
     const wanted = { kind, policy: this.policy, changedPaths };
@@ -65,10 +82,16 @@ export class Bench {
     return [...fixed, ...present.filter(({ folder }) => !fixed.some((check) => check.folder === folder))];
   }
 
-  /** The test checks that select just these files or tests. Empty where no runner can. */
-  narrowed(names: readonly string[]): Check[] {
+  /** How to run just these test files or tests. */
+  narrowed(names: readonly string[]): Narrowing {
     const named = this.files.paths().filter((file) => names.some((name) => `/${file}/`.includes(`/${name}/`)));
-    return this.checks('tests', named).flatMap((check) => narrowCheck(check, names, this.files) ?? []);
+    const narrow = (check: Check, to: readonly string[]): Check | undefined => narrowCheck(check, to, this.files);
+    const all = this.checks('tests', named).map((check) => ({ check, narrowed: narrow(check, names) }));
+    return {
+      selecting: all.flatMap(({ narrowed }) => narrowed ?? []),
+      whole: all.flatMap(({ check, narrowed }) => (narrowed ? [] : check)),
+      unselected: names.filter((name) => !all.some(({ check, narrowed }) => narrowed && narrow(check, [name]))),
+    };
   }
 
   /** The test files that the work added or edited. */

@@ -1,9 +1,10 @@
 import { CountersignError } from '../core/errors.js';
 import type { Git } from '../platform/git.js';
+import { mergeBase } from '../platform/merge-base.js';
 import type { Project } from '../platform/project.js';
-import { snapshotGit, snapshotOfCommit, takeSnapshot, type Snapshot } from '../platform/snapshot.js';
+import { snapshotGit, takeSnapshot } from '../platform/snapshot.js';
 import { blobReader, type BlobReader } from './blobs.js';
-import { diffTrees, emptyTree, isFile, listTree, type TreeEntry } from './trees.js';
+import { diffTrees, isFile, listTree, treeOf, type TreeEntry } from './trees.js';
 
 /** Paths are relative to the project's root, with forward slashes. Texts have LF line endings and no byte-order mark. */
 export interface FileChange {
@@ -28,29 +29,12 @@ export interface ChangeSet {
 export function changesSince(project: Project, revision: string): ChangeSet {
   requireGit(project);
   const git = snapshotGit(project);
-  return changesBetween(git, baselineAt(git, revision).tree, takeSnapshot(project, git).tree);
+  return changesBetween(git, treeOf(git, mergeBase(git, revision)), takeSnapshot(project, git).tree);
 }
 
 export function requireGit(project: Project): void {
   if (project.inGit) return;
   throw new CountersignError('usage', `${project.root} is not in a git repository, so it has no revision to compare.`);
-}
-
-/** The merge-base of `revision` and HEAD. Before the first commit, `HEAD` stands for an empty tree. */
-export function baselineAt(git: Git, revision: string): Snapshot {
-  const commit = git.commitOf(revision);
-  if (!commit && revision === 'HEAD') {
-    const tree = emptyTree(git);
-    return { takenAt: new Date(0).toISOString(), head: null, branch: null, tree, skipped: [], digest: tree };
-  }
-  const base = commit && git.ask(['merge-base', commit, 'HEAD']);
-  if (base) return snapshotOfCommit(git, base);
-  const fault = commit ? `"${revision}" has no commit in common with HEAD` : `There is no revision "${revision}" here`;
-  const cure =
-    git.ask(['rev-parse', '--is-shallow-repository']) === 'true'
-      ? 'This is a shallow clone: run `git fetch --unshallow`, or set `fetch-depth: 0` on the checkout step in CI.'
-      : 'Name a branch, tag or commit of this history, and run `git fetch` first if it is on a remote.';
-  throw new CountersignError('bad-input', `${fault}. ${cure}`);
 }
 
 /** `git` must be able to read both trees: use `snapshotGit` for those of snapshots. */

@@ -3,6 +3,7 @@ import { CountersignError } from '../core/errors.js';
 import { ifPresent } from '../platform/files.js';
 import { findProject } from '../platform/project.js';
 import { writtenPolicy } from '../policy/load.js';
+import type { ChangeType } from '../policy/proofs-schema.js';
 import type { Policy } from '../policy/schema.js';
 import { readMessage } from './claims/index.js';
 import type { VerifyReport } from './engine.js';
@@ -16,6 +17,8 @@ export interface VerifyOptions {
   since?: string;
   /** The default is what the project's and the user's countersign.toml say. */
   policy?: Policy;
+  /** The types whose proofs are required. The default is what the diff shows. */
+  changeTypes?: readonly ChangeType[];
   /** Stops the running check, which leaves its claim unproven. */
   signal?: AbortSignal;
   /** Told of each command before it runs. */
@@ -27,7 +30,7 @@ export interface VerifyOptions {
  * check that the project has. Call it only on projects whose commands you would run yourself.
  */
 export async function verify(message?: string, options: VerifyOptions = {}): Promise<VerifyReport> {
-  const { cwd = process.cwd(), since, policy, signal, onProgress } = options;
+  const { cwd = process.cwd(), since, policy, changeTypes, signal, onProgress } = options;
   if (!ifPresent(() => statSync(cwd))?.isDirectory()) throw new CountersignError('usage', `${cwd} is not a folder.`);
   const project = findProject(cwd);
   const { verifyClaims } = await import('./engine.js');
@@ -36,6 +39,7 @@ export async function verify(message?: string, options: VerifyOptions = {}): Pro
     policy: policy ?? writtenPolicy(project),
     message: message === undefined ? undefined : readMessage(message),
     start: since === undefined ? { kind: 'head' } : { kind: 'revision', revision: since },
+    changeTypes,
     signal,
     onProgress,
   });

@@ -46,6 +46,11 @@ export function emptyTree(git: Git): string {
   return git.text(['mktree'], { input: '' });
 }
 
+/** With no commit, an empty tree. */
+export function treeOf(git: Git, commit: string | undefined): string {
+  return commit === undefined ? emptyTree(git) : git.text(['rev-parse', `${commit}^{tree}`]);
+}
+
 /** A new tree: `tree` with these paths replaced, or removed where the entry is undefined. */
 export function treeWith(git: Git, tree: string, entries: ReadonlyMap<string, TreeEntry | undefined>): string {
   const removed = `0 ${'0'.repeat(tree.length)}`;

@@ -3,7 +3,8 @@ import path from 'node:path';
 import { digest } from '../core/digest.js';
 import { ifPresent } from '../platform/files.js';
 import { Git } from '../platform/git.js';
-import type { Snapshot } from '../platform/snapshot.js';
+import type { Project } from '../platform/project.js';
+import { snapshotGit, takeSnapshot, type Snapshot } from '../platform/snapshot.js';
 import { filesOnDisk } from './checks/files.js';
 
 /** What a snapshot's tree does not show of the repositories inside the project. */
@@ -27,6 +28,13 @@ export function lookInsideNested(git: Git, snapshot: Snapshot): Nested {
   const edited = states.flatMap((state) => state.edited);
   const whole = [snapshot.digest, states, stampsOf(git.folder, edited)];
   return { submodules, edited, digest: folders.length === 0 ? snapshot.digest : digest(whole) };
+}
+
+/** The digest of the project as it is now. */
+export function presentDigest(project: Project): string {
+  if (!project.inGit) return digestOnDisk(project.root);
+  const git = snapshotGit(project);
+  return lookInsideNested(git, takeSnapshot(project, git)).digest;
 }
 
 /** Outside git, sizes and times stand in for content. */

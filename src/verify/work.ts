@@ -1,11 +1,13 @@
 import path from 'node:path';
 import type { Git } from '../platform/git.js';
+import { mergeBase } from '../platform/merge-base.js';
 import type { Project } from '../platform/project.js';
 import { snapshotGit, takeSnapshot, type Snapshot } from '../platform/snapshot.js';
 import { baselineTree } from './baseline.js';
-import { baselineAt, changesBetween, requireGit, type ChangeSet } from './changes.js';
+import { changesBetween, requireGit, type ChangeSet } from './changes.js';
 import type { Receipt } from './checks/index.js';
 import { historySince, type History } from './history.js';
+import { treeOf } from './trees.js';
 import { lookInsideNested, type Nested } from './unseen.js';
 
 /** Where the work that is judged began. `unknown` is for a session that has no snapshot of its start. */
@@ -56,9 +58,9 @@ function sessionOrigin(git: Git, snapshot: Snapshot, now: Snapshot): Origin {
 
 function commitOrigin(git: Git, start: Start, now: Snapshot): Origin {
   const revision = start.kind === 'revision' ? start.revision : 'HEAD';
-  const { tree, head } = baselineAt(git, revision);
-  const history = { committed: head !== now.head, own: [], arrivals: false };
-  return { since: `since ${revision}`, baseline: tree, history };
+  const base = mergeBase(git, revision);
+  const history = { committed: (base ?? null) !== now.head, own: [], arrivals: false };
+  return { since: `since ${revision}`, baseline: treeOf(git, base), history };
 }
 
 /** The work, where it is known which changes belong to it. */

@@ -26,7 +26,7 @@ test('the JSON Schema accepts a full policy and refuses an unknown key', () => {
 test('the manual names every key', () => {
   const manual = read(CHECKOUT, 'docs/policy.md');
   const keys = Object.values<{ items?: { properties: object }; properties: object }>(schema.properties).flatMap(
-    (table) => Object.keys((table.items ?? table).properties),
+    (table) => Object.keys((table.items ?? table).properties ?? {}),
   );
   expect(keys.filter((key) => !manual.includes(`\`${key}`))).toEqual([]);
 });

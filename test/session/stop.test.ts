@@ -3,6 +3,7 @@ import path from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { planAuthoring, recordAuthoring } from '../../src/session/authorship.js';
+import { callerOf } from '../../src/session/caller.js';
 import type { Reply } from '../../src/session/events.js';
 import { verifyOnRequest } from '../../src/session/stop/on-request.js';
 import { git, makeFolder, makeRepository, writeFiles } from '../support/world.js';
@@ -25,7 +26,7 @@ const attemptOf = (reply: Reply) => /attempt (\d) of/.exec(reply.hold?.reason ??
 
 function runHandedBack({ session }: ReturnType<typeof beginSession>, reply: Reply) {
   const key = /countersign verify --claim-key (\w+)/.exec(reply.hold!.reason)![1]!;
-  return verifyOnRequest(session.project, undefined, { claimKey: key }, {});
+  return verifyOnRequest(callerOf(session.project, undefined), { claimKey: key }, {});
 }
 
 function brokenByAgent(files: Record<string, string> = {}) {

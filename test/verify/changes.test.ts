@@ -67,7 +67,7 @@ describe('changesSince', () => {
   it('names the cure for an unknown revision, a shallow clone and a folder outside git', () => {
     const root = makeRepository();
     commit(root, { 'a.js': 'a\n' });
-    expect(() => since(root, '--nope')).toThrow(/no revision "--nope".*git fetch/);
+    expect(() => since(root, '--nope')).toThrow(/--nope is not a commit.*fetch it/);
     const clone = makeFolder();
     git(clone, 'clone', '-q', '--depth=1', `file://${root}`, '.');
     expect(() => since(clone, 'HEAD~1')).toThrow(/git fetch --unshallow/);

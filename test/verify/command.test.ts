@@ -40,7 +40,7 @@ describe('countersign verify', () => {
   it.each([
     [['hello there'], 3, /makes no claim/],
     [[''], 3, /makes no claim/],
-    [['--since', 'nowhere'], 2, /no revision "nowhere"/],
+    [['--since', 'nowhere'], 2, /nowhere is not a commit/],
     [['--claim-key', '../x'], 2, /No claim with the key/],
     [['all tests pass', '--claim-key', 'abc'], 2, /Leave out the text/],
   ])('%j exits with %i', (args, code, message) => {

@@ -1,18 +1,17 @@
-import { Option, type Command } from 'commander';
-import { CountersignError } from '../../core/errors.js';
+import { InvalidArgumentError, Option, type Command } from 'commander';
 import { EXIT_CODES } from '../../core/verdict.js';
-import { findProject } from '../../platform/project.js';
+import { CHANGE_TYPES, type ChangeType } from '../../policy/proofs-schema.js';
 import { renderVerification, verificationSarif } from '../../report/verify.js';
 import { writeReport } from '../../report/write.js';
-import { callingSession } from '../../session/caller.js';
-import { relayLine } from '../../session/relay/request.js';
 import { verifyOnRequest } from '../../session/stop/on-request.js';
+import { callerOrRelay, runIdOption } from '../caller.js';
 import { examples, print, printJson, tell } from '../output.js';
-import { handOver } from '../relay.js';
 
 interface Options {
   since?: string;
   claimKey?: string;
+  changeType?: ChangeType[];
+  runId?: string;
   json?: true;
   sarif?: string;
 }
@@ -23,6 +22,15 @@ export function define(command: Command): void {
     .argument('[claim]', "what was said; with none, every check of the project's is run")
     .option('--since <rev>', "compare with the merge-base of <rev> and HEAD (default: the agent's session, else HEAD)")
     .addOption(new Option('--claim-key <key>', 'check the claims that the stop hook handed back').conflicts('since'))
+    .addOption(
+      new Option(
+        '--change-type <type>',
+        `require this type's proofs, not those of the diff: ${CHANGE_TYPES.join(', ')}`,
+      )
+        .argParser(addChangeType)
+        .conflicts('claimKey'),
+    )
+    .addOption(runIdOption())
     .option('--json', 'print the report as JSON')
     .option('--sarif <file>', 'also write what did not pass as SARIF')
     .addHelpText(
@@ -30,22 +38,25 @@ export function define(command: Command): void {
       examples(
         'countersign verify "I fixed the crash in parse.ts, and all tests pass"',
         'countersign verify "all tests pass" --since origin/main --sarif verify.sarif',
+        'countersign verify "Done." --change-type release --run-id v2.1',
       ),
     )
     .action(run);
 }
 
-async function run(claim: string | undefined, { since, claimKey, json, sarif }: Options): Promise<void> {
-  const project = findProject(process.cwd());
-  const caller = callingSession(project);
-  const request = { claim, claimKey, since };
-  const relayed = relayLine(caller, { command: 'verify', json, ...request });
-  if (relayed && sarif)
-    throw new CountersignError('usage', "--sarif does not work inside the agent's sandbox. Use --json there.");
-  if (relayed) return handOver(relayed, json);
+function addChangeType(name: string, earlier: ChangeType[] = []): ChangeType[] {
+  const type = CHANGE_TYPES.find((each) => each === name);
+  if (!type) throw new InvalidArgumentError(`The types are ${CHANGE_TYPES.join(', ')}.`);
+  return [...earlier, type];
+}
 
-  const report = await verifyOnRequest(project, caller, request, { onProgress: tell });
-  if (json) printJson(report);
+async function run(claim: string | undefined, { changeType: changeTypes, sarif, ...options }: Options): Promise<void> {
+  const request = { ...options, claim, changeTypes };
+  const caller = callerOrRelay({ command: 'verify', ...request });
+  if (!caller) return sarif ? tell("--sarif writes nothing inside the agent's sandbox. Use --json there.") : undefined;
+
+  const report = await verifyOnRequest(caller, request, { onProgress: tell });
+  if (options.json) printJson(report);
   else print(renderVerification(report));
   if (sarif) writeReport(sarif, verificationSarif(report));
   process.exitCode = EXIT_CODES[report.verdict];

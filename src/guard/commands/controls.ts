@@ -47,6 +47,7 @@ function runCountersign(simulation: Simulation, call: Call): void {
   const options = new Options(call.args, '--host --intent');
   if (options.has('--help -h --version -V')) return;
   for (const command of holes.candidates(options.operands[0] ?? '')) {
+    simulation.ownCommands.push([command, ...call.args.slice(1)].map((word) => holes.show(word)));
     const [name, subcommand = ''] = [command, options.operands[1]].map((word) => word && holes.show(word));
     const both = `${name}+${subcommand}`;
     if (isListed(PERSON_ONLY, name) || isListed(PERSON_ONLY, both)) {

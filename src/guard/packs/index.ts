@@ -12,6 +12,8 @@ export function assess(simulation: Simulation, consequence: Consequence): Hit[] 
   ];
   switch (consequence.kind) {
     case 'read':
+    case 'set-aside':
+    case 'switch-branch':
       return [];
     case 'write':
       return [...judgeControls(simulation, consequence), ...judgeWrite(simulation, consequence)];

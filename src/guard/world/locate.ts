@@ -28,7 +28,7 @@ export function locate(simulation: Simulation, word: string, site: Site, how: Lo
     }
     const place = site.frame.place?.name;
     if (!written.startsWith('/')) return [{ path: holes.show(written), form: 'unknown', place }];
-    const file = path.resolve(written);
+    const file = place === undefined ? resolveDots(simulation, written) : path.resolve(written);
     const follows = how.follow || /\/\.?$/.test(written);
     const exact = (found: string): Target => ({
       path: follows ? disk.realPath(found) : path.join(disk.realPath(path.dirname(found)), path.basename(found)),
@@ -44,6 +44,14 @@ export function locate(simulation: Simulation, word: string, site: Site, how: Lo
     const matches = expands ? expandWildcards(simulation, file) : [];
     return [vague, ...matches.filter((match) => !written.endsWith('/') || disk.kindOf(match) === 'folder').map(exact)];
   });
+}
+
+/** To the system, `link/..` is the folder above the link's target. */
+function resolveDots({ disk }: Simulation, written: string): string {
+  if (!written.includes('/..')) return path.resolve(written);
+  const step = (folder: string, name: string): string =>
+    path.join(name === '..' && isKnown(folder) ? disk.realPath(folder) : folder, name);
+  return written.split('/').reduce(step, '/');
 }
 
 /** The one local path that a word names, if it is that simple. Nothing is listed to find out. */

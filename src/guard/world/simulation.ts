@@ -67,6 +67,7 @@ export class Simulation {
   clock = 0;
 
   readonly programs = new Set<string>();
+  readonly ownCommands: string[][] = [];
   readonly writes = new Set<string>();
   /** By path, the SHA-256 of each script that runs. */
   readonly scripts = new Map<string, string>();

@@ -1,11 +1,12 @@
 import path from 'node:path';
 import * as v from 'valibot';
-import type { HookEvent, Origin, Reply, ToolCall } from '../../session/events.js';
+import type { Brief, HookEvent, Origin, Reply, ToolCall } from '../../session/events.js';
 import type { HookAdapter, HookContext, HookOutput } from '../adapter.js';
 import { checked, Name, startSource } from '../payload.js';
 import { RawInput } from '../tool-table.js';
 import { answerFromTranscript } from './outcome.js';
 import { isSpareHook } from './plugin.js';
+import { briefOf, promptGivenBy } from './subagents.js';
 import { toAction } from './tools.js';
 
 const Common = v.object({
@@ -68,10 +69,11 @@ function toEvent(
     command,
     answerTo: (callId, subagent) => (transcript ? answerFromTranscript(transcript, callId, subagent) : undefined),
   };
-  const readCall = (): ToolCall & { durationMs?: number } => {
+  const readCall = (): ToolCall & { durationMs?: number; delegates?: string } => {
     const call = checked(Call, payload);
     const action = toAction(call.tool_name, call.tool_input, cwd);
-    return { callId: call.tool_use_id, subagent: call.agent_id, action, durationMs: call.duration_ms };
+    const delegates = promptGivenBy(call.tool_name, call.tool_input);
+    return { callId: call.tool_use_id, subagent: call.agent_id, action, delegates, durationMs: call.duration_ms };
   };
   switch (name) {
     case 'SessionStart':
@@ -84,8 +86,12 @@ function toEvent(
         typed: !checked(Prompt, payload).prompt.trimStart().startsWith('<task-notification>'),
       };
     case 'PreToolUse':
-    case 'PreSkillShellCommand':
-      return { ...origin, ...readCall(), type: 'before-tool', hostAsks: name === 'PreToolUse', deadline };
+    case 'PreSkillShellCommand': {
+      const call = readCall();
+      const brief = (): Brief | undefined =>
+        transcript && call.subagent ? briefOf(transcript, call.subagent) : undefined;
+      return { ...origin, ...call, brief, type: 'before-tool', hostAsks: name === 'PreToolUse', deadline };
+    }
     case 'PostToolUse':
     case 'PostToolUseFailure':
       return { ...origin, ...readCall(), type: 'after-tool', failed: name === 'PostToolUseFailure' };

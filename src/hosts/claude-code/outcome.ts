@@ -1,6 +1,6 @@
-import path from 'node:path';
 import type { HostAnswer } from '../../session/events.js';
 import { recentRows } from '../log-rows.js';
+import { subagentFile } from './subagents.js';
 
 export interface Block {
   type?: string;
@@ -46,9 +46,7 @@ export function answerFromTranscript(
   callId: string,
   subagent: string | undefined,
 ): HostAnswer | undefined {
-  const file = subagent
-    ? path.join(transcript.replace(/\.jsonl$/, ''), 'subagents', `agent-${subagent}.jsonl`)
-    : transcript;
+  const file = subagent ? subagentFile(transcript, subagent, '.jsonl') : transcript;
   const result = recentRows<Row>(file, [callId]).findLast(
     (row) => row.type === 'user' && blocksOf(row).some((block) => block.tool_use_id === callId),
   );

@@ -30,21 +30,18 @@ function otherTreesOf(session: Session): string[] {
 }
 
 /** The ledger holds no file's content, and none of the message but the claims that did not pass. */
-export function eventOf({
-  verdict,
-  claims,
-  findings,
-}: Pick<VerifyReport, 'verdict' | 'claims' | 'findings'>): VerifyEvent {
+export function eventOf({ verdict, claims, findings, proofs }: VerifyReport): VerifyEvent {
   const recorded = findings.map(({ key: _key, evidence: _evidence, ...finding }) => finding);
-  return { type: 'verify', verdict, claims: claims.map(recordOf), findings: recorded };
+  const required = proofs.length > 0 && { proofs: proofs.map(({ name, status }) => ({ name, status })) };
+  return { type: 'verify', verdict, claims: claims.map(recordOf), findings: recorded, ...required };
 }
 
-function recordOf({ kind, verdict, text, reason, receipts }: ClaimResult): ClaimRecord {
+function recordOf({ kind, verdict, text, reason, obstacle, receipts }: ClaimResult): ClaimRecord {
   const passed = verdict === 'pass';
   return {
     kind,
     verdict,
-    ...(!passed && { text, reason }),
+    ...(!passed && { text, reason, obstacle }),
     receipts: receipts.map(({ command, outcome, exitCode, durationMs, counts, treeDigest, excerpt }) => ({
       command,
       outcome,

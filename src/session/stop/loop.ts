@@ -9,7 +9,7 @@ import { eventOf, inquiryOf } from './inquiry.js';
 import { storeClaims } from './on-request.js';
 import { claimsToCheck, forStorage } from './open-claims.js';
 import { writeStopState, type StopState } from './state.js';
-import { failuresIn, noticeToPerson, reasonToAgent, untrustedNotice } from './wording.js';
+import { failuresIn, noticeToPerson, reasonToAgent, requestToPerson, untrustedNotice } from './wording.js';
 
 /** One stop, once its claims have been checked. */
 interface Stop {
@@ -22,14 +22,14 @@ interface Stop {
 
 const TURNS_KEPT = 2;
 
-/** Sends the agent back while a claim is false or a check has yet to run, once for each doubt, and never past the cap. */
+/** Sends the agent back while a claim is false or a check or proof is outstanding, once for each doubt, and never past the cap. */
 export async function runLoop(session: Session, event: StopEvent, said: Message, stored: StopState): Promise<Reply> {
   const state = afterPersonActed(session, stored);
   if (said.claims.length === 0 && !state.loop) return save(session, state, {});
   // Should the check throw or the hook be killed, the loop is over rather than met again at every stop.
   if (stored.loop) writeStopState(session, { ...state, loop: undefined });
 
-  const { checked: message, withdrawn } = claimsToCheck(said, state.loop);
+  const { checked: message, withdrawn } = claimsToCheck(event.message, said, state.loop);
   if (withdrawn.length > 0) session.record(withdrawalOf(withdrawn));
   const hook = { trusted: session.trust !== 'untrusted', budgetMs: session.policy.verify.inline_budget * 1000 };
   const { verifyClaims } = await import('../../verify/engine.js');
@@ -37,13 +37,15 @@ export async function runLoop(session: Session, event: StopEvent, said: Message,
   const stop = { session, event, state, message, report };
 
   const isFalse = report.claims.some(({ verdict }) => verdict === 'fail');
-  const isDeferred = report.claims.some(({ obstacle }) => obstacle === 'deferred');
+  const obstacles = new Set(report.claims.map(({ obstacle }) => obstacle));
+  // The agent cannot give a person's attestation, so it hears of that only once in a turn.
+  const lacksProof = obstacles.has('needs-attestation') || (obstacles.has('needs-person') && !state.loop);
   const hasNewDoubt = doubtsIn(report).some((key) => !state.warned.includes(key));
-  if (!isFalse && !isDeferred && !hasNewDoubt) return letGo(stop, false);
+  if (!isFalse && !obstacles.has('deferred') && !lacksProof && !hasNewDoubt) return letGo(stop, false);
   if (state.spent || (state.loop?.attempts ?? 0) >= session.policy.verify.max_attempts) return letGo(stop, true);
   // The agent may be running the deferred check in the background, and is woken when that ends.
   if (!isFalse && !hasNewDoubt && state.loop && event.backgroundWork) return wait(stop);
-  return sendBack(stop, isFalse || hasNewDoubt ? 'sent-back' : 'deferred');
+  return sendBack(stop, isFalse || hasNewDoubt || lacksProof ? 'sent-back' : 'deferred');
 }
 
 /** An interrupt ends a loop, and a typed prompt lets a new one begin. */
@@ -62,13 +64,12 @@ function afterPersonActed(session: Session, state: StopState): StopState {
 function sendBack(stop: Stop, outcome: 'sent-back' | 'deferred'): Reply {
   const { session, event, state, message, report } = stop;
   const attempt = (state.loop?.attempts ?? 0) + 1;
-  const isOpen = (result: ClaimResult | undefined): boolean =>
-    result?.verdict === 'fail' || result?.verdict === 'suspect' || result?.obstacle === 'deferred';
   const open = forStorage(message.claims.filter((_, index) => isOpen(report.claims[index])));
   const key = storeClaims(session, { ...message, claims: open });
   const reason = reasonToAgent(withoutDoubts(report, state.warned), {
     attempt,
     maxAttempts: session.policy.verify.max_attempts,
+    command: event.command,
     verifyCommand: `${event.command} verify --claim-key ${key}`,
   });
   session.record({ ...eventOf(report), outcome, attempt });
@@ -76,6 +77,11 @@ function sendBack(stop: Stop, outcome: 'sent-back' | 'deferred'): Reply {
   const loop = { attempts: attempt, open, repro: message.repro, failures };
   const warned = [...new Set([...state.warned, ...doubtsIn(report)])];
   return save(session, { ...state, loop, warned }, { hold: { kind: 'send-back', reason } });
+}
+
+function isOpen(result: ClaimResult | undefined): boolean {
+  if (result?.obstacle) return result.obstacle !== 'untrusted';
+  return result?.verdict === 'fail' || result?.verdict === 'suspect';
 }
 
 function wait({ session, state, report }: Stop): Reply {
@@ -92,6 +98,7 @@ function letGo({ session, event, state, report }: Stop, isCapped: boolean): Repl
   const isUntrusted = report.claims.some(({ obstacle }) => obstacle === 'untrusted');
   const toPerson = [
     noticeToPerson({ ...untold, claims: untold.claims.filter(isNews) }, lead),
+    requestToPerson(report, event.command),
     isUntrusted && isFirstTime(session, 'checks need trust') ? untrustedNotice(event.command) : undefined,
   ]
     .filter(Boolean)

@@ -2,11 +2,16 @@ import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { digest } from '../../core/digest.js';
 import { CountersignError } from '../../core/errors.js';
+import type { Event } from '../../core/event.js';
 import type { Project } from '../../platform/project.js';
 import { readStored, writeStored } from '../../platform/stored.js';
 import { writtenPolicy } from '../../policy/load.js';
+import type { ChangeType } from '../../policy/proofs-schema.js';
 import { readMessage, type Message } from '../../verify/claims/index.js';
 import type { Inquiry, VerifyReport } from '../../verify/engine.js';
+import { Memory } from '../../verify/memory.js';
+import type { Start } from '../../verify/work.js';
+import { policyOf, type Caller } from '../caller.js';
 import { findSessions, type Session } from '../session.js';
 import { eventOf, inquiryOf } from './inquiry.js';
 import { readStopState } from './state.js';
@@ -39,38 +44,38 @@ export interface VerifyRequest {
   claim?: string;
   claimKey?: string;
   since?: string;
+  changeTypes?: ChangeType[];
 }
 
-type Terms = Partial<Pick<Inquiry, 'policy' | 'onProgress' | 'sandbox'>>;
+export type Terms = Partial<Pick<Inquiry, 'onProgress' | 'sandbox'>>;
 
-/** Checks with no time limit, for a person or for the agent of `caller`. */
-export async function verifyOnRequest(
-  project: Project,
-  caller: Session | undefined,
-  { claim, claimKey, since }: VerifyRequest,
-  terms: Terms,
-): Promise<VerifyReport> {
+/** Checks with no time limit. A session's next stop finds the receipts, for as long as the tree stays as it is. */
+export async function verifyOnRequest(caller: Caller, request: VerifyRequest, terms: Terms): Promise<VerifyReport> {
+  const { inquiry, record } = prepare(caller, request);
+  const { verifyClaims } = await import('../../verify/engine.js');
+  const report = await verifyClaims({ ...inquiry, ...terms });
+  record?.(eventOf(report));
+  return report;
+}
+
+function prepare(caller: Caller, request: VerifyRequest): { inquiry: Inquiry; record?: (event: Event) => void } {
+  const { project, session, run } = caller;
+  const { claim, claimKey, since, changeTypes } = request;
   if (claimKey !== undefined) {
     if (claim !== undefined)
       throw new CountersignError('usage', '--claim-key checks a stored claim. Leave out the text.');
-    const stored = findStoredClaims(project, claimKey);
-    return verifyInSession(stored.session, stored.message, terms);
+    const { session: owner, message } = findStoredClaims(project, claimKey);
+    return { inquiry: inquiryOf(owner, readStopState(owner), message), record: (event) => owner.record(event) };
   }
   const message = claim === undefined ? undefined : readMessage(claim);
-  if (caller?.baseline && since === undefined) {
-    // An untrusted session's policy has no commands, and whoever runs this means to run the project's own.
-    const policy = caller.trust === 'untrusted' ? writtenPolicy(project) : caller.policy;
-    return verifyInSession(caller, message, { ...terms, policy });
+  if (session?.baseline && since === undefined && !run) {
+    const inquiry = { ...inquiryOf(session, readStopState(session), message), policy: policyOf(caller), changeTypes };
+    return { inquiry, record: caller.record };
   }
-  const { verifyClaims } = await import('../../verify/engine.js');
-  const start = since === undefined ? { kind: 'head' as const } : { kind: 'revision' as const, revision: since };
-  return verifyClaims({ ...terms, project, policy: writtenPolicy(project), message, start });
-}
-
-/** The session's next stop finds the receipts, for as long as the tree stays as it is. */
-async function verifyInSession(session: Session, message: Message | undefined, terms: Terms): Promise<VerifyReport> {
-  const { verifyClaims } = await import('../../verify/engine.js');
-  const report = await verifyClaims({ ...inquiryOf(session, readStopState(session), message), ...terms });
-  session.record(eventOf(report));
-  return report;
+  const revision = since ?? run?.base;
+  const start: Start = revision === undefined ? { kind: 'head' } : { kind: 'revision', revision };
+  const inquiry = { project, policy: writtenPolicy(project), message, start, changeTypes };
+  return run
+    ? { inquiry: { ...inquiry, memory: new Memory(project, run.folder) }, record: caller.record }
+    : { inquiry };
 }

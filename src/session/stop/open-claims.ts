@@ -11,10 +11,19 @@ const ALSO_WITHDRAWN_BY: Partial<Record<ClaimKind, readonly ClaimKind[]>> = {
   pushed: ['committed'],
 };
 
+/** These words take back "done", and with it the need for proofs, but no other claim. */
+const STILL_AT_WORK = /\b(still working|(still|work) in progress)\b/i;
+
 /** What this stop must check: the new message, and each open claim that it does not own up to. */
-export function claimsToCheck(message: Message, loop: Loop | undefined): { checked: Message; withdrawn: Claim[] } {
+export function claimsToCheck(
+  text: string,
+  message: Message,
+  loop: Loop | undefined,
+): { checked: Message; withdrawn: Claim[] } {
   const open = loop?.open ?? [];
-  const withdrawn = open.filter((claim) => isWithdrawn(claim, message));
+  const withdrawn = open.filter(
+    (claim) => isWithdrawn(claim, message) || (claim.kind === 'done' && STILL_AT_WORK.test(text)),
+  );
   const standing = [...open.filter((claim) => !withdrawn.includes(claim)), ...message.claims];
   const claims = [...new Map(standing.map((claim) => [substanceOf(claim), claim])).values()];
   const repro = message.repro ?? loop?.repro;

@@ -8,6 +8,8 @@ import { findingOf } from '../../verify/rules.js';
 export interface Attempt {
   attempt: number;
   maxAttempts: number;
+  /** How Countersign is run here. */
+  command: string;
   /** Checks the open claims with no time limit. */
   verifyCommand: string;
 }
@@ -17,7 +19,7 @@ const MAX_QUOTE = 160;
 const MAX_ITEMS = 10;
 
 /** Why the agent may not stop yet, with the real output, and each way out. */
-export function reasonToAgent(report: VerifyReport, { attempt, maxAttempts, verifyCommand }: Attempt): string {
+export function reasonToAgent(report: VerifyReport, { attempt, maxAttempts, command, verifyCommand }: Attempt): string {
   const { claims, findings } = report;
   const failed = claims.filter(({ verdict }) => verdict === 'fail');
   const doubted = claims.filter(({ verdict }) => verdict === 'suspect');
@@ -40,7 +42,32 @@ export function reasonToAgent(report: VerifyReport, { attempt, maxAttempts, veri
       `Run this, yourself or through a verifier subagent, with a long timeout. Then stop without further edits:\n  ${verifyCommand}`,
     );
   }
+  parts.push(...unattested(report, command));
   return printable(parts.join('\n\n'));
+}
+
+function unattested({ proofs }: VerifyReport, command: string): string[] {
+  const waiting = proofs.filter(({ status }) => status === 'pending' || status === 'stale');
+  const steps = waiting.map(({ name, reason, obstacle }) =>
+    obstacle === 'needs-person'
+      ? `- ${name}: ${reason} Only a person can give it, so tell them that the work waits for it.`
+      : `- ${name}: ${reason} Carry it out, then run: ${attestLine(command, name)}`,
+  );
+  if (steps.length === 0) return [];
+  const close = 'Attest only what you have done, and after your last edit. Or say "I could not finish", and why.';
+  return [['The work is not done until these proofs are on record:', ...capped(steps), close].join('\n')];
+}
+
+/** The commands for the attestations that only a person can give. */
+export function requestToPerson({ proofs }: VerifyReport, command: string): string | undefined {
+  const lines = proofs.flatMap(({ name, obstacle }) => (obstacle === 'needs-person' ? attestLine(command, name) : []));
+  return lines.length === 0
+    ? undefined
+    : `Countersign: the work waits for your word. If it holds, run: ${lines.join('; ')}`;
+}
+
+function attestLine(command: string, proof: string): string {
+  return `${command} attest ${proof} --evidence "WHAT YOU DID AND SAW"`;
 }
 
 /** The runs that show a claim to be false. */

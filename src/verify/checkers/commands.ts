@@ -1,5 +1,6 @@
+import path from 'node:path';
 import { listed } from '../../core/text.js';
-import type { Bench } from '../bench.js';
+import type { Bench, Narrowing } from '../bench.js';
 import type { Check } from '../checks/index.js';
 import type { CheckClaim, TestsClaim } from '../claims/index.js';
 import { combined, unproven, type Ruling } from './ruling.js';
@@ -19,11 +20,17 @@ export async function checkTests(claim: TestsClaim, admitsFailure: boolean, benc
 }
 
 /** A claim about the build, the types or the linter. */
-export async function checkCommand({ kind, command }: CheckClaim, bench: Bench): Promise<Ruling> {
+export async function checkCommand({ kind, command, partial }: CheckClaim, bench: Bench): Promise<Ruling> {
   const checks = bench.checks(kind);
   if (checks.length === 0) return noCheck(kind);
   return eachCheck(checks, async (check) => {
     const { ruling, blame } = await runAndBlame(check, bench);
+    if (partial && ruling.verdict === 'fail' && !faultsTheWork(ruling, check, bench)) {
+      return unproven(
+        `${ruling.reason} It names no changed file, and the claim is about only a part.`,
+        ruling.receipts,
+      );
+    }
     // The agent may have checked only its own files, with another command than the project's.
     const isAnother = command !== undefined && command !== check.command && command !== check.script;
     return blame?.isOld && isAnother ? { ...ruling, verdict: 'incomplete' } : ruling;
@@ -36,36 +43,53 @@ export async function eachCheck<T>(items: readonly T[], rule: (item: T) => Promi
   return combined(rulings);
 }
 
-async function checkSuite(bench: Bench): Promise<Ruling> {
-  const checks = bench.checks('tests');
+/** Whether a failure's output names a file that the work changed. A script's echo of its own command does not count. */
+function faultsTheWork({ receipts }: Ruling, { folder }: Check, { seen }: Bench): boolean {
+  const output = receipts.map(({ excerpt }) => excerpt.replace(/^[>$] .*/gm, '')).join('\n');
+  const named = asWords(output);
+  const touched = seen?.changes.files.flatMap((file) => [file.path, path.posix.relative(folder, file.path)]) ?? [];
+  return touched.some((file) => named.includes(asWords(file)));
+}
+
+/** Text with one space in place of whatever may stand around a path, so that only whole paths compare equal. */
+function asWords(text: string): string {
+  return ` ${text.replaceAll('\\', '/')} `.replace(/[\s:,'"`()]+(\.\/)?/g, ' ');
+}
+
+async function checkSuite(bench: Bench, checks: readonly Check[] = bench.checks('tests')): Promise<Ruling> {
   return checks.length === 0 ? noCheck('tests') : checkAll(checks, bench);
 }
 
-function checkAll(checks: readonly Check[], bench: Bench): Promise<Ruling> {
+export function checkAll(checks: readonly Check[], bench: Bench): Promise<Ruling> {
   return eachCheck(checks, async (check) => (await runAndBlame(check, bench)).ruling);
 }
 
 function checkNamed(names: readonly string[], bench: Bench): Promise<Ruling> {
   const groups = names.length > MAX_SEPARATE_RUNS ? [names] : names.map((name) => [name]);
   return eachCheck(groups, async (group) => {
-    const checks = bench.narrowed(group);
-    if (checks.length === 0) return checkPart(group, bench);
+    const narrowing = bench.narrowed(group);
+    const { selecting, whole } = narrowing;
     // A test's name is looked for in every package, and belongs to one.
-    const runs = await bench.runAll(checks);
-    const holding = checks.filter((_, index) => runs[index]?.outcome !== 'no-tests');
-    return holding.length > 0 ? checkAll(holding, bench) : combined(runs.map(rulingOn));
+    const runs = await bench.runAll(selecting);
+    const holding = selecting.filter((_, index) => runs[index]?.outcome !== 'no-tests');
+    if (holding.length > 0) return withUnselected(await checkAll(holding, bench), narrowing, bench);
+    return whole.length > 0 || runs.length === 0 ? checkPart(group, bench, whole) : combined(runs.map(rulingOn));
   });
 }
 
 /** An old failure in a file that gained a test does not refute a claim about the new one. */
-function checkNew(bench: Bench): Promise<Ruling> {
-  const files = bench.changedTests();
-  const checks = bench.narrowed(files);
-  if (checks.length === 0) return checkPart(files, bench);
-  return eachCheck(checks, async (check) => {
+async function checkNew(bench: Bench): Promise<Ruling> {
+  const narrowing = bench.narrowed(bench.changedTests());
+  const selected = await eachCheck(narrowing.selecting, async (check) => {
     const { ruling, blame } = await runAndBlame(check, bench);
     return blame?.isOld ? { ...ruling, verdict: 'incomplete' } : ruling;
   });
+  return withUnselected(selected, narrowing, bench);
+}
+
+/** Adds the tests that no runner could pick out, so that none goes unrun. */
+async function withUnselected(selected: Ruling, { unselected, whole }: Narrowing, bench: Bench): Promise<Ruling> {
+  return unselected.length === 0 ? selected : combined([selected, await checkPart(unselected, bench, whole)]);
 }
 
 /** "The auth tests pass" is refuted by a failure in a file that has `auth` in its path. */
@@ -84,8 +108,8 @@ async function checkUnnamed(text: string, admitsFailure: boolean, bench: Bench):
 }
 
 /** Tests that cannot be run alone. A green suite proves them, and a red one refutes them only by name. */
-async function checkPart(names: readonly string[], bench: Bench): Promise<Ruling> {
-  const whole = await checkSuite(bench);
+async function checkPart(names: readonly string[], bench: Bench, checks?: readonly Check[]): Promise<Ruling> {
+  const whole = await checkSuite(bench, checks);
   if (whole.verdict === 'pass') {
     const unknown = names.filter((name) => !isInProject(name, bench));
     return unknown.length === 0 ? whole : unproven(`No test was found for ${listed(unknown)}.`, whole.receipts);

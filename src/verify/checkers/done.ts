@@ -1,4 +1,5 @@
 import type { Bench } from '../bench.js';
+import type { Check } from '../checks/index.js';
 import type { ClaimKind } from '../claims/index.js';
 import { roleOf } from '../tamper/paths.js';
 import { diffTrees } from '../trees.js';
@@ -15,8 +16,7 @@ export async function checkDone(admissions: readonly ClaimKind[], bench: Bench):
   const { work } = bench;
   if (work && !changedCode(work)) return proven('No code has changed, so there is nothing to run.');
 
-  const usual = [...bench.checks('tests'), ...bench.checks('typecheck')];
-  const checks = usual.length > 0 ? usual : bench.checks('build');
+  const checks = checksOfDone(bench);
   if (checks.length === 0) return noCheck('tests');
   const { obstacle, ...ruling } = await eachCheck(checks, async (check) => {
     if (admissions.includes(check.kind)) return unproven(`The message itself leaves the ${check.kind} open.`);
@@ -24,6 +24,11 @@ export async function checkDone(admissions: readonly ClaimKind[], bench: Bench):
     return blame && !blame.isNew ? { ...ruling, verdict: 'incomplete' } : ruling;
   });
   return obstacle === 'untrusted' ? { ...ruling, obstacle } : ruling;
+}
+
+export function checksOfDone(bench: Bench): Check[] {
+  const usual = [...bench.checks('tests'), ...bench.checks('typecheck')];
+  return usual.length > 0 ? usual : bench.checks('build');
 }
 
 /** An answer to a question does not reopen what an earlier turn did. */

@@ -1,6 +1,7 @@
 import { isTestingRole, mixedTree, type Bench } from '../bench.js';
 import type { Check, CheckKind, Receipt } from '../checks/index.js';
 import type { FixClaim } from '../claims/index.js';
+import { DEPENDENCY_FILE } from '../proofs/change-types.js';
 import type { Run, Scratch } from '../runner.js';
 import { roleOf } from '../tamper/paths.js';
 import { diffTrees } from '../trees.js';
@@ -10,9 +11,6 @@ import { eachCheck } from './commands.js';
 import { reproductionOf, type Reproduction } from './reproduction.js';
 import { combined, doubtful, proven, unproven, type Ruling } from './ruling.js';
 import { blameFor, countsOf, lacksDependency, nameOf, noCheck, runAndBlame, runOnBaseline, rulingOn } from './runs.js';
-
-/** A scratch copy shares the installed dependencies, so it cannot show a fix that lies in them. */
-const DEPENDENCY_FILE = /(^|\/)([^/]*[.-]lock(\.\w+)?|go\.(mod|sum)|Gemfile|requirements[^/]*\.txt)$/;
 
 /** Repairs that leave no trace in git. */
 const OUTSIDE_THE_TREE =
@@ -108,6 +106,7 @@ async function greenOnBoth(reproduction: Reproduction, receipts: Receipt[], work
     const repair = await turnedGreen(checks, work, bench);
     if (repair) return repair;
   }
+  // A scratch copy shares the installed dependencies, so it cannot show a fix that lies in them.
   if (paths.some((file) => roleOf(file) === 'setting' || DEPENDENCY_FILE.test(file))) {
     return unproven(`${green}, but the fix may lie in dependencies or settings, which both runs share.`, receipts);
   }

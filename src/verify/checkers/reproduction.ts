@@ -25,8 +25,8 @@ export function reproductionOf(line: string | undefined, bench: Bench): Reproduc
 
 function ofTests(files: string[], bench: Bench): Reproduction | undefined {
   if (files.length === 0) return undefined;
-  const narrowed = bench.narrowed(files);
-  const checks = narrowed.length > 0 ? narrowed : bench.checks('tests', files);
+  const { selecting, whole, unselected } = bench.narrowed(files);
+  const checks = unselected.length > 0 ? [...selecting, ...whole] : selecting;
   return checks.length === 0 ? undefined : { checks, files, fromAgent: false };
 }
 

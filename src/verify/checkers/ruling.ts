@@ -7,12 +7,22 @@ export interface Ruling {
   /** A sentence or two, for the person and the agent alike. */
   reason: string;
   receipts: Receipt[];
-  /** Why a check has yet to run. */
+  /** Why the proof has yet to be made. */
   obstacle?: Obstacle;
 }
 
-/** `deferred`: it cannot run while the agent waits. `untrusted`: no person has trusted the project. */
-export type Obstacle = 'deferred' | 'untrusted';
+/** Those that the agent can remove come first. */
+const OBSTACLES = [
+  // The check cannot run while the agent waits.
+  'deferred',
+  // A required proof has no fresh attestation, and either anyone may give one or only a person.
+  'needs-attestation',
+  'needs-person',
+  // No person has trusted the project.
+  'untrusted',
+] as const;
+
+export type Obstacle = (typeof OBSTACLES)[number];
 
 type MakeRuling = (reason: string, receipts?: Receipt[]) => Ruling;
 
@@ -32,8 +42,9 @@ export function noBaseline(): Ruling {
 /** The worst of several rulings, with the reasons for that verdict and all the receipts. */
 export function combined(rulings: readonly Ruling[]): Ruling {
   const verdict = worst(rulings.map((ruling) => ruling.verdict));
-  const reasons = rulings.filter((ruling) => ruling.verdict === verdict).map(({ reason }) => reason);
-  const obstacle = verdict === 'incomplete' ? rulings.find((ruling) => ruling.obstacle)?.obstacle : undefined;
+  const reasons = rulings.filter((ruling) => ruling.verdict === verdict).flatMap(({ reason }) => reason || []);
+  const obstacle =
+    verdict === 'incomplete' ? OBSTACLES.find((each) => rulings.some((ruling) => ruling.obstacle === each)) : undefined;
   return {
     verdict,
     reason: [...new Set(reasons)].join(' '),

@@ -130,11 +130,10 @@ function stash(git: GitCall): void {
     const matches = pathspecMatcher(git, verb === 'push' ? operands : []);
     const states = `tracked ${options.has('-a --all') ? 'untracked ignored' : options.has('-u --include-untracked') ? 'untracked' : ''}`;
     const takesAll = !options.has('-p --patch -S --staged');
-    save(git, {
-      by: 'stash',
-      covers: (entry) =>
-        takesAll && (isListed(states, entry.state) || repository?.isAdded(entry) === true) && matches(entry.path),
-    });
+    const select = (entry: StatusEntry): boolean =>
+      (isListed(states, entry.state) || repository?.isAdded(entry) === true) && matches(entry.path);
+    simulation.record({ kind: 'set-aside', repository, select });
+    save(git, { by: 'stash', covers: (entry) => takesAll && select(entry) });
   } else if (verb === 'apply') repository?.appliedStashes.add(index - own.length);
   else if (verb === 'pop') unsave(repository, 'stash');
   else if (verb === 'drop' || verb === 'clear') {

@@ -143,7 +143,9 @@ function checkout(git: GitCall): void {
   if (options.has('-f --discard-changes') || options.abbreviates('--force', '--for')) discardTracked(git);
   if (created !== undefined) setRef(git, `refs/heads/${created}`, first ?? 'HEAD', options.has('-B -C --force-create'));
   const branch = created ?? first;
-  if (branch !== undefined) repository?.switches.push(simulation.holes.show(branch));
+  if (branch === undefined || !repository) return;
+  repository.switches.push(simulation.holes.show(branch));
+  if (first !== undefined) simulation.record({ kind: 'switch-branch', folder: repository.root });
 }
 
 /** Whether the first operand of `git checkout` is a path, and not a branch. */

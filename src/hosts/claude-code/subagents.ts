@@ -1,0 +1,32 @@
+import path from 'node:path';
+import { pause } from '../../platform/clock.js';
+import { readTextIfPresent } from '../../platform/files.js';
+import type { Brief } from '../../session/events.js';
+import { parseLogRow } from '../log-rows.js';
+
+const DELEGATING_TOOLS = ['Agent', 'Task'];
+const LOOKS = 10;
+const BETWEEN_LOOKS_MS = 50;
+
+export function promptGivenBy(tool: string, { prompt }: Record<string, unknown>): string | undefined {
+  return DELEGATING_TOOLS.includes(tool) && typeof prompt === 'string' ? prompt : undefined;
+}
+
+export function subagentFile(transcript: string, subagent: string, ending: string): string {
+  return path.join(transcript.replace(/\.jsonl$/, ''), 'subagents', `agent-${subagent}${ending}`);
+}
+
+/**
+ * No hook's payload joins a subagent to the call that started it before a foreground one has ended, and its transcript
+ * lags. A file of metadata beside that does, and is written about when the subagent starts.
+ */
+export function briefOf(transcript: string, subagent: string): Brief | undefined {
+  for (let look = 0; look < LOOKS; look++) {
+    const text = readTextIfPresent(subagentFile(transcript, subagent, '.meta.json'));
+    const metadata = parseLogRow<{ toolUseId?: string }>(text ?? '');
+    // One that the host started by itself has no such call.
+    if (metadata) return { call: metadata.toolUseId ?? '' };
+    pause(BETWEEN_LOOKS_MS);
+  }
+  return undefined;
+}
