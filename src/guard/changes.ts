@@ -1,3 +1,4 @@
+import { existsSync, readlinkSync } from 'node:fs';
 import path from 'node:path';
 import { isWithin } from '../platform/files.js';
 import type { Consequence, Target } from './consequence.js';
@@ -10,6 +11,9 @@ export function pathsChangedBy(simulation: Simulation, consequence: Consequence)
   // A project's own script is taken to know where it writes.
   const isTold = ({ form }: Target): boolean => form === 'exact' || !simulation.actor.stored;
   return targetsOf(consequence)
+    .map((target) =>
+      consequence.kind === 'write' && target.form === 'exact' ? throughLink(simulation, target) : target,
+    )
     .filter((target) => target.place === undefined && isTold(target) && !isNobodysWork(simulation, target))
     .map((target) => target.path);
 }
@@ -32,6 +36,15 @@ function targetsOf(consequence: Consequence): Target[] {
     default:
       return [];
   }
+}
+
+/** A link that is left in a written path leads to no file yet, and the write would create that file. */
+function throughLink({ disk }: Simulation, target: Target): Target {
+  const { path: file } = target;
+  const leadsNowhere = disk.stat(file)?.isSymbolicLink() && !existsSync(file);
+  return leadsNowhere
+    ? { ...target, path: disk.realPath(path.resolve(path.dirname(file), readlinkSync(file))) }
+    : target;
 }
 
 /** A device, a temporary file, or output that git ignores and a tool makes again. */

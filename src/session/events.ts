@@ -24,8 +24,8 @@ export interface ToolCall {
   subagent?: string;
 }
 
-/** What a subagent was started with: the id of the tool call, or else its prompt. */
-export type Brief = { call: string } | { prompt: string };
+/** What a subagent was started with: the id of the tool call and the subagent that made it, or else its prompt. */
+export type Brief = { call: string; parent?: string } | { prompt: string };
 
 export interface BeforeToolEvent extends Origin, ToolCall {
   type: 'before-tool';

@@ -2,8 +2,10 @@ import fs from 'node:fs';
 import path from 'node:path';
 import fc from 'fast-check';
 import { afterEach, beforeAll, describe, expect, test, vi } from 'vitest';
+import { shellAction } from '../../src/core/action.js';
 import { findProject } from '../../src/platform/project.js';
 import { callerOf } from '../../src/session/caller.js';
+import { handle } from '../../src/session/handle.js';
 import { closeLease, revokeLease } from '../../src/session/leases/close.js';
 import { openLease } from '../../src/session/leases/open.js';
 import { matcherOf, overlap, toGlobs } from '../../src/session/leases/paths.js';
@@ -106,6 +108,7 @@ describe('a leased subagent', () => {
   beforeAll(async () => {
     git(root, 'branch', 'other');
     fs.symlinkSync('../pay', path.join(root, 'src/cart/link'));
+    fs.symlinkSync('../pay/new.js', path.join(root, 'src/cart/dangling'));
     writeFiles(root, { 'src/pay/a.js': 'edited by another' });
     ({ id } = open(root, ['src/cart'], ['git push', 'src/cart/frozen', 'hooks.skip', 'Keep the API as it is']));
     subagent = await delegate(agent, `Work under ${id}.`);
@@ -139,6 +142,7 @@ describe('a leased subagent', () => {
     ['echo x > src/cart/link/new.js', 'outside-paths'],
     ['echo x > src/cart/link/../new.js', 'outside-paths'],
     ['echo x > SRC/cart/a.js', 'outside-paths'],
+    ['echo x > src/cart/dangling', 'outside-paths'],
     ['touch src/cart2', 'outside-paths'],
     ['sed -i s/a/b/ src/*/a.js', 'outside-paths'],
     ['mv src/pay/a.js src/cart/', 'outside-paths'],
@@ -194,6 +198,12 @@ describe('a leased subagent', () => {
     expect((await delegate(agent, docs.id)).start.reason).toContain('is revoked');
   });
 
+  test('passes its lease to one that a skill starts', async () => {
+    const forked = await delegate(agent, 'A skill.');
+    writeFiles(process.env.HOME!, { [forked.metadata]: JSON.stringify({ parentAgentId: subagent.id }) });
+    expect((await forked.write(`${root}/src/pay/b.js`)).decision).toBe('deny');
+  });
+
   test('may only read while the host does not show who started it', async () => {
     const unknown = await delegate(agent, id);
     writeFiles(process.env.HOME!, { [unknown.metadata]: null });
@@ -210,6 +220,27 @@ describe('a leased subagent', () => {
   });
 });
 
+test('on a host that reports the prompts of subagents, the first one binds', async () => {
+  const root = makeRepository();
+  const origin = { host: 'some-host', sessionId: 'one', projectFolder: root, command: 'countersign', subagent: 'a' };
+  for (const { id } of [open(root, ['src']), open(root, ['docs'])])
+    await handle({ ...origin, type: 'brief', prompt: id });
+  const touch = async (file: string) => {
+    const action = shellAction(`touch ${file}`, root);
+    return (
+      await handle({
+        ...origin,
+        type: 'before-tool',
+        action,
+        callId: file,
+        hostAsks: false,
+        deadline: Date.now() + 9000,
+      })
+    ).hold?.kind;
+  };
+  expect([await touch('src/a'), await touch('docs/a')]).toEqual([undefined, 'deny']);
+});
+
 test('where no lease was ever opened, nothing is held up', async () => {
   const subagent = await delegate(makeAgent(makeRepository()), 'Fix the bug in lease-0123456789.');
   expect([subagent.start.decision, (await subagent.bash('touch a')).decision]).toEqual(['silence', 'silence']);
@@ -222,6 +253,15 @@ describe('opening', () => {
     expect(() => open(root, ['docs', 'src/a/*.js'])).toThrow(`src/a/*.js overlaps ${id}`);
     laterBy(61);
     expect(open(root, ['src']).status).toBe('open');
+  });
+
+  test('says how each prohibition is taken', () => {
+    const { forbid } = open(
+      makeRepository(),
+      ['src'],
+      ['git.discard', '*.lock', 'git push', 'test files must not change'],
+    );
+    expect(forbid.map(({ kind }) => kind)).toEqual(['rule', 'path', 'command', 'instruction']);
   });
 
   test('a misspelt rule is an error, and not a path', () => {

@@ -23,9 +23,9 @@ export function subagentFile(transcript: string, subagent: string, ending: strin
 export function briefOf(transcript: string, subagent: string): Brief | undefined {
   for (let look = 0; look < LOOKS; look++) {
     const text = readTextIfPresent(subagentFile(transcript, subagent, '.meta.json'));
-    const metadata = parseLogRow<{ toolUseId?: string }>(text ?? '');
+    const metadata = parseLogRow<{ toolUseId?: string; parentAgentId?: string }>(text ?? '');
     // One that the host started by itself has no such call.
-    if (metadata) return { call: metadata.toolUseId ?? '' };
+    if (metadata) return { call: metadata.toolUseId ?? '', parent: metadata.parentAgentId };
     pause(BETWEEN_LOOKS_MS);
   }
   return undefined;

@@ -14,13 +14,15 @@ import { readLease } from './store.js';
 /** The id of a subagent's lease, or null if it has none. */
 export type Binding = { lease: string | null };
 
+type Key = { call: string } | { prompt: string } | { subagent: string };
+
 const VERSION = 1;
 
-function fileOf(session: Session, key: Brief | { subagent: string }): string {
+function fileOf(session: Session, key: Key): string {
   return path.join(bindingsFolder(session), `${digest(key).slice(0, 32)}.json`);
 }
 
-function read(session: Session, key: Brief | { subagent: string }): Binding | undefined {
+function read(session: Session, key: Key): Binding | undefined {
   return readStored<Binding>(fileOf(session, key), VERSION);
 }
 
@@ -37,9 +39,16 @@ export function boundTo(session: Session, subagent: string): Binding | undefined
 export function bind(session: Session, subagent: string, brief: Brief): Binding {
   const earlier = boundTo(session, subagent);
   if (earlier) return earlier;
-  const named = 'prompt' in brief ? leaseIdsIn(brief.prompt).find((id) => readLease(session.project, id)) : undefined;
-  const lease = read(session, brief)?.lease ?? named ?? null;
+  const lease = leaseFor(session, brief) ?? null;
   writeStored(fileOf(session, { subagent }), VERSION, { lease });
   if (lease) session.record({ type: 'lease', lease, step: 'bound', detail: `subagent ${subagent}` });
   return { lease };
+}
+
+/** A parent's lease comes first, since a skill can start a subagent with no call that hands one out. */
+function leaseFor(session: Session, brief: Brief): string | null | undefined {
+  if ('prompt' in brief)
+    return read(session, brief)?.lease ?? leaseIdsIn(brief.prompt).find((id) => readLease(session.project, id));
+  const inherited = brief.parent === undefined ? undefined : boundTo(session, brief.parent)?.lease;
+  return inherited ?? read(session, { call: brief.call })?.lease;
 }

@@ -23,6 +23,9 @@ export interface OpenRequest {
   cwd: string;
 }
 
+/** "make no changes" starts with a program's name too. */
+const PROSE = /\s(a|any|be|must|no|not|of|only|the|to)\s/i;
+
 const MAX_MINUTES = 7 * 24 * 60;
 
 /** Sets paths aside for one task, unless an open lease holds any of them. */
@@ -82,7 +85,7 @@ function prohibitionsOf(text: string, caller: Caller, cwd: string): Prohibition[
     throw new CountersignError('usage', `There is no rule "${text}". \`countersign rules\` lists them.`);
   if (exists || (more.length === 0 && /[/*.]/.test(text)))
     return toGlobs([text], cwd, caller.project.root).map((glob) => ({ kind: 'path', text: glob }));
-  return [{ kind: findOnPath(first) ? 'command' : 'instruction', text: maskSecrets(text) }];
+  return [{ kind: findOnPath(first) && !PROSE.test(text) ? 'command' : 'instruction', text: maskSecrets(text) }];
 }
 
 function refuseOverlap(lease: Lease, others: readonly Lease[], nocase: boolean): void {
