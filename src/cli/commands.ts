@@ -36,4 +36,5 @@ export const COMMANDS: Record<string, () => Promise<{ define(command: Command): 
   audit: () => import('./commands/audit.js'),
   chain: () => import('./commands/chain.js'),
   log: () => import('./commands/log.js'),
+  report: () => import('./commands/report.js'),
 };

@@ -13,7 +13,7 @@ const DETAIL_INDENT = ' '.repeat('  08:15:09  '.length + LABEL_WIDTH);
 const LINE_LIMIT = 200;
 const EXCERPT_LINES = 8;
 
-interface Entry {
+export interface Entry {
   label: string;
   tone: Parameters<typeof paintOutcome>[0];
   text: string;
@@ -36,7 +36,7 @@ export function renderSession({ session, records }: SessionRecords, everything: 
   return [heading, ...lines].join('\n');
 }
 
-function notable(record: LedgerRecord): Entry | undefined {
+export function notable(record: LedgerRecord): Entry | undefined {
   switch (record.type) {
     case 'call':
       return callEntry(record);

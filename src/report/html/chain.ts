@@ -1,25 +1,58 @@
 import { counted } from '../../core/text.js';
 import type { Verdict } from '../../core/verdict.js';
-import type { ChainReport, CheckedChain } from '../../effects/chains/check.js';
+import type { ChainReport, ChainStatus, CheckedChain } from '../../effects/chains/check.js';
 import { sortedJson, type ChainDocument } from '../../effects/chains/envelope.js';
 import type { CaseResult } from '../../effects/chains/replay.js';
 import type { Chain, Fields } from '../../effects/chains/schema.js';
 import { sealingOf } from '../../effects/chains/sealing.js';
 import { summarise } from '../../effects/proposal.js';
 import { CHAIN_TONES } from '../chain.js';
-import { badge, code, facts, page } from './page.js';
+import { badge, code, facts, page, table } from './page.js';
 import { html, type Content, type Html } from './template.js';
+import { verdictView, type Standing } from './verdict.js';
+import { section, worstFirst } from './views/parts.js';
 
-export function chainsPage({ chains, cases }: Pick<ChainReport, 'chains' | 'cases'>): string {
-  const passed = chains.filter(({ status }) => status === 'pass').length;
+const HEADLINES: Record<ChainStatus, string> = {
+  pass: 'The evidence holds',
+  invalid: 'This evidence cannot be trusted',
+  denied: 'An action was not allowed',
+  unwitnessed: 'An effect is not shown to have happened as sealed',
+  regression: 'An approved case no longer holds',
+};
+
+export function chainsPage(report: ChainReport): string {
+  const { chains, cases } = report;
+  const views = worstFirst(chains, toneOf).map(chainView);
   return page({
     title: 'Evidence of sealed effects',
-    subtitle: `${counted(chains.length, 'chain')}, ${passed} witnessed. The signed files are the evidence; this page only shows them.`,
-    body: [chains.map(chainView), cases.length > 0 && casesView(cases)],
+    subtitle: 'The signed files are the evidence; this page only shows them.',
+    body: [verdictView(standingOfChains(report)), views, cases.length > 0 && casesView(cases)],
   });
 }
 
-function chainView({ file, status, reason, document }: CheckedChain): Html {
+export function standingOfChains({ status, chains, cases }: ChainReport): Standing {
+  const witnessed = chains.filter((chain) => chain.status === 'pass');
+  const unsigned = witnessed.filter(({ document }) => !document?.signature).length;
+  const notReplayed = cases.filter((one) => one.status === 'not-replayed').length;
+  const reason = [
+    chains.length > 0 && `${counted(chains.length, 'chain')}, ${witnessed.length} witnessed.`,
+    unsigned > 0 && `${unsigned} of those unsigned, which anyone could have written.`,
+    cases.length > 0 &&
+      `${counted(cases.length, 'case')}, ${cases.filter((one) => one.status === 'held').length} held.`,
+  ]
+    .filter(Boolean)
+    .join(' ');
+  if (status === 'pass' && unsigned + notReplayed > 0)
+    return { verdict: 'incomplete', headline: 'The evidence is not complete', reason, answers: [] };
+  return { verdict: CHAIN_TONES[status], headline: HEADLINES[status], reason, answers: [] };
+}
+
+function toneOf({ status, document }: CheckedChain): Verdict {
+  return status === 'pass' && !document?.signature ? 'incomplete' : CHAIN_TONES[status];
+}
+
+function chainView(checked: CheckedChain): Html {
+  const { file, status, reason, document } = checked;
   const chain = document?.chain;
   const proposed = chain && sealingOf(chain).proposed;
   const title = proposed ? summarise(proposed) : (chain?.event.action_type ?? file);
@@ -27,11 +60,11 @@ function chainView({ file, status, reason, document }: CheckedChain): Html {
   const steps =
     document &&
     status !== 'invalid' &&
-    html`<ol class="steps">
+    html`<ol class="steps ${toneOf(checked) !== 'pass' && 'unverified'}">
       ${stepsOf(document)}
     </ol>`;
   return html`<section class="card">
-    <h2>${badge(CHAIN_TONES[status], status === 'pass' ? 'witnessed' : status)} ${title}</h2>
+    <h2>${badge(toneOf(checked), status === 'pass' ? 'witnessed' : status)} ${title}</h2>
     <p>${reason}</p>
     <p class="quiet">${code(file)}</p>
     ${steps}
@@ -101,21 +134,10 @@ function rowsOf(fields: Fields): [string, string][] {
 }
 
 function casesView(cases: readonly CaseResult[]): Html {
-  const row = ({ id, status, by, reasons }: CaseResult): Html =>
-    html`<tr>
-      <td>${badge(CHAIN_TONES[status], status)}</td>
-      <td>${code(id)}<br />${reasons.join(' ')}</td>
-      <td>${by.join(', ')}</td>
-    </tr>`;
-  return html`<section class="card">
-    <h2>Approved regression cases</h2>
-    <table>
-      <tr>
-        <th>Result</th>
-        <th>Case</th>
-        <th>Replayed by</th>
-      </tr>
-      ${cases.map(row)}
-    </table>
-  </section>`;
+  const rows = cases.map(({ id, status, by, reasons }) => [
+    badge(CHAIN_TONES[status], status),
+    html`${code(id)}<br />${reasons.join(' ')}`,
+    by.join(', '),
+  ]);
+  return section('cases', 'Approved regression cases', undefined, table(['Result', 'Case', 'Replayed by'], rows));
 }

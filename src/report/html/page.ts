@@ -1,12 +1,14 @@
 import { hash } from 'node:crypto';
-import { existsSync } from 'node:fs';
+import { realpathSync, statSync } from 'node:fs';
 import type { Verdict } from '../../core/verdict.js';
-import { readText, writeAtomically } from '../../platform/files.js';
+import { ifPresent, readText, writeAtomically } from '../../platform/files.js';
 import { writeNewFile } from '../write.js';
 import { STYLES } from './styles.js';
 import { html, type Content, type Html } from './template.js';
 
-const GENERATOR = '<meta name="generator" content="countersign">';
+/** A file that only quotes these lines is not a page of ours: it must begin with them. */
+const OPENING =
+  '<!doctype html>\n<html lang="en">\n<meta charset="utf-8">\n<meta name="generator" content="countersign">';
 
 /** One file that loads nothing and runs nothing. */
 export function page({ title, subtitle, body }: { title: string; subtitle: Content; body: Content }): string {
@@ -20,13 +22,10 @@ export function page({ title, subtitle, body }: { title: string; subtitle: Conte
     ${body}
   </main>`;
   return [
-    '<!doctype html>',
-    '<html lang="en">',
-    '<meta charset="utf-8">',
-    GENERATOR,
+    OPENING,
     `<meta http-equiv="Content-Security-Policy" content="${policy}">`,
     '<meta name="viewport" content="width=device-width, initial-scale=1">',
-    html`<title>${title}</title>`.toString(),
+    html`<title>${title} · Countersign</title>`.toString(),
     `<style>${STYLES}</style>`,
     main.toString(),
     '</html>\n',
@@ -35,11 +34,13 @@ export function page({ title, subtitle, body }: { title: string; subtitle: Conte
 
 /** Replaces an earlier page, and no other file. */
 export function writePage(file: string, text: string): void {
-  if (existsSync(file) && readText(file).includes(GENERATOR)) writeAtomically(file, text, 0o666);
+  const existing = ifPresent(() => statSync(file));
+  const isEarlierPage = existing?.isFile() && readText(file).replaceAll('\r\n', '\n').startsWith(OPENING);
+  if (isEarlierPage) writeAtomically(realpathSync(file), text, existing?.mode);
   else writeNewFile(file, text);
 }
 
-export function badge(tone: Verdict, label: string): Html {
+export function badge(tone: Verdict | undefined, label: string): Html {
   return html`<span class="badge ${tone}">${label}</span>`;
 }
 
@@ -57,4 +58,20 @@ export function facts(rows: readonly (readonly [name: string, value: Content])[]
 
 export function code(text: string | null | undefined): Html | undefined {
   return text ? html`<code>${text}</code>` : undefined;
+}
+
+export function table(headings: readonly string[], rows: readonly Content[][]): Html {
+  return html`<table>
+    <thead>
+      <tr>
+        ${headings.map((heading) => html`<th scope="col">${heading}</th>`)}
+      </tr>
+    </thead>
+    ${rows.map(
+      (cells) =>
+        html`<tr>
+          ${cells.map((cell) => html`<td>${cell}</td>`)}
+        </tr>`,
+    )}
+  </table>`;
 }

@@ -1,0 +1,97 @@
+import path from 'node:path';
+import { auditSession, type AuditFinding } from '../../../audit/audit.js';
+import { defaultAuditPolicy } from '../../../audit/policy.js';
+import { sessionFromLedger } from '../../../audit/sources/ledger.js';
+import { worst, type Verdict } from '../../../core/verdict.js';
+import { TERMINAL_LEDGER } from '../../../ledger/layout.js';
+import type { SessionRecords } from '../../../ledger/read.js';
+import type { Project } from '../../../platform/project.js';
+import { claimsOf, type ClaimStory } from './claims.js';
+import { effectsOf, type EffectStory } from './effects.js';
+import { withExceptions } from './exceptions.js';
+import { habitsOf, questionsOf, type Habit, type Question } from './questions.js';
+import { readScope, type LedgerState } from './scope.js';
+import { tamperingOf, withDiffs, type TamperStory } from './tampering.js';
+import { timelineOf, type Moment } from './timeline.js';
+import { trendOf, type Trend } from './trend.js';
+
+export interface SessionDigest {
+  key: string;
+  startedAt: string;
+  calls: number;
+  /** Calls that were asked about or denied. */
+  stopped: number;
+  /** Calls that ran as something other than what was checked. */
+  changed: number;
+  /** Calls after the last check of a claim, which that check cannot speak for. */
+  callsSinceCheck: number;
+  claims: ClaimStory[];
+  tampering: TamperStory[];
+  audit: { verdict: Verdict; findings: AuditFinding[] };
+}
+
+/** All that a page says about a project, or about one of its sessions. */
+export interface Digest {
+  project: string;
+  /** Absent for the whole project. */
+  session?: string;
+  sessions: SessionDigest[];
+  questions: Question[];
+  effects: EffectStory[];
+  timeline: Moment[];
+  ledger: LedgerState;
+  trend?: Trend;
+  habits?: Habit[];
+}
+
+/** `name` is the start of a session's key or id. */
+export async function digestOf(project: Project, name?: string): Promise<Digest> {
+  const { session, ledgers, ledger } = readScope(project, name);
+  const sessions = ledgers.map(digestSession);
+  await withDiffs(
+    project,
+    sessions.flatMap(({ tampering }) => tampering),
+  );
+  const questions = ledgers.flatMap(questionsOf);
+  const digest = {
+    project: path.basename(project.root),
+    sessions: sessions.filter((one) => one.key !== TERMINAL_LEDGER || one.claims.length > 0),
+    questions,
+    effects: effectsOf(ledgers),
+    timeline: timelineOf(ledgers),
+    ledger,
+  };
+  if (session !== undefined) return { ...digest, session };
+  const habits = habitsOf(questions);
+  return {
+    ...digest,
+    trend: trendOf(ledgers, digest.sessions),
+    // Answers that may have been forged are no reason to loosen a policy.
+    habits: ledger.verdict === 'fail' ? habits : await withExceptions(project, habits),
+  };
+}
+
+function digestSession(ledger: SessionRecords): SessionDigest {
+  const { session: key, records } = ledger;
+  const counts = { calls: 0, stopped: 0, changed: 0, callsSinceCheck: 0 };
+  for (const record of records) {
+    if (record.type === 'verify') counts.callsSinceCheck = 0;
+    if (record.type === 'result' && record.changed !== undefined) counts.changed++;
+    if (record.type !== 'call') continue;
+    counts.calls++;
+    counts.callsSinceCheck++;
+    if (record.decision === 'ask' || record.decision === 'deny') counts.stopped++;
+  }
+  const { verdict, findings } = auditSession(sessionFromLedger(key, key, records), defaultAuditPolicy());
+  const isAudited = counts.calls > 0 || records.some(({ type }) => type === 'result');
+  return {
+    key,
+    startedAt: records[0]?.at ?? '',
+    ...counts,
+    claims: claimsOf(ledger),
+    tampering: tamperingOf(ledger),
+    audit: isAudited
+      ? { verdict: worst([verdict, counts.changed > 0 ? 'fail' : 'pass']), findings }
+      : { verdict: 'pass', findings: [] },
+  };
+}

@@ -1,0 +1,35 @@
+import { counted } from '../../core/text.js';
+import { localTime } from '../time.js';
+import type { Digest } from './digest/index.js';
+import { page } from './page.js';
+import { html } from './template.js';
+import { verdictView, type Standing } from './verdict.js';
+import { claimsView, tamperingView } from './views/claims.js';
+import { habitsView, sessionsView, trendView } from './views/project.js';
+import { auditView, effectsView, ledgerView } from './views/record.js';
+import { timelineView } from './views/timeline.js';
+
+/** In the order of the page. One with nothing to show is left out. */
+const VIEWS = [
+  timelineView,
+  claimsView,
+  tamperingView,
+  effectsView,
+  trendView,
+  habitsView,
+  sessionsView,
+  auditView,
+  ledgerView,
+];
+
+/** The page of a project, or of one of its sessions. */
+export function ledgerPage(digest: Digest, standing: Standing): string {
+  const { project, session, sessions, ledger } = digest;
+  const scope = session === undefined ? counted(sessions.length, 'session') : `Session ${session}`;
+  const views = VIEWS.map((view) => view(digest));
+  return page({
+    title: project,
+    subtitle: `${scope} · as of ${localTime(new Date().toISOString())}, ${Intl.DateTimeFormat().resolvedOptions().timeZone}`,
+    body: [verdictView(standing), html`<div class="${ledger.verdict === 'fail' && 'unverified'}">${views}</div>`],
+  });
+}
