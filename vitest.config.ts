@@ -1,13 +1,15 @@
 import { defineConfig } from 'vitest/config';
 
 const shared = { setupFiles: ['test/support/setup.ts'], testTimeout: 60_000, hookTimeout: 60_000 };
-const needInstalls = ['test/live/**', 'test/toolchains/**', 'test/services/**'];
+const needInstalls = ['test/live/**', 'test/toolchains/**', 'test/services/**', 'test/browser/**', 'test/action/tools.test.ts'];
 
 export default defineConfig({
   test: {
     projects: [
       { test: { ...shared, name: 'unit', include: ['test/**/*.test.ts'], exclude: [...needInstalls, 'test/data/**'] } },
       { test: { ...shared, name: 'services', include: ['test/services/*.test.ts'], testTimeout: 180_000 } },
+      { test: { ...shared, name: 'browser', include: ['test/browser/*.test.ts'], hookTimeout: 180_000 } },
+      { test: { ...shared, name: 'action', include: ['test/action/tools.test.ts'], testTimeout: 600_000 } },
       { test: { ...shared, name: 'toolchains', include: ['test/toolchains/*.test.ts'], testTimeout: 300_000 } },
       {
         test: { ...shared, name: 'live', include: ['test/live/*.test.ts'], testTimeout: 300_000, hookTimeout: 600_000 },
