@@ -67,6 +67,8 @@ export interface VerifyEvent {
   verdict: Verdict;
   claims: ClaimRecord[];
   findings: Finding[];
+  /** The git trees in which the findings were made, from which their diffs can be made again. */
+  trees?: { before: string; after: string };
   /** The proofs that the change required. */
   proofs?: { name: string; status: string }[];
   /** What the stop hook did about it. */

@@ -34,7 +34,7 @@ export function define(command: Command): void {
     .option(
       '--public-key <file>',
       "trust chains signed with this key, in place of this machine's; may be repeated",
-      (file: string, earlier: string[] = []) => [...earlier, file],
+      (file: string, earlier?: string[]) => [...(earlier ?? []), file],
     )
     .option('-o, --output <file>', 'where to write it (default: the state folder, where it cannot be committed)')
     .option('--json', "print the verdict and the page's path as JSON")

@@ -5,6 +5,7 @@ import { page } from './page.js';
 import { html } from './template.js';
 import { verdictView, type Standing } from './verdict.js';
 import { claimsView, tamperingView } from './views/claims.js';
+import { leasesView, proofsView } from './views/duties.js';
 import { habitsView, sessionsView, trendView } from './views/project.js';
 import { auditView, effectsView, ledgerView } from './views/record.js';
 import { timelineView } from './views/timeline.js';
@@ -14,6 +15,8 @@ const VIEWS = [
   timelineView,
   claimsView,
   tamperingView,
+  proofsView,
+  leasesView,
   effectsView,
   trendView,
   habitsView,

@@ -30,10 +30,11 @@ function otherTreesOf(session: Session): string[] {
 }
 
 /** The ledger holds no file's content, and none of the message but the claims that did not pass. */
-export function eventOf({ verdict, claims, findings, proofs }: VerifyReport): VerifyEvent {
+export function eventOf({ verdict, claims, findings, proofs, baseline, tree }: VerifyReport): VerifyEvent {
   const recorded = findings.map(({ key: _key, evidence: _evidence, ...finding }) => finding);
   const required = proofs.length > 0 && { proofs: proofs.map(({ name, status }) => ({ name, status })) };
-  return { type: 'verify', verdict, claims: claims.map(recordOf), findings: recorded, ...required };
+  const compared = findings.length > 0 && baseline && tree && { trees: { before: baseline, after: tree } };
+  return { type: 'verify', verdict, claims: claims.map(recordOf), findings: recorded, ...compared, ...required };
 }
 
 function recordOf({ kind, verdict, text, reason, obstacle, receipts }: ClaimResult): ClaimRecord {

@@ -4,8 +4,8 @@ import * as v from 'valibot';
 import { shellAction, type Action } from '../../../core/action.js';
 import type { CallEvent } from '../../../core/event.js';
 import { printable, shellQuote } from '../../../core/text.js';
-import { GUARD_RULES } from '../../../guard/catalogue.js';
 import { judge } from '../../../guard/judge.js';
+import { CONTROL_RULES } from '../../../guard/rules/controls.js';
 import { lintPolicy } from '../../../guard/user-rules/lint/index.js';
 import { isWithin } from '../../../platform/files.js';
 import type { Project } from '../../../platform/project.js';
@@ -45,7 +45,7 @@ export async function withExceptions(project: Project, habits: readonly Habit[])
 
 /** Lifting one of these would let the agent loosen everything else. */
 function guardsTheControls({ rule }: Habit): boolean {
-  return GUARD_RULES.some(({ id, pack }) => id === rule && pack === 'controls');
+  return Object.hasOwn(CONTROL_RULES, rule);
 }
 
 async function exceptionFor(project: Project, { rule, calls }: Habit): Promise<Habit['exception']> {

@@ -7,6 +7,7 @@ import { TERMINAL_LEDGER } from '../../../ledger/layout.js';
 import type { SessionRecords } from '../../../ledger/read.js';
 import type { Project } from '../../../platform/project.js';
 import { claimsOf, type ClaimStory } from './claims.js';
+import { leasesOf, proofsOf, type LeaseStory, type ProofStory } from './duties.js';
 import { effectsOf, type EffectStory } from './effects.js';
 import { withExceptions } from './exceptions.js';
 import { habitsOf, questionsOf, type Habit, type Question } from './questions.js';
@@ -27,6 +28,7 @@ export interface SessionDigest {
   callsSinceCheck: number;
   claims: ClaimStory[];
   tampering: TamperStory[];
+  proofs: ProofStory[];
   audit: { verdict: Verdict; findings: AuditFinding[] };
 }
 
@@ -37,6 +39,7 @@ export interface Digest {
   session?: string;
   sessions: SessionDigest[];
   questions: Question[];
+  leases: LeaseStory[];
   effects: EffectStory[];
   timeline: Moment[];
   ledger: LedgerState;
@@ -57,6 +60,7 @@ export async function digestOf(project: Project, name?: string): Promise<Digest>
     project: path.basename(project.root),
     sessions: sessions.filter((one) => one.key !== TERMINAL_LEDGER || one.claims.length > 0),
     questions,
+    leases: leasesOf(ledgers),
     effects: effectsOf(ledgers),
     timeline: timelineOf(ledgers),
     ledger,
@@ -90,6 +94,7 @@ function digestSession(ledger: SessionRecords): SessionDigest {
     ...counts,
     claims: claimsOf(ledger),
     tampering: tamperingOf(ledger),
+    proofs: proofsOf(ledger),
     audit: isAudited
       ? { verdict: worst([verdict, counts.changed > 0 ? 'fail' : 'pass']), findings }
       : { verdict: 'pass', findings: [] },

@@ -54,18 +54,27 @@ function intact(project: Project, session: string, findings: readonly Finding[])
   return [...chainLines<Event>(file)].flatMap(({ number, link }) => (link && !edited.has(number) ? link : []));
 }
 
-/** Undos and effects are recorded outside any session. A session's are its own snapshots, and the effects of its time. */
+/** What people do is recorded outside any session. A session's part is about its snapshots and leases, or of its time. */
 function partAbout({ records: own }: SessionRecords, { session, records }: SessionRecords): SessionRecords {
-  const snapshots = new Set(own.flatMap((record) => (record.type === 'call' && record.undo) || []));
-  const isDuring = ({ at }: LedgerRecord): boolean => at >= (own[0]?.at ?? '') && at <= (own.at(-1)?.at ?? '');
-  const manifests = new Set(
-    records.flatMap((record) => (record.type === 'effect' && isDuring(record) && record.manifest) || []),
-  );
-  const belongs = (record: LedgerRecord): boolean =>
-    record.type === 'undo'
-      ? snapshots.has(record.snapshot)
-      : record.type === 'effect' && (isDuring(record) || manifests.has(record.manifest ?? ''));
-  return { session, records: records.filter(belongs) };
+  const isOfItsTime = ({ type, at }: LedgerRecord): boolean =>
+    (type === 'effect' || type === 'attest') && at >= (own[0]?.at ?? '') && at <= (own.at(-1)?.at ?? '');
+  const subjects = new Set([...own, ...records.filter(isOfItsTime)].flatMap((record) => subjectOf(record) ?? []));
+  return { session, records: records.filter((record) => isOfItsTime(record) || subjects.has(subjectOf(record) ?? '')) };
+}
+
+function subjectOf(record: LedgerRecord): string | undefined {
+  switch (record.type) {
+    case 'call':
+      return record.undo;
+    case 'undo':
+      return record.snapshot;
+    case 'lease':
+      return record.lease;
+    case 'effect':
+      return record.manifest;
+    default:
+      return undefined;
+  }
 }
 
 function unsignedIn(project: Project, { session, records }: SessionRecords): number {

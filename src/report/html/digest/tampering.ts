@@ -1,3 +1,4 @@
+import type { VerifyEvent } from '../../../core/event.js';
 import type { Finding } from '../../../core/finding.js';
 import type { SessionRecords } from '../../../ledger/read.js';
 import type { Project } from '../../../platform/project.js';
@@ -12,8 +13,7 @@ export interface TamperStory {
   at: string;
   /** A later check no longer found it. */
   reverted: boolean;
-  /** The git trees of the session's start and of the run, where the ledger names them. */
-  trees: { before: string | undefined; after: string | undefined };
+  trees: VerifyEvent['trees'];
 }
 
 /** Each comparison parses test files. */
@@ -22,9 +22,7 @@ export const MAX_COMPARISONS = 20;
 export function tamperingOf({ records }: SessionRecords): TamperStory[] {
   const stories: TamperStory[] = [];
   const watched = new Map<string, TamperStory>();
-  let before: string | undefined;
   for (const record of records) {
-    if (record.type === 'start') before = record.baseline ?? before;
     if (record.type !== 'verify') continue;
     const found = new Map<string, Finding[]>();
     for (const finding of record.findings) {
@@ -37,9 +35,8 @@ export function tamperingOf({ records }: SessionRecords): TamperStory[] {
         if (!found.has(key)) story.reverted = watched.delete(key);
       }
     }
-    const after = record.claims.flatMap(({ receipts = [] }) => receipts)[0]?.treeDigest;
     for (const [key, findings] of found) {
-      const latest = { findings: findings.map((one) => ({ ...one })), at: record.at, trees: { before, after } };
+      const latest = { findings: findings.map((one) => ({ ...one })), at: record.at, trees: record.trees };
       const story = Object.assign(watched.get(key) ?? { reverted: false }, latest);
       if (!watched.has(key)) stories.push(story);
       watched.set(key, story);
@@ -55,7 +52,7 @@ export async function withDiffs(project: Project, stories: readonly TamperStory[
   const comparisons = new Map<string, Finding[]>();
   const byUrgency = stories.toSorted((a, b) => Number(a.reverted) - Number(b.reverted) || b.at.localeCompare(a.at));
   for (const { findings, trees } of byUrgency) {
-    const { before = '', after = '' } = trees;
+    const { before = '', after = '' } = trees ?? {};
     const pair = `${before} ${after}`;
     if (!/^[\da-f]{40,64} [\da-f]{40,64}$/.test(pair)) continue;
     if (!comparisons.has(pair) && comparisons.size < MAX_COMPARISONS)

@@ -12,11 +12,17 @@ const HEADLINES: Record<Exclude<Verdict, 'pass'>, string> = {
 };
 
 /** The worst answer decides. Without a proven claim or a witnessed effect, nothing is a pass. */
-export function standingOf({ sessions, effects, questions, ledger }: Digest): Standing {
+export function standingOf({ sessions, effects, questions, leases, ledger }: Digest): Standing {
   const work = [
     claimsAnswer(sessions),
     testsAnswer(sessions),
     approvalsAnswer(sessions, questions),
+    ...dutyAnswers(
+      'Proofs',
+      'met',
+      sessions.flatMap(({ proofs }) => proofs),
+    ),
+    ...dutyAnswers('Leases', 'closed', leases),
     effectsAnswer(effects),
   ];
   // Whatever looks good was read from the ledger, and is no better than the ledger.
@@ -157,6 +163,16 @@ function effectsAnswer(effects: Digest['effects']): Answer {
     short: `${count('witnessed')} of ${effects.length} witnessed`,
     detail: tally([...new Set(stages)].map((stage) => [count(stage), stage])),
   };
+}
+
+/** Most projects have no proofs or leases, and get no answer about them. */
+function dutyAnswers(topic: string, done: string, duties: readonly { verdict: Verdict | undefined }[]): Answer[] {
+  const verdicts = duties.flatMap(({ verdict }) => verdict ?? []);
+  if (verdicts.length === 0) return [];
+  const open = verdicts.filter((verdict) => verdict !== 'pass').length;
+  const short = `${verdicts.length - open} of ${verdicts.length} ${done}`;
+  const detail = open > 0 ? `${open} not ${done}.` : 'None is outstanding.';
+  return [{ topic, section: topic.toLowerCase(), tone: worst(verdicts), short, detail }];
 }
 
 function ledgerAnswer({ verdict, records, unsigned, findings }: Digest['ledger']): Answer {

@@ -42,7 +42,7 @@ export function claimsView({ sessions, session }: Digest): Content {
   const claims = worstFirst(stories, (claim) => (wasCorrected(claim) ? undefined : claim.verdict));
   const later = session === undefined ? 0 : (sessions[0]?.callsSinceCheck ?? 0);
   const lead = `Each was checked by running it, and holds for the files as they were then.${later > 0 ? ` ${counted(later, 'tool call')} came after the last check.` : ''}`;
-  const body = folded(claims, (some) => some.map(claimView), 'countersign log --all');
+  const body = folded(claims, (some) => some.map(claimView));
   return claims.length > 0 && section('claims', 'Claims and receipts', lead, body);
 }
 
@@ -89,7 +89,7 @@ function receiptView({ command, outcome, exitCode, durationMs, counts, treeDiges
 export function tamperingView({ sessions }: Digest): Content {
   const all = sessions.flatMap(({ tampering }) => tampering);
   const stories = worstFirst(all, ({ reverted }) => (reverted ? undefined : 'suspect'));
-  const body = folded(stories, (some) => some.map(tamperView), 'countersign log --all');
+  const body = folded(stories, (some) => some.map(tamperView));
   return (
     stories.length > 0 && section('tampering', 'Weakened tests', 'Changes that make the tests easier to pass.', body)
   );

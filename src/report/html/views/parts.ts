@@ -8,6 +8,7 @@ import { html, type Content, type Html } from '../template.js';
 const SHOWN = 20;
 /** What a browser opens at once, and a printer can bear. */
 export const MAX_LISTED = 1000;
+const WHOLE_LOG = 'countersign log --all';
 const MAX_TEXT = 4000;
 
 export function section(id: string, title: string, lead: Content, body: Content): Html {
@@ -25,7 +26,7 @@ export function when(at: string): Html {
 export function folded<Item>(
   items: readonly Item[],
   view: (items: readonly Item[]) => Content,
-  command: string,
+  command: string = WHOLE_LOG,
 ): Content {
   const rest = items.slice(SHOWN, MAX_LISTED);
   return [
@@ -39,7 +40,7 @@ export function folded<Item>(
   ];
 }
 
-export function leftOut(count: number, command: string): Content {
+export function leftOut(count: number, command: string = WHOLE_LOG): Content {
   const entries = counted(count, 'further entry is', 'further entries are');
   return (
     count > 0 &&

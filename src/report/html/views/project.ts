@@ -62,7 +62,7 @@ export function sessionsView({ sessions, session }: Digest): Content {
     `${counted(calls, 'call')}, ${stopped} stopped`,
   ];
   const rows = worstFirst(rated, ({ verdict }) => verdict);
-  const body = folded(rows, (some) => table(['Result', 'Session', 'Activity'], some.map(row)), 'countersign log --all');
+  const body = folded(rows, (some) => table(['Result', 'Session', 'Activity'], some.map(row)));
   const lead = html`Worst first. ${code('countersign report --session ID')} makes a page for one.`;
   return session === undefined && sessions.length > 0 && section('sessions', 'Sessions', lead, body);
 }
@@ -70,7 +70,7 @@ export function sessionsView({ sessions, session }: Digest): Content {
 export function habitsView({ habits = [] }: Digest): Content {
   const row = ({ rule, asked, approved, refused }: Habit): Content[] => [code(rule), asked, approved, refused];
   const counts = (some: readonly Habit[]): Html => table(['Rule', 'Asked', 'Yes', 'No'], some.map(row));
-  const body = [folded(habits, counts, 'countersign log --all'), habits.filter(isAlwaysApproved).map(adviceView)];
+  const body = [folded(habits, counts), habits.filter(isAlwaysApproved).map(adviceView)];
   return habits.length > 0 && section('habits', 'Rules that ask most', undefined, body);
 }
 

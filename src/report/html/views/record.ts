@@ -12,7 +12,7 @@ import { findingView, folded, section, when, worstFirst } from './parts.js';
 export function effectsView({ effects, session }: Digest): Content {
   const stories = worstFirst(effects, ({ standing }) => toneOf(standing));
   const lead = `${session === undefined ? '' : 'Those with a step while this session ran. '}Only a witnessed effect is known to have happened as sealed.`;
-  const body = folded(stories, (some) => some.map(effectView), 'countersign log --all');
+  const body = folded(stories, (some) => some.map(effectView));
   return effects.length > 0 && section('effects', 'Sealed effects', lead, body);
 }
 

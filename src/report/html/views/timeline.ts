@@ -6,7 +6,6 @@ import { badge } from '../page.js';
 import { html, type Html } from '../template.js';
 import { folded, leftOut, MAX_LISTED, section, when, worstFirst } from './parts.js';
 
-const COMMAND = 'countersign log --all';
 const MAX_TEXT = 2000;
 
 /** A yes has no colour: whether it held is for the audit to say. */
@@ -31,8 +30,8 @@ export function timelineView({ timeline, sessions, session }: Digest): Html {
       ${some.map(momentView)}
     </ol>`;
   return section('timeline', 'Timeline', lead, [
-    folded(session === undefined ? moments.toReversed() : moments, list, COMMAND),
-    leftOut(timeline.length - moments.length, COMMAND),
+    folded(session === undefined ? moments.toReversed() : moments, list),
+    leftOut(timeline.length - moments.length),
   ]);
 }
 
