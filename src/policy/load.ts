@@ -48,7 +48,11 @@ export function writtenPolicy(project: Project): Policy {
 }
 
 export function readLayer(file: string): PolicyLayer {
-  const parsed = parsePolicy(readTextIfPresent(file) ?? '');
+  return parseLayer(readTextIfPresent(file) ?? '', file);
+}
+
+export function parseLayer(text: string, file: string): PolicyLayer {
+  const parsed = parsePolicy(text);
   if ('layer' in parsed) return parsed.layer;
   const faults = parsed.faults.map(({ message, line }) => (line ? `line ${line}: ${message}` : message));
   throw new CountersignError('bad-input', `${file}: ${faults.join('; ')}.`);
@@ -71,7 +75,7 @@ function lastGoodLayer(file: string, problems: string[]): PolicyLayer {
 }
 
 /** Later layers win. Tables merge, and lists add up. */
-function layered(...layers: PolicyLayer[]): Policy {
+export function layered(...layers: PolicyLayer[]): Policy {
   return v.parse(PolicySchema, layers.reduce<unknown>(merge, {}));
 }
 

@@ -10,6 +10,7 @@ import { chainsPage } from '../../report/html/chain.js';
 import { writePage } from '../../report/html/page.js';
 import { paintOutcome } from '../../report/style.js';
 import { examples, print, printJson, tell } from '../output.js';
+import { POLICY_FROM_OPTION } from '../policy-from.js';
 import { JSON_OPTION } from './effect-desk.js';
 
 interface Options {
@@ -23,6 +24,7 @@ interface Options {
   golden?: string;
   replay?: string;
   replayReport?: string;
+  policyFrom?: string;
   html?: string;
   at?: string;
   json?: boolean;
@@ -48,6 +50,7 @@ export function defineCheck(command: Command): void {
     .option('--golden <yaml>', 'approved cases, all of which must hold')
     .option('--replay <text>', "the agent's answer in a replay")
     .option('--replay-report <file>', 'an AgentEval run report of a replay')
+    .option(...POLICY_FROM_OPTION)
     .option('--html <file>', 'also write the result as a page')
     .option(...JSON_OPTION)
     .addHelpText(
@@ -79,6 +82,7 @@ async function check(paths: string[], options: Options): Promise<void> {
     golden,
     replayText: replay,
     replayReport,
+    policyFrom: options.policyFrom,
   });
   if (html !== undefined) writePage(html, chainsPage(report));
   process.exitCode = report.exitCode;

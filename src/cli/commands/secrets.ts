@@ -4,7 +4,8 @@ import { counted, printable } from '../../core/text.js';
 import { EXIT_CODES } from '../../core/verdict.js';
 import { Git } from '../../platform/git.js';
 import { findProject } from '../../platform/project.js';
-import { POLICY_FILE, writtenPolicy } from '../../policy/load.js';
+import { policyFrom } from '../../policy/committed.js';
+import { POLICY_FILE } from '../../policy/load.js';
 import { renderFinding } from '../../report/findings.js';
 import { toSarif } from '../../report/sarif.js';
 import { paintOutcome } from '../../report/style.js';
@@ -12,10 +13,12 @@ import { writeReport } from '../../report/write.js';
 import { SECRET_RULES } from '../../secrets/rules.js';
 import { scanForSecrets, type ScanTarget, type SecretScan } from '../../secrets/scan.js';
 import { examples, print, printJson } from '../output.js';
+import { POLICY_FROM_OPTION } from '../policy-from.js';
 
 interface Options {
   staged?: true;
   since?: string;
+  policyFrom?: string;
   json?: true;
   sarif?: string;
 }
@@ -25,6 +28,7 @@ export function define(command: Command): void {
     .description('Scan for credentials, forbidden files and oversized files')
     .addOption(new Option('--staged', 'only what the next commit would add').conflicts('since'))
     .option('--since <rev>', 'only what was added since the merge-base with <rev>, committed or not')
+    .option(...POLICY_FROM_OPTION)
     .option('--json', 'print the result as JSON')
     .option('--sarif <file>', 'also write the findings as SARIF')
     .addHelpText(
@@ -39,7 +43,7 @@ async function run(options: Options): Promise<void> {
   // In a pre-commit hook, `git commit -a` keeps what it is about to commit in an index of its own.
   const index = options.staged && process.env.GIT_INDEX_FILE;
   const git = new Git(project.root, { env: index ? { GIT_INDEX_FILE: path.resolve(project.root, index) } : {} });
-  const scan = await scanForSecrets(git, targetOf(options), writtenPolicy(project).sensitive);
+  const scan = await scanForSecrets(git, targetOf(options), policyFrom(project, options.policyFrom).sensitive);
   if (options.sarif) writeReport(options.sarif, toSarif(SECRET_RULES, scan.findings));
   if (options.json) printJson(scan);
   else print(render(scan));

@@ -1,16 +1,20 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { EXIT_CODES } from '../../core/verdict.js';
+import { findProject } from '../../platform/project.js';
 import { CHANGE_TYPES, type ChangeType } from '../../policy/proofs-schema.js';
 import { renderVerification, verificationSarif } from '../../report/verify.js';
 import { writeReport } from '../../report/write.js';
+import { callerOf } from '../../session/caller.js';
 import { verifyOnRequest } from '../../session/stop/on-request.js';
 import { callerOrRelay, runIdOption } from '../caller.js';
 import { examples, print, printJson, tell } from '../output.js';
+import { POLICY_FROM_OPTION } from '../policy-from.js';
 
 interface Options {
   since?: string;
   claimKey?: string;
   changeType?: ChangeType[];
+  policyFrom?: string;
   runId?: string;
   json?: true;
   sarif?: string;
@@ -30,6 +34,7 @@ export function define(command: Command): void {
         .argParser(addChangeType)
         .conflicts('claimKey'),
     )
+    .addOption(new Option(...POLICY_FROM_OPTION).conflicts('claimKey'))
     .addOption(runIdOption())
     .option('--json', 'print the report as JSON')
     .option('--sarif <file>', 'also write what did not pass as SARIF')
@@ -52,7 +57,11 @@ function addChangeType(name: string, earlier: ChangeType[] = []): ChangeType[] {
 
 async function run(claim: string | undefined, { changeType: changeTypes, sarif, ...options }: Options): Promise<void> {
   const request = { ...options, claim, changeTypes };
-  const caller = callerOrRelay({ command: 'verify', ...request });
+  // What passes under another policy must not count for an agent's session.
+  const caller =
+    options.policyFrom === undefined
+      ? callerOrRelay({ command: 'verify', ...request })
+      : callerOf(findProject(process.cwd()), undefined, options.runId);
   if (!caller) return sarif ? tell("--sarif writes nothing inside the agent's sandbox. Use --json there.") : undefined;
 
   const report = await verifyOnRequest(caller, request, { onProgress: tell });

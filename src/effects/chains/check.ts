@@ -4,7 +4,7 @@ import path from 'node:path';
 import { CountersignError, isCountersignError } from '../../core/errors.js';
 import { ifPresent } from '../../platform/files.js';
 import { findProject } from '../../platform/project.js';
-import { writtenPolicy } from '../../policy/load.js';
+import { policyFrom } from '../../policy/committed.js';
 import { readJson } from '../shape.js';
 import { distrust, readChain, type ChainDocument, type Trust } from './envelope.js';
 import { readGolden } from './golden.js';
@@ -38,6 +38,8 @@ export interface CheckOptions extends ChainTrust {
   replayReport?: string;
   /** Any folder of the project whose policy the cases are run under. */
   cwd?: string;
+  /** A revision whose policy is used, in place of the work tree's. */
+  policyFrom?: string;
 }
 
 /** One that could not be read has no document. */
@@ -130,11 +132,11 @@ function checkFile(file: string, trust: ChainTrust): CheckedChain {
 
 function checkCases(
   golden: string,
-  { replayText, replayReport, cwd = process.cwd() }: CheckOptions,
+  { replayText, replayReport, cwd = process.cwd(), policyFrom: revision }: CheckOptions,
 ): Promise<CaseResult[]> {
   const cases = readGolden(golden);
   if (cases.length === 0) throw new CountersignError('bad-input', `${golden} holds no case, so it proves nothing.`);
   const project = findProject(cwd);
   const report = replayReport === undefined ? undefined : readJson(replayReport);
-  return replayCases(cases, { text: replayText, report, project, policy: writtenPolicy(project) });
+  return replayCases(cases, { text: replayText, report, project, policy: policyFrom(project, revision) });
 }

@@ -5,7 +5,7 @@ import { CountersignError } from '../../core/errors.js';
 import type { Event } from '../../core/event.js';
 import type { Project } from '../../platform/project.js';
 import { readStored, writeStored } from '../../platform/stored.js';
-import { writtenPolicy } from '../../policy/load.js';
+import { policyFrom } from '../../policy/committed.js';
 import type { ChangeType } from '../../policy/proofs-schema.js';
 import { readMessage, type Message } from '../../verify/claims/index.js';
 import type { Inquiry, VerifyReport } from '../../verify/engine.js';
@@ -45,6 +45,8 @@ export interface VerifyRequest {
   claimKey?: string;
   since?: string;
   changeTypes?: ChangeType[];
+  /** A revision whose policy is used. A session keeps its own. */
+  policyFrom?: string;
 }
 
 export type Terms = Partial<Pick<Inquiry, 'onProgress' | 'sandbox'>>;
@@ -74,7 +76,7 @@ function prepare(caller: Caller, request: VerifyRequest): { inquiry: Inquiry; re
   }
   const revision = since ?? run?.base;
   const start: Start = revision === undefined ? { kind: 'head' } : { kind: 'revision', revision };
-  const inquiry = { project, policy: writtenPolicy(project), message, start, changeTypes };
+  const inquiry = { project, policy: policyFrom(project, request.policyFrom), message, start, changeTypes };
   return run
     ? { inquiry: { ...inquiry, memory: new Memory(project, run.folder) }, record: caller.record }
     : { inquiry };
