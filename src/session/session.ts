@@ -103,7 +103,7 @@ export function recordStart(session: Session, resumed: boolean): void {
 }
 
 /** For short changes to files in the session's folder. It cannot be nested. */
-export function withSessionLock<T>(session: Session, work: () => T): T {
+function withSessionLock<T>(session: Session, work: () => T): T {
   return withLock(path.join(session.folder, 'lock'), work);
 }
 

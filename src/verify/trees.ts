@@ -3,6 +3,7 @@ import { rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import type { Git } from '../platform/git.js';
+import { snapshotOfCommit } from '../platform/snapshot.js';
 
 /** What a tree holds at one path. */
 export interface TreeEntry {
@@ -48,7 +49,7 @@ export function emptyTree(git: Git): string {
 
 /** With no commit, an empty tree. */
 export function treeOf(git: Git, commit: string | undefined): string {
-  return commit === undefined ? emptyTree(git) : git.text(['rev-parse', `${commit}^{tree}`]);
+  return commit === undefined ? emptyTree(git) : snapshotOfCommit(git, commit).tree;
 }
 
 /** A new tree: `tree` with these paths replaced, or removed where the entry is undefined. */
