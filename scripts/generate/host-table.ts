@@ -18,7 +18,7 @@ export function withHostTable(page: string, hosts: readonly HostReport[]): strin
 }
 
 function cellOf({ status, cause, modes = {} }: HostReport['capabilities']['deny_holds']): string {
-  if (status === 'unsupported') return cause === 'host' ? "**host's weakness**" : 'no protocol';
+  if (status === 'unsupported') return cause === 'host' ? "**host's weakness**" : 'not probed';
   const others = Object.entries(modes).filter(([, outcome]) => outcome.status !== status);
   return others.length > 0 ? `${status}, **not in ${others.map(([mode]) => mode).join(', ')}**` : status;
 }

@@ -122,7 +122,7 @@ function unprobed(probe: Probe, found: Survey, { lapsed }: Observations, driver:
   const { host, files, binary } = found;
   if (files.length === 0) return notInstalled(found);
   if (!driver) return unverified(`${host.name} cannot be run offline, so this cannot be probed.`);
-  if (modesFor(probe, driver).length === 0) return unsupported(`No program can play ${host.name}'s approver.`);
+  if (modesFor(probe, driver).length === 0) return unsupported(`Countersign cannot play ${host.name}'s approver.`);
   const cure = binary ? 'Run: countersign conformance --live' : `\`${host.binary}\` is not on the PATH.`;
   return unverified(`${lapsed ?? 'Not probed yet.'} ${cure}`);
 }
