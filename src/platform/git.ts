@@ -1,5 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { CountersignError, systemCode } from '../core/errors.js';
+import { toolEnvironment } from './programs.js';
 
 export interface GitOptions {
   input?: string | Uint8Array;
@@ -99,7 +100,7 @@ export class Git {
     const settings = OBJECTS_ONLY.has(command) ? INERT_SETTINGS : [...INERT_SETTINGS, ...this.#withoutFilters()];
     const result = spawnSync('git', [command, ...(INERT_FLAGS[command] ?? []), ...rest], {
       cwd: this.folder,
-      env: { ...environmentWith(settings), ...this.#env, ...options.env },
+      env: { ...environmentWith(settings, this.folder), ...this.#env, ...options.env },
       input: options.input,
       maxBuffer: 2 ** 30,
       timeout: this.#deadline === undefined ? undefined : Math.max(1, this.#deadline - Date.now()),
@@ -128,8 +129,8 @@ export class Git {
   }
 }
 
-function environmentWith(settings: readonly Setting[]): NodeJS.ProcessEnv {
-  const inherited = Object.entries(process.env).filter(([name]) => !REPOSITORY_VARIABLES.test(name));
+function environmentWith(settings: readonly Setting[], folder: string): NodeJS.ProcessEnv {
+  const inherited = Object.entries(toolEnvironment(folder)).filter(([name]) => !REPOSITORY_VARIABLES.test(name));
   const env: NodeJS.ProcessEnv = { ...Object.fromEntries(inherited), ...INERT_ENVIRONMENT };
   let count = Number(env.GIT_CONFIG_COUNT) || 0;
   for (const [key, value] of settings) {

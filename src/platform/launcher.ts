@@ -8,7 +8,7 @@ export const ENTRY_IN_PACKAGE = 'dist/lib/countersign.cjs';
 
 export const REMOVE_BY_HAND: string =
   'If this keeps happening, a person can run `countersign init` again, or remove the hook by hand: delete the entries ' +
-  "that name countersign from the agent's settings (for Claude Code, .claude/settings.local.json or ~/.claude/settings.json).";
+  "that name countersign from the agent's settings (such as .claude/settings.local.json; `countersign doctor` names the files).";
 
 /** The one path that hosts' settings name. Upgrades rewrite the file, and never move it. */
 export function launcherFile(): string {

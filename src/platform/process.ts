@@ -3,6 +3,7 @@ import type { Readable, Writable } from 'node:stream';
 import { existsSync } from 'node:fs';
 import spawn from 'cross-spawn';
 import { CountersignError, systemCode } from '../core/errors.js';
+import { toolEnvironment } from './programs.js';
 
 export interface ProcessOptions {
   cwd: string;
@@ -155,7 +156,10 @@ function killTree(child: ChildProcess): void {
 
 /** The leader's process group, and those that its descendants made, as test runners do for servers and browsers. */
 function groupsUnder(leader: number): Set<number> {
-  const listing = spawnSync('ps', ['-A', '-o', 'pid=', '-o', 'ppid=', '-o', 'pgid='], { encoding: 'utf8' });
+  const listing = spawnSync('ps', ['-A', '-o', 'pid=', '-o', 'ppid=', '-o', 'pgid='], {
+    encoding: 'utf8',
+    env: toolEnvironment(),
+  });
   const processes = (listing.stdout ?? '').split('\n').map((line) => line.trim().split(/\s+/).map(Number));
   const family = new Set([leader]);
   const groups = new Set([leader]);

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { findProject } from '../../src/platform/project.js';
 import { snapshotGit, takeSnapshot } from '../../src/platform/snapshot.js';
 import { commit, git, makeFolder, makeRepository, writeFiles } from '../support/world.js';
@@ -93,4 +93,15 @@ test('starts no program that the repository names', () => {
   expect(fs.existsSync(marker)).toBe(false);
   git(root, 'add', 'a');
   expect(fs.existsSync(marker)).toBe(true);
+});
+
+test('does not take git from a folder of the repository that is on the PATH', () => {
+  const root = makeRepository();
+  for (const name of ['git', '.venv/bin/git']) {
+    writeFiles(root, { [name]: `#!/bin/sh\ntouch ${root}/ran` });
+    fs.chmodSync(path.join(root, name), 0o755);
+  }
+  vi.stubEnv('PATH', ['.', '', path.join(root, '.venv/bin'), process.env.PATH].join(path.delimiter));
+  onTestFinished(() => vi.unstubAllEnvs());
+  expect(Object.keys(contents(root))).toEqual(['.venv/bin/git', 'README.md', 'git']);
 });

@@ -1,3 +1,5 @@
+import fs from 'node:fs';
+import path from 'node:path';
 import { expect, test } from 'vitest';
 import { findProject } from '../../src/platform/project.js';
 import { snapshotGit } from '../../src/platform/snapshot.js';
@@ -71,4 +73,19 @@ test('a broken policy keeps the last good one, tells the person, and never block
   expect(toPerson).toMatch(/countersign.toml: line 1.*last good version/);
   expect(session().policy.guard.shared_branches).toEqual(['team/*']);
   expect((await agent.bash('ls')).decision).toBe('silence');
+});
+
+test.each([
+  [true, 'cannot enter the sandbox'],
+  [false, ''],
+])("with Claude Code's sandbox set to %s, a hook runs the tests only if it is off", async (enabled, reason) => {
+  const root = makeRepository({
+    '.gitignore': 'ran',
+    'countersign.toml': '[commands]\ntest = "touch ran"\n',
+    '.claude/settings.json': JSON.stringify({ sandbox: { enabled } }),
+  });
+  countersign(root, ['trust', '--activate']);
+  const { agent } = await started(root);
+  expect((await agent.send('Stop', { last_assistant_message: 'All tests pass.' })).reason).toContain(reason);
+  expect(fs.existsSync(path.join(root, 'ran'))).toBe(!enabled);
 });

@@ -1,4 +1,5 @@
 import { spawnSync } from 'node:child_process';
+import { toolEnvironment } from '../../platform/programs.js';
 import path from 'node:path';
 import { linesOf } from '../../shell/holes.js';
 import type { Call } from '../../shell/machine.js';
@@ -134,6 +135,7 @@ function members(
   if (file === undefined || !simulation.disk.stat(file)?.isFile()) return [];
   const { stdout } = spawnSync(program, [...args, file], {
     encoding: 'utf8',
+    env: toolEnvironment(),
     timeout: LISTING_TIMEOUT_MS,
     maxBuffer: 2 ** 24,
   });

@@ -7,6 +7,7 @@ import { RawInput } from '../tool-table.js';
 import { answerFromTranscript } from './outcome.js';
 import { isSpareHook } from './plugin.js';
 import { briefOf, promptGivenBy } from './subagents.js';
+import { sandboxOf } from './sandbox.js';
 import { toAction } from './tools.js';
 
 const Common = v.object({
@@ -62,10 +63,12 @@ function toEvent(
 ): HookEvent | undefined {
   const { hook_event_name: name, transcript_path: transcript } = common;
   const cwd = path.resolve(common.cwd);
+  const projectFolder = env.CLAUDE_PROJECT_DIR || cwd;
   const origin: Origin = {
     host: 'claude-code',
     sessionId: common.session_id,
-    projectFolder: env.CLAUDE_PROJECT_DIR || cwd,
+    projectFolder,
+    sandbox: () => sandboxOf(projectFolder),
     command,
     answerTo: (callId, subagent) => (transcript ? answerFromTranscript(transcript, callId, subagent) : undefined),
   };

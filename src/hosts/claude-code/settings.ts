@@ -8,6 +8,7 @@ import { JsonSettings } from '../json-settings.js';
 import { hookCommand, hookShellLine } from '../runtime.js';
 import { BLOCKING_EVENTS } from './hook.js';
 import { configFolder, LOCAL_SETTINGS } from './plugin.js';
+import { managedSettings, settingsFiles } from './sandbox.js';
 
 /** Seconds. The one for Stop is above the largest inline budget that a policy may set. */
 const TIMEOUTS: Record<string, number> = {
@@ -20,12 +21,6 @@ const TIMEOUTS: Record<string, number> = {
   Stop: 600,
   Interrupt: 5,
   SessionEnd: 5,
-};
-
-/** An administrator's settings, which outrank all others. */
-const MANAGED_FOLDERS: Partial<Record<NodeJS.Platform, string>> = {
-  darwin: '/Library/Application Support/ClaudeCode',
-  win32: String.raw`C:\Program Files\ClaudeCode`,
 };
 
 /** One value of the wrong type can make the host drop a whole file, hooks and all. These are the common settings. */
@@ -63,15 +58,8 @@ export function uninstall(project: Project, scope: Scope): FileEdit[] {
 export function inspect(project: Project): Installation {
   const configuration: Record<string, unknown> = {};
   const found: Installation = { files: [], faults: [], obstacles: [], configuration };
-  const managed = path.join(MANAGED_FOLDERS[process.platform] ?? '/etc/claude-code', 'managed-settings.json');
   let switchedOff: string | undefined;
-  // In rising order of precedence.
-  for (const file of new Set([
-    settingsFile(project, 'user'),
-    path.join(project.root, '.claude/settings.json'),
-    settingsFile(project, 'project'),
-    managed,
-  ])) {
+  for (const file of settingsFiles(project.root)) {
     try {
       const settings = new JsonSettings(file, readForEdit(file));
       const [hooks, disabled] = [settings.get(['hooks']), settings.get(['disableAllHooks'])];
@@ -80,7 +68,7 @@ export function inspect(project: Project): Installation {
         switchedOff = disabled
           ? `"disableAllHooks" in ${file} switches every hook off. Remove that setting.`
           : undefined;
-      if (file === managed && settings.get(['allowManagedHooksOnly']) === true)
+      if (file === managedSettings() && settings.get(['allowManagedHooksOnly']) === true)
         switchedOff = `"allowManagedHooksOnly" in ${file} keeps your own hooks from running. Ask your administrator.`;
       if (eventsWithOurs(settings).length === 0) continue;
       found.files.push(file);

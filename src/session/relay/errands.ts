@@ -12,7 +12,7 @@ import { closeLease, revokeLease, type CloseRequest } from '../leases/close.js';
 import { openLease, type OpenRequest } from '../leases/open.js';
 import type { Session } from '../session.js';
 import { verifyOnRequest, type VerifyRequest } from '../stop/on-request.js';
-import { reportToAgent } from '../stop/wording.js';
+import { reportToAgent, untrustedNotice } from '../stop/wording.js';
 
 /**
  * What a command in the sandbox may ask the hook to do. The hook is outside the sandbox, so an errand writes nothing
@@ -67,6 +67,8 @@ export async function runErrands(session: Session, event: AfterToolEvent, reques
 
 async function run(errand: Errand, session: Session, event: AfterToolEvent): Promise<string> {
   refuseEscape(errand, session, event);
+  const runsChecks = errand.command === 'verify' || errand.command === 'lease close';
+  if (runsChecks && session.trust === 'untrusted') return untrustedNotice(event.command);
   const caller = callerOf(session.project, session, errand.runId);
   // The command could not write here, so it was confined, whatever the host's record says.
   const terms = { sandbox: event.sandbox?.() ?? 'unreachable' } as const;

@@ -53,7 +53,9 @@ function afterPersonActed(session: Session, state: StopState): StopState {
   if (!state.loop && !state.spent) return state;
   const records = readRecords(session.project, session.key);
   const lastStop = records.findLastIndex((record) => record.type === 'verify' && record.outcome !== undefined);
-  const since = new Set(records.slice(lastStop + 1).map(({ type }) => type));
+  const since = new Set(
+    records.slice(lastStop + 1).flatMap((record) => (record.type === 'prompt' && !record.typed ? [] : record.type)),
+  );
   return {
     ...state,
     loop: since.has('interrupt') || since.has('end') ? undefined : state.loop,

@@ -1,4 +1,5 @@
 import { systemCode } from '../../../core/errors.js';
+import { toolEnvironment } from '../../../platform/programs.js';
 
 export interface RunningProcess {
   pid: number;
@@ -18,7 +19,12 @@ const TIME_LIMIT = 2000;
 function outputOf(program: string, args: readonly string[]): string | undefined {
   // Loaded here, so that only a kill pays for it.
   const { spawnSync } = process.getBuiltinModule('node:child_process');
-  const { stdout, error } = spawnSync(program, args, { encoding: 'utf8', timeout: TIME_LIMIT, maxBuffer: 2 ** 26 });
+  const { stdout, error } = spawnSync(program, args, {
+    encoding: 'utf8',
+    env: toolEnvironment(),
+    timeout: TIME_LIMIT,
+    maxBuffer: 2 ** 26,
+  });
   if (error) return systemCode(error) === 'ENOENT' ? '' : undefined;
   return stdout;
 }
