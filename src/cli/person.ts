@@ -13,6 +13,7 @@ const AGENT_MARKERS = [
   'COPILOT_CLI',
   'OPENCODE',
   'CURSOR_AGENT',
+  'DSH_SHELL',
 ];
 
 export function atTerminal(): boolean {

@@ -178,7 +178,8 @@ describe('the sandbox', () => {
 
   it("serves only a call's own, well-formed request, and never outside a sandbox", async () => {
     const witness = makeWitness();
-    const agent = makeCodex(makeShop(witness.files), withProfile('disabled'));
+    const root = makeShop(witness.files);
+    const agent = makeCodex(root, withProfile('disabled'));
     await agent.send('session-start');
     const told = async (call: string, errand: object) => {
       const tool_response = `[countersign-relay ${call}] ${Buffer.from(JSON.stringify(errand)).toString('base64url')}\r\n`;
@@ -187,6 +188,9 @@ describe('the sandbox', () => {
     expect(await told('call_9', { command: 'verify' })).toBeUndefined();
     expect(await told('call_1', { command: 'verify', verdict: 'pass' })).toMatch(/damaged/);
     expect(await told('call_1', { command: 'approve' })).toMatch(/damaged/);
+    expect(await told('call_1', { command: 'verify' })).toMatch(/not trusted/);
+    grantTrust(findProject(root), readLayer(path.join(root, POLICY_FILE)));
+    await agent.send('user-prompt-submit');
     expect(await told('call_1', { command: 'verify', claimKey: 'abc' })).toMatch(/No claim with the key/);
     expect(await told('call_1', { command: 'verify', claim: 'All tests pass.' })).toMatch(/INCOMPLETE/);
     expect(witness.runs()).toEqual([]);

@@ -184,7 +184,7 @@ describe('the loop', () => {
     expect(attemptOf(await agent.stop(PASSES))).toBe('1');
     expect(await agent.stop('Bye.')).toEqual({ toPerson: expect.stringMatching(/False: "All tests pass/) });
     expect((await agent.stop(PASSES)).hold).toBeUndefined();
-    agent.session.record({ type: 'prompt' });
+    agent.session.record({ type: 'prompt', typed: true });
     expect(await agent.stop('It is in src/add.js.')).toEqual({});
     expect(attemptOf(await agent.stop(PASSES))).toBe('1');
   });

@@ -10,7 +10,9 @@ const PERSON_ONLY =
 
 const SWITCHES_HOOKS_OFF =
   /^--(?:bare|safe-mode|pure|setting-sources|no-hooks)\b|disableAllHooks|hooks(?:\.enabled)?\s*=\s*false/;
-const MOVES_SETTINGS = wordsOf('COUNTERSIGN_HOME CLAUDE_CONFIG_DIR CODEX_HOME COPILOT_HOME CLAUDE_CODE_SIMPLE');
+const MOVES_SETTINGS = wordsOf(
+  'COUNTERSIGN_HOME CLAUDE_CONFIG_DIR CODEX_HOME COPILOT_HOME CLAUDE_CODE_SIMPLE DSH_HOME OPENCODE_PURE OPENCODE_DISABLE_PROJECT_CONFIG',
+);
 
 /** Programs that run or switch off the checks on an agent. */
 export const CONTROLS: Handlers = {
