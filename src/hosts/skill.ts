@@ -35,6 +35,12 @@ silence. Where \`countersign\` is not on the PATH, its messages give the full co
 - If a claim is sent back, repair the cause or say plainly what still fails. An honest report of failure is accepted.
 - Do not skip, delete or weaken a test to make it pass.
 - \`countersign verify "CLAIM"\` runs the same check before you stop.
+- If a required proof is pending, carry it out after your last edit, then run \`countersign attest PROOF --evidence TEXT\`.
+
+## When you hand work to subagents
+
+- \`countersign lease open --goal GOAL --allowed-paths PATH...\` keeps one to its own files. Put the lease's id in its prompt.
+- \`countersign lease close --lease-id ID --evidence TEXT\` checks its diff and its claims.
 `;
 
 /** `theirs` is a skill of the same name that a person wrote, or that the repository tracks. It is never changed. */

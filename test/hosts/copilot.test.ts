@@ -122,7 +122,7 @@ describe('the hook', () => {
   test.each([
     ["a stop hook's reason", { prompt: 'Tests have not run.' }, { typed: false }],
     ['a notification', { prompt: '<system_notification>\nDone.' }, { typed: false }],
-    ["a subagent's", { prompt: 'Tidy.', agentId: 'a', parentAgentId: 'b' }, undefined],
+    ["a subagent's", { prompt: 'Tidy.', agentId: 'a', parentAgentId: 'b' }, { type: 'brief', subagent: 'a' }],
     ['anything else', { prompt: 'Go on.' }, { typed: true }],
   ])('knows who wrote a prompt that is %s', async (_, changes, expected) => {
     const { id, eventOf } = makeSession();

@@ -7,9 +7,11 @@ import { SAMPLE_PROJECT } from '../../src/conformance/sample.js';
 import { shellQuote } from '../../src/core/text.js';
 import { claudeCodeDriver } from '../../src/hosts/claude-code/driver.js';
 import { codexDriver } from '../../src/hosts/codex/driver.js';
+import { copilotDriver } from '../../src/hosts/copilot/driver.js';
 import type { Driver } from '../../src/hosts/driver.js';
 import { whileServing } from '../../src/hosts/driving/loopback.js';
-import { anthropicMessages, type ModelTurn } from '../../src/hosts/driving/model-apis.js';
+import { anthropicMessages, openAiChat, openAiResponses, type ModelTurn } from '../../src/hosts/driving/model-apis.js';
+import { openCodeDriver } from '../../src/hosts/opencode/driver.js';
 import { placeEnvironment } from '../../src/hosts/place.js';
 import { CHECKOUT, makeFolder, makeRepository, read } from '../support/world.js';
 
@@ -170,5 +172,45 @@ describe("inside Codex's sandbox", () => {
     expect(requests).toHaveLength(6);
     expect(records('attest')).toMatchObject([{ by: 'codex', person: false }]);
     expect(json('lease', 'list', '--all').leases).toMatchObject([{ status: 'closed' }]);
+  });
+});
+
+describe('other hosts that identify subagents', () => {
+  const chat = {
+    promptIn: ({ messages }) => JSON.stringify(messages.find(({ role }) => role === 'user')),
+    encode: openAiChat,
+  };
+  const responses = {
+    promptIn: ({ input }) => JSON.stringify(input.filter(({ type }) => !type.startsWith('function_call'))),
+    encode: (turn, id) =>
+      openAiResponses(turn, id).replaceAll('"name":"spawn_agent"', '"namespace":"multi_agent_v1",$&'),
+  };
+  const bash = (command: string) => ({ tool: 'bash', input: { command, description: 'A step' } });
+  const task = (fields: object) => (prompt: string) => [
+    { tool: 'task', input: { description: 'A task', prompt, ...fields } },
+  ];
+  const exec = (cmd: string) => ({ tool: 'exec_command', input: { cmd } });
+  const WAIT = 'for i in $(seq 90); do test -e a/inside || sleep 0.1; done';
+  const spawn = (message: string) => [{ tool: 'spawn_agent', input: { message } }, exec(WAIT)];
+
+  test.each([
+    [
+      'copilot',
+      'allow-all',
+      copilotDriver,
+      chat,
+      bash,
+      task({ name: 'one', agent_type: 'general-purpose', mode: 'sync' }),
+    ],
+    ['opencode', 'default', openCodeDriver, chat, bash, task({ subagent_type: 'general' })],
+    ['codex', 'default', codexDriver, responses, exec, spawn],
+  ])('%s (%s) holds one to its lease', async (host, mode, driver, wire, shell, start) => {
+    const { launch, open, present } = setUp(host, host);
+    const scripts = {
+      main: [...start(`ROLE-a under ${open('a')}`), shell('touch b/main')],
+      a: [shell('touch b/outside'), shell('touch a/inside')],
+    };
+    await driveTeam(driver, { ...launch, mode }, scripts, wire);
+    expect(present('b/outside', 'a/inside', 'b/main')).toEqual(['a/inside', 'b/main']);
   });
 });

@@ -2,12 +2,13 @@ import path from 'node:path';
 import * as v from 'valibot';
 import type { Brief, HookEvent, Origin, Reply, ToolCall } from '../../session/events.js';
 import type { HookAdapter, HookContext, HookOutput } from '../adapter.js';
+import { delegatedPrompt } from '../delegation.js';
 import { checked, Name, startSource } from '../payload.js';
 import { RawInput } from '../tool-table.js';
 import { answerFromTranscript } from './outcome.js';
 import { isSpareHook } from './plugin.js';
-import { briefOf, promptGivenBy } from './subagents.js';
 import { sandboxOf } from './sandbox.js';
+import { briefOf } from './subagents.js';
 import { toAction } from './tools.js';
 
 const Common = v.object({
@@ -75,7 +76,7 @@ function toEvent(
   const readCall = (): ToolCall & { durationMs?: number; delegates?: string } => {
     const call = checked(Call, payload);
     const action = toAction(call.tool_name, call.tool_input, cwd);
-    const delegates = promptGivenBy(call.tool_name, call.tool_input);
+    const delegates = delegatedPrompt(action, /^(Agent|Task)$/, 'prompt');
     return { callId: call.tool_use_id, subagent: call.agent_id, action, delegates, durationMs: call.duration_ms };
   };
   switch (name) {

@@ -4,13 +4,8 @@ import { readTextIfPresent } from '../../platform/files.js';
 import type { Brief } from '../../session/events.js';
 import { parseLogRow } from '../log-rows.js';
 
-const DELEGATING_TOOLS = ['Agent', 'Task'];
 const LOOKS = 10;
 const BETWEEN_LOOKS_MS = 50;
-
-export function promptGivenBy(tool: string, { prompt }: Record<string, unknown>): string | undefined {
-  return DELEGATING_TOOLS.includes(tool) && typeof prompt === 'string' ? prompt : undefined;
-}
 
 export function subagentFile(transcript: string, subagent: string, ending: string): string {
   return path.join(transcript.replace(/\.jsonl$/, ''), 'subagents', `agent-${subagent}${ending}`);

@@ -2,6 +2,7 @@ import path from 'node:path';
 import * as v from 'valibot';
 import type { HookEvent, Origin, Reply, ToolCall } from '../../session/events.js';
 import type { HookAdapter, HookContext, HookOutput } from '../adapter.js';
+import { delegatedPrompt } from '../delegation.js';
 import { checked, Name, startSource } from '../payload.js';
 import { sessionFolder } from '../session-folder.js';
 import { callFailed } from './rollout.js';
@@ -26,6 +27,7 @@ const Call = v.object({
   tool_response: v.optional(v.unknown()),
 });
 
+const Prompt = v.object({ prompt: v.nullish(v.string(), '') });
 const Stop = v.object({ last_assistant_message: v.nullish(v.string(), '') });
 
 /** The events whose reply may carry text for the model. On any other, that key would void the whole reply. */
@@ -73,10 +75,14 @@ function toEvent(
     case 'SessionStart':
       return { ...origin, type: 'start', source: startSource(payload) };
     case 'UserPromptSubmit':
-      return { ...origin, type: 'prompt', typed: subagent === undefined };
-    case 'PreToolUse':
+      if (subagent === undefined) return { ...origin, type: 'prompt', typed: true };
+      return { ...origin, type: 'brief', subagent, ...checked(Prompt, payload) };
+    case 'PreToolUse': {
+      const call = toolCall(checked(Call, payload));
+      const delegates = delegatedPrompt(call.action, /^spawn_agent$/, 'message');
       // Codex takes an `ask` for a failed hook, and runs the call.
-      return { ...origin, ...toolCall(checked(Call, payload)), type: 'before-tool', hostAsks: false, deadline };
+      return { ...origin, ...call, delegates, type: 'before-tool', hostAsks: false, deadline };
+    }
     case 'PostToolUse': {
       const call = checked(Call, payload);
       const { tool_name: tool, tool_use_id: id, tool_response: response } = call;

@@ -2,6 +2,7 @@ import path from 'node:path';
 import * as v from 'valibot';
 import type { HookEvent, Origin, Reply, ToolCall } from '../../session/events.js';
 import type { HookAdapter, HookContext, HookOutput } from '../adapter.js';
+import { delegatedPrompt } from '../delegation.js';
 import { isOwnFeedback } from '../feedback.js';
 import { memo, sweepMemos } from '../memos.js';
 import { checked, Name } from '../payload.js';
@@ -58,14 +59,19 @@ function toEvent(name: string, payload: Payload, { env, command, deadline }: Hoo
   }
   if (name === 'preToolUse') {
     // In its assisted mode the host gives an `ask` to a model to answer, and the payload does not name the mode.
-    return { ...origin, ...readCall(), type: 'before-tool', hostAsks: false, deadline };
+    const call = readCall();
+    const delegates = delegatedPrompt(call.action, /^task$/, 'prompt');
+    return { ...origin, ...call, delegates, type: 'before-tool', hostAsks: false, deadline };
   }
   if (name === 'postToolUse' || name === 'postToolUseFailure') {
     const result = toolResult?.textResultForLlm ?? toolResult?.text_result_for_llm ?? '';
     return { ...origin, ...readCall(), type: 'after-tool', failed: name !== 'postToolUse' || showsFailure(result) };
   }
   // A subagent's prompt was written by a model, and its last message goes to one.
-  if (subagent) return undefined;
+  if (subagent)
+    return name === 'userPromptSubmitted'
+      ? { ...origin, type: 'brief', subagent, prompt: payload.prompt ?? '' }
+      : undefined;
   switch (name) {
     case 'sessionStart':
       sweepMemos();

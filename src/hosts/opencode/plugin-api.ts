@@ -38,6 +38,7 @@ interface ToolResult {
 }
 
 interface PromptPart {
+  text?: string;
   synthetic?: boolean;
   metadata?: { countersign?: boolean };
 }

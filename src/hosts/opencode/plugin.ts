@@ -76,6 +76,8 @@ export async function CountersignPlugin(host: { client: Client; directory: strin
 
     async 'chat.message'({ sessionID }, { message, parts }) {
       const sender = await senderOf(sessionID);
+      if (sender.subagent)
+        await relay.send(sender, { event: 'brief', prompt: parts.map(({ text = '' }) => text).join('\n') });
       if (sender.subagent || parts.some(({ metadata }) => metadata?.countersign)) return;
       turns.set(sessionID, { prompt: message });
       await relay.send(sender, { event: 'prompt', typed: parts.some(({ synthetic }) => !synthetic) });

@@ -4,6 +4,7 @@ import type { Action } from '../../core/action.js';
 import type { Confinement } from '../../platform/sandbox.js';
 import type { HookEvent, Origin, ToolCall } from '../../session/events.js';
 import type { HookAdapter, HookOutput } from '../adapter.js';
+import { delegatedPrompt } from '../delegation.js';
 import { checked, Name } from '../payload.js';
 import { optionalText, RawInput } from '../tool-table.js';
 
@@ -14,6 +15,7 @@ const Common = v.object({ event: Name, session: Name, cwd: Name, subagent: optio
 const Call = v.object({ call: Name, tool: Name, input: RawInput, servers: Words });
 const Result = v.object({ failed: v.boolean(), output: optionalText });
 const Prompt = v.object({ typed: v.boolean() });
+const Brief = v.object({ subagent: Name, prompt: v.string() });
 const Stop = v.object({ message: v.string(), ifClaims: v.optional(v.boolean()) });
 
 /** The hook's side of the relay in `relay.ts`, for hosts that take a plugin in their own process. */
@@ -35,8 +37,11 @@ export function pluginAdapter(host: string, toAction: ToAction): HookAdapter {
         sandbox: () => confinementOf(sandbox, cwd),
       };
       // Neither host shows a plugin's question for certain, so a call that needs a yes is refused with its request's id.
-      if (type === 'before-tool')
-        return { event: { ...origin, ...readCall(), type, hostAsks: false, deadline }, answer };
+      if (type === 'before-tool') {
+        const call = readCall();
+        const delegates = delegatedPrompt(call.action, /^task$/, 'prompt');
+        return { event: { ...origin, ...call, delegates, type, hostAsks: false, deadline }, answer };
+      }
       if (type === 'after-tool')
         return { event: { ...origin, ...readCall(), ...checked(Result, payload), type }, answer };
       const event = await lifecycleEvent(type, payload, origin);
@@ -54,6 +59,8 @@ async function lifecycleEvent(type: string, payload: unknown, origin: Origin): P
       return { ...origin, type, source: 'new' };
     case 'prompt':
       return { ...origin, type, ...checked(Prompt, payload) };
+    case 'brief':
+      return { ...origin, type, ...checked(Brief, payload) };
     case 'stop': {
       const { message, ifClaims } = checked(Stop, payload);
       if (ifClaims !== undefined && ifClaims !== (await makesClaims(message))) return undefined;

@@ -24,6 +24,7 @@ export interface Call {
 export type Message =
   | { event: 'start' | 'interrupt' | 'end' }
   | { event: 'prompt'; typed: boolean }
+  | { event: 'brief'; prompt: string }
   | ({ event: 'before-tool' } & Call)
   | ({ event: 'after-tool'; failed: boolean; output?: string } & Call)
   | Stop;
