@@ -50,14 +50,21 @@ export function skipSeconds(seconds: number) {
 }
 
 /** A real SMTP server on loopback that delivers one copy for each recipient into a Maildir. */
-export async function startSmtp(maildirOf: (address: string) => string | undefined, alter = (text: string) => text) {
+export async function startSmtp(
+  maildirOf: (address: string) => string | undefined,
+  { alter = (text: string) => text, host = '127.0.0.1', ...settings } = {},
+) {
   const password = randomUUID();
   const delivered: string[] = [];
+  const logins: { overTls: boolean }[] = [];
   const server = new SMTPServer({
     disabledCommands: ['STARTTLS'],
     allowInsecureAuth: true,
     disableReverseLookup: true,
-    onAuth: (auth, _, done) => done(auth.password === password ? null : new Error('Wrong password'), { user: 'bot' }),
+    onAuth(auth, session, done) {
+      logins.push({ overTls: session.secure });
+      done(auth.password === password ? null : new Error('Wrong password'), { user: 'bot' });
+    },
     onRcptTo: ({ address }, _, done) => done(address.startsWith('nobody') ? new Error('No such user') : null),
     onData(stream, session, done) {
       stream.toArray().then((chunks) => {
@@ -70,8 +77,12 @@ export async function startSmtp(maildirOf: (address: string) => string | undefin
         done();
       }, done);
     },
+    ...settings,
   });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
+  // A client that hangs up is part of some tests.
+  server.on('error', () => {});
+  await once(server.listen(0, host), 'listening');
   onTestFinished(() => new Promise<void>((resolve) => server.close(resolve)));
-  return { url: `smtp://bot:${password}@127.0.0.1:${server.server.address().port}`, password, delivered };
+  const url = `smtp${settings.secure ? 's' : ''}://bot:${password}@${host}:${server.server.address().port}`;
+  return { url, password, delivered, logins };
 }
