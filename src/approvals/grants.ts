@@ -19,11 +19,14 @@ export interface GrantStore {
   /** The grants that have not been taken, expired ones included. */
   list(): Promise<Grant[]>;
   /**
-   * Stores a fact for good, such as a revocation or the start of a commit, unless the name already has one.
+   * Stores a fact, such as a revocation or the start of a commit, unless the name already has one.
    * However many callers race, only one gets true, and by then the fact would survive a crash.
+   * It is kept for good, unless `keepUntil` is given.
    */
-  writeOnce(name: string, fact: object): Promise<boolean>;
+  writeOnce(name: string, fact: object, keepUntil?: Date): Promise<boolean>;
   read<Fact extends object>(name: string): Promise<Fact | undefined>;
+  /** Deletes the facts whose time is up. */
+  prune(): Promise<void>;
   close?(): Promise<void>;
 }
 

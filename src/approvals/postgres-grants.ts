@@ -10,12 +10,14 @@ const CREATE_SCHEMA = `
   CREATE SCHEMA IF NOT EXISTS countersign;
   CREATE TABLE countersign.version AS SELECT ${VERSION} AS version;
   CREATE TABLE countersign.grants (digest text PRIMARY KEY, body json NOT NULL);
-  CREATE TABLE countersign.facts (name text PRIMARY KEY, body json NOT NULL, at timestamptz NOT NULL DEFAULT now())`;
+  CREATE TABLE countersign.facts (
+    name text PRIMARY KEY, body json NOT NULL, at timestamptz NOT NULL DEFAULT now(), keep_until timestamptz);
+  CREATE INDEX ON countersign.facts (keep_until)`;
 
 /** For replicas that share their grants. It connects, and creates the schema `countersign`, on first use. */
 export function postgresGrantStore(url: string): GrantStore {
   let opening: Promise<Database> | undefined;
-  async function bodies<Body>(sql: string, ...values: string[]): Promise<Body[]> {
+  async function bodies<Body>(sql: string, ...values: unknown[]): Promise<Body[]> {
     opening ??= open(url).catch((error: unknown) => {
       // An outage must not outlast itself.
       opening = undefined;
@@ -33,12 +35,15 @@ export function postgresGrantStore(url: string): GrantStore {
     take: async (digest) =>
       (await bodies<Grant>('DELETE FROM countersign.grants WHERE digest = $1 RETURNING body', digest))[0],
     list: () => bodies<Grant>('SELECT body FROM countersign.grants'),
-    async writeOnce(name, fact) {
-      const sql = 'INSERT INTO countersign.facts VALUES ($1, $2) ON CONFLICT DO NOTHING RETURNING body';
-      return (await bodies(sql, sha256(name), JSON.stringify(fact))).length === 1;
+    async writeOnce(name, fact, keepUntil) {
+      const sql = 'INSERT INTO countersign.facts VALUES ($1, $2, now(), $3) ON CONFLICT DO NOTHING RETURNING body';
+      return (await bodies(sql, sha256(name), JSON.stringify(fact), keepUntil)).length === 1;
     },
     read: async <Fact>(name: string) =>
       (await bodies<Fact>('SELECT body FROM countersign.facts WHERE name = $1', sha256(name)))[0],
+    async prune() {
+      await bodies('DELETE FROM countersign.facts WHERE keep_until < $1', new Date());
+    },
     async close() {
       const database = opening;
       opening = undefined;

@@ -1,11 +1,11 @@
 import { redeem } from '../approvals/grants.js';
-import { digest } from '../core/digest.js';
 import { isCountersignError } from '../core/errors.js';
 import { listed } from '../core/text.js';
 import type { ChosenEffect, State } from './effect.js';
+import { recordStage } from './evidence.js';
 import { gate } from './gate.js';
 import type { Commit } from './journal.js';
-import { approverOf, hasExpired, type Manifest, type SealedManifest } from './manifest.js';
+import { approverOf, hasExpired, summaryOf, type Manifest, type SealedManifest } from './manifest.js';
 import { observe } from './observe.js';
 import { effectOf, recordable, within, type Office } from './office.js';
 import { intentOf, type Intent, type Proposal } from './proposal.js';
@@ -37,13 +37,16 @@ export async function admit(
   const effect = effectOf(office, manifest);
   if (!effect)
     return {
-      refused: refusal(RULES.noEvidence, `The seal is for the executor ${manifest.adapter}, which is not set up here.`),
+      refused: refusal(
+        RULES.noEvidence,
+        `The seal is for the executor ${manifest.adapter}, which is not set up here for this effect.`,
+      ),
     };
   effect.ready?.();
   const lapse =
     (await office.journal.voided(manifest.id)) ?? (await stateChange(office, effect, manifest)) ?? expiry(manifest);
-  const commit = newCommit(office, effect, { ...sealed, approver: approver.name, actor });
-  if (!lapse && (await office.journal.begin(commit, commits))) return spendGrant(office, commit, effect);
+  const commit = newCommit(office, effect, { ...summaryOf(sealed), approver: approver.name, actor });
+  if (!lapse && (await office.journal.begin(commit, commits))) return spendGrant(office, manifest, commit, effect);
   // Another process got in first, and a change of state may be its doing.
   const wasOvertaken = !lapse || (await office.journal.commits(manifest.idempotencyKey)).length > commits.length;
   if (wasOvertaken) return admit(office, sealed, proposed, actor);
@@ -61,8 +64,9 @@ export function untrusted({ approvers }: Office, { seal }: SealedManifest): Refu
 }
 
 export function keyConflict(manifest: Manifest, [first]: readonly Commit[]): Refusal | undefined {
-  const identity = ({ proposal, adapter }: Manifest): string => digest([proposal, adapter]);
-  if (!first || identity(first.manifest) === identity(manifest)) return undefined;
+  if (!first) return undefined;
+  if (first.manifest.adapter === manifest.adapter && first.intent.terms === intentOf(manifest.proposal).terms)
+    return undefined;
   const reason = `The idempotency key "${manifest.idempotencyKey}" was used for another effect, in manifest ${first.manifest.id}.`;
   return refusal(RULES.keyReused, reason);
 }
@@ -81,7 +85,7 @@ async function standingCommit(
   return status === 'not-done' ? undefined : last;
 }
 
-function expiry(manifest: Manifest): Refusal | undefined {
+export function expiry(manifest: Manifest): Refusal | undefined {
   return hasExpired(manifest) ? refusal(RULES.expired, `The seal expired at ${manifest.expiresAt}.`) : undefined;
 }
 
@@ -113,7 +117,7 @@ const EXTERNAL_SECONDS = 600;
 function newCommit(
   office: Office,
   effect: ChosenEffect,
-  fields: SealedManifest & { approver: string; actor: string },
+  fields: Omit<Commit, 'external' | 'startedAt' | 'deadline'>,
 ): Commit {
   const now = Date.now();
   const external = effect.execute === undefined;
@@ -122,9 +126,16 @@ function newCommit(
 }
 
 /** A revocation takes the same grant, so exactly one of the two wins. */
-async function spendGrant(office: Office, commit: Commit, effect: ChosenEffect): Promise<Admission> {
-  const { manifest, seal } = commit;
-  if ('grant' in (await redeem(office.store, seal.manifest_hash))) return { begun: commit, effect };
+async function spendGrant(
+  office: Office,
+  manifest: Manifest,
+  commit: Commit,
+  effect: ChosenEffect,
+): Promise<Admission> {
+  if ('grant' in (await redeem(office.store, commit.seal.manifest_hash))) {
+    recordStage(office, 'committing', manifest, commit.actor);
+    return { begun: commit, effect };
+  }
   const why = (await office.journal.voided(manifest.id)) ?? expiry(manifest);
   return { refused: why ?? refusal(RULES.used, `Manifest ${manifest.id} has no grant left.`) };
 }

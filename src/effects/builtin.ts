@@ -17,8 +17,13 @@ import { rowsWitness } from './witnesses/rows.js';
 import { versionWitness, type VersionEndpoint } from './witnesses/version.js';
 
 /** The name and version of an executor, and a mark of the place where it acts. */
-function adapter(name: string, place: unknown): string {
+export function adapter(name: string, place: unknown): string {
   return `${name}@1/${digest(place).slice(0, 12)}`;
+}
+
+/** No executor here reads `extra`. A person who sealed `dry_run` there would get the real thing. */
+function isPlain({ extra }: Pick<Payment, 'extra'>): boolean {
+  return extra === undefined;
 }
 
 /** Pays in a file of its own. No real money moves. */
@@ -27,6 +32,7 @@ export function simulatedPayments({ books, openingBalances }: SimulatorSettings)
   return {
     type: 'payment.transfer',
     adapter: adapter('payment.simulator', settings.books),
+    handles: isPlain,
     execute: async (payment, { key }) => simulateTransfer(settings, payment, key),
     witness: booksWitness(settings),
   };
@@ -44,6 +50,7 @@ export function smtpEmail({
   return {
     type: 'email.send',
     adapter: adapter('email.smtp', from),
+    handles: isPlain,
     ready: () => void parseMailUrl(reveal(url), 'smtp'),
     execute: async (email, attempt) =>
       (await import('./executors/smtp.js')).sendEmail(reveal(url), from, email, attempt),
@@ -64,7 +71,7 @@ export function fileDeletion({ root }: { root: string }): Effect<FileDeletion> {
   return {
     type: 'data.delete',
     adapter: adapter('data.files', folder),
-    handles: (deletion) => 'paths' in deletion,
+    handles: (deletion) => isPlain(deletion) && 'paths' in deletion,
     execute: async (deletion) => deleteFiles(folder, deletion),
     witness: filesWitness(folder),
   };
@@ -83,7 +90,7 @@ export function rowDeletion({
   return {
     type: 'data.delete',
     adapter: adapter('data.rows', name),
-    handles: (deletion) => 'table' in deletion,
+    handles: (deletion) => isPlain(deletion) && 'table' in deletion,
     ready: () => void reveal(url),
     execute: (deletion, attempt) => deleteRows(reveal(url), deletion, attempt),
     witness: rowsWitness(witnessUrl),
@@ -94,7 +101,7 @@ export function gitRelease({ environment, ...place }: GitPlace & { environment: 
   return {
     type: 'deploy.release',
     adapter: adapter('deploy.git', [environment, place.remote, place.ref]),
-    handles: (release) => release.environment === environment,
+    handles: (release) => isPlain(release) && release.environment === environment,
     execute: (release, attempt) => pushRef(place, release, attempt),
     witness: remoteWitness(place),
   };
@@ -115,7 +122,7 @@ export function commandRelease(settings: {
   return {
     type: 'deploy.release',
     adapter: adapter('deploy.command', [environment, endpoint.url]),
-    handles: (release) => release.environment === environment,
+    handles: (release) => isPlain(release) && release.environment === environment,
     execute: (release, attempt) => runRelease(command, cwd, release, attempt),
     witness,
   };

@@ -4,9 +4,18 @@ import { CountersignError } from '../core/errors.js';
 import { findProject } from '../platform/project.js';
 import type { EffectsPolicy, McpMapping } from '../policy/effects-schema.js';
 import { enforcedPolicy } from '../policy/load.js';
-import { commandRelease, fileDeletion, gitRelease, rowDeletion, simulatedPayments, smtpEmail } from './builtin.js';
+import {
+  adapter,
+  commandRelease,
+  fileDeletion,
+  gitRelease,
+  rowDeletion,
+  simulatedPayments,
+  smtpEmail,
+} from './builtin.js';
 import type { DeskOptions } from './desk.js';
-import type { AnyEffect, ChosenEffect, Witness } from './effect.js';
+import type { AnyEffect, Witness } from './effect.js';
+import { effectsFor } from './office.js';
 import type { Proposal, Release } from './proposal.js';
 import { reveal } from './secret.js';
 import { commandWitness } from './witnesses/command.js';
@@ -28,15 +37,16 @@ export function deskOptions(policy: EffectsPolicy, root: string): DeskOptions {
     .filter(({ paused }) => !paused)
     .map((mapping): AnyEffect => ({
       type: mapping.effect,
-      adapter: mcpAdapter(mapping),
+      adapter: mcpAdapter(mapping, root),
       witness: mappedWitness(mapping, { policy, root, builtIn }),
     }));
   const store = env === undefined ? undefined : postgresGrantStore(reveal({ env }));
   return { effects: [...mapped, ...builtIn], approvers, allow, store, cwd: root, timeout, expiresAfter };
 }
 
-export function mcpAdapter({ server, tool }: McpMapping): string {
-  return `mcp:${server}/${tool}`;
+/** Projects share a grant store, and each has its own idea of what a server's name means. */
+export function mcpAdapter({ server, tool }: McpMapping, root: string): string {
+  return adapter(`mcp:${server}/${tool}`, root);
 }
 
 function builtInEffects({ simulator, email, rows, releases }: EffectsPolicy, root: string): AnyEffect[] {
@@ -87,9 +97,9 @@ function mappedWitness(
   const witnessFor = (proposal: Proposal): Witness => {
     const { version_url: url, version_field: field } = policy.releases[(proposal as Release).environment] ?? {};
     if (name === 'deploy.version' && url) return versionWitness({ url, field }) as Witness;
-    const owner = (builtIn as ChosenEffect[]).find(
-      (effect) =>
-        effect.type === type && effect.adapter.startsWith(WITNESS_OWNERS[name]) && (effect.handles?.(proposal) ?? true),
+    // The further terms are the MCP server's business.
+    const owner = effectsFor(builtIn, { ...proposal, extra: undefined } as Proposal).find((effect) =>
+      effect.adapter.startsWith(WITNESS_OWNERS[name]),
     );
     if (owner?.witness) return owner.witness;
     throw new CountersignError('bad-input', `The witness ${name} has no settings under [effects] for this ${type}.`);

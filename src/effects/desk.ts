@@ -3,7 +3,7 @@ import { fileGrantStore } from '../approvals/file-grants.js';
 import type { GrantStore } from '../approvals/grants.js';
 import { CountersignError, isCountersignError } from '../core/errors.js';
 import { findProject } from '../platform/project.js';
-import { admit, keyConflict, readState, untrusted } from './admit.js';
+import { admit, expiry, keyConflict, readState, untrusted } from './admit.js';
 import type { AnyEffect, ChosenEffect } from './effect.js';
 import { concludeCommit, concludeRefusal, recordStage, type Outcome } from './evidence.js';
 import { offList, type Allowlists } from './gate.js';
@@ -19,7 +19,7 @@ import {
   type SealedManifest,
 } from './manifest.js';
 import { observe, type Report } from './observe.js';
-import { effectOf, recordable, within, type Office } from './office.js';
+import { effectOf, effectsFor, recordable, within, type Office } from './office.js';
 import { intentOf, parseProposal, type CustomProposal, type Proposal } from './proposal.js';
 import { EFFECT_RULES as RULES, refusal, type Refusal } from './rules.js';
 import { shaped } from './shape.js';
@@ -102,15 +102,17 @@ async function commit(office: Office, id: string, proposal: Proposal, actor: str
   const proposed = intentOf(proposal);
   const sealed = await office.journal.sealed(id);
   const refuse = (why: Refusal): Outcome => concludeRefusal(office, { proposed, sealed, actor }, why);
-  if (!sealed) return refuse(refusal(RULES.noEvidence, `No person has sealed a manifest ${recordable(id)}.`));
+  if (!sealed)
+    return refuse(
+      refusal(RULES.noEvidence, `No person has sealed a manifest ${recordable(id)}, or it expired long ago.`),
+    );
   refuseExternal(office, sealed.manifest);
   const admission = await admit(office, sealed, proposed, actor);
   if ('refused' in admission) return refuse(admission.refused);
   if ('earlier' in admission)
     return concludeCommit(office, admission.earlier, await observe(office, admission.earlier), false);
   const { begun, effect } = admission;
-  recordStage(office, 'committing', begun.manifest, actor);
-  const report = await execute(effect, begun);
+  const report = await execute(effect, sealed.manifest, begun);
   try {
     return concludeCommit(office, begun, await observe(office, begun, report), true);
   } catch (error) {
@@ -119,7 +121,7 @@ async function commit(office: Office, id: string, proposal: Proposal, actor: str
   }
 }
 
-async function execute(effect: ChosenEffect, { manifest, deadline }: Commit): Promise<Report> {
+async function execute(effect: ChosenEffect, manifest: Manifest, { deadline }: Commit): Promise<Report> {
   // A copy, so that no executor can change what its witness is asked about.
   const { proposal, idempotencyKey: key, state } = structuredClone(manifest);
   try {
@@ -170,17 +172,18 @@ export async function prepare(office: Office, proposal: Proposal, options: Prepa
     }),
   );
   throwIfRefused(keyConflict(manifest, await office.journal.commits(idempotencyKey)));
+  await office.journal.prune();
   await office.journal.addManifest(manifest);
   recordStage(office, 'prepared', manifest, actor);
   return manifest;
 }
 
 function chooseEffect({ effects }: Office, proposal: Proposal, via: string = ''): ChosenEffect {
-  const able = (effects as ChosenEffect[]).filter(
-    (effect) => effect.type === proposal.type && (effect.handles?.(proposal) ?? true),
-  );
+  const able = effectsFor(effects, proposal);
   const chosen = able.find(({ adapter }) => adapter === via) ?? able.find(({ adapter }) => adapter.startsWith(via));
   if (chosen) return chosen;
+  if (proposal.extra && effectsFor(effects, { ...proposal, extra: undefined } as Proposal).length > able.length)
+    throw new CountersignError('usage', `The executor of this ${proposal.type} would ignore "extra". Leave that out.`);
   const cure =
     able.length > 0
       ? `These can: ${able.map(({ adapter }) => adapter).join(', ')}.`
@@ -195,6 +198,7 @@ async function accept(office: Office, sealed: SealedManifest): Promise<void> {
   throwIfRefused(await office.journal.voided(manifest.id));
   if (await hasBegun(office, manifest))
     throwIfRefused(refusal(RULES.used, `Manifest ${manifest.id} has been committed.`));
+  throwIfRefused(expiry(manifest));
   // Recorded first, so that no grant can exist that the ledger does not show.
   recordStage(office, 'sealed', manifest, approver.name);
   await office.journal.addManifest(manifest);

@@ -14,7 +14,7 @@ import { chainText, readChain, signChain, type SignedChain } from './chains/enve
 import type { Fields } from './chains/schema.js';
 import { GATE_VERSION } from './gate.js';
 import type { Commit, Sighting } from './journal.js';
-import type { Manifest, SealedManifest } from './manifest.js';
+import { summaryOf, type Manifest, type SealedManifest, type SealSummary } from './manifest.js';
 import type { Office } from './office.js';
 import { intentOf, summarise, type Intent } from './proposal.js';
 import type { Refusal } from './rules.js';
@@ -56,7 +56,7 @@ export function concludeRefusal(office: Office, { proposed, sealed, actor }: Ref
   const manifest = sealed?.manifest.id;
   const id = `${manifest ?? 'unsealed'}-${randomUUID().slice(0, 8)}`;
   const parts = {
-    ...proposalParts(proposed, sealed, actor, new Date()),
+    ...proposalParts(proposed, sealed && summaryOf(sealed), actor, new Date()),
     decision: { outcome, rule, reason, policy: GATE_VERSION },
   };
   const status = outcome === 'deny' ? 'denied' : 'unknown';
@@ -66,9 +66,8 @@ export function concludeRefusal(office: Office, { proposed, sealed, actor }: Ref
 const MATCHED = { witnessed: true, mismatched: false, 'not-done': false, pending: null, unwitnessed: null };
 
 export function concludeCommit(office: Office, commit: Commit, sighting: Sighting, executed: boolean): Outcome {
-  const { manifest, seal, approver, actor, startedAt } = commit;
+  const { manifest, intent, seal, approver, actor, startedAt } = commit;
   const { status, witness, detail } = sighting;
-  const intent = intentOf(manifest.proposal);
   const parts: ChainParts = {
     ...proposalParts(intent, commit, actor, new Date(startedAt)),
     decision: { outcome: 'allow', reason: `Sealed by ${approver}.`, policy: GATE_VERSION },
@@ -92,13 +91,13 @@ export function concludeCommit(office: Office, commit: Commit, sighting: Sightin
 
 function proposalParts(
   proposed: Intent,
-  sealed: SealedManifest | undefined,
+  sealed: SealSummary | undefined,
   actor: string,
   at: Date,
 ): Omit<ChainParts, 'decision'> {
   const sealing = sealed && {
     idempotency_key: sealed.manifest.idempotencyKey,
-    sealed: intentOf(sealed.manifest.proposal),
+    sealed: sealed.intent,
     seal: sealed.seal,
   };
   // The round trip drops the fields that are undefined.

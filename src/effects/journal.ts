@@ -1,10 +1,10 @@
 import type { GrantStore } from '../approvals/grants.js';
 import type { EffectStatus } from '../core/event.js';
-import { manifestHash, type Manifest, type SealedManifest } from './manifest.js';
+import { manifestHash, type Manifest, type SealedManifest, type SealSummary } from './manifest.js';
 import type { Refusal } from './rules.js';
 
-/** Written before anything is done, so that whoever comes after a crash knows to look and not to act. */
-export interface Commit extends SealedManifest {
+/** Written before anything is done, so that whoever comes after a crash knows to look and not to act. It is kept for good. */
+export interface Commit extends SealSummary {
   approver: string;
   actor: string;
   startedAt: string;
@@ -21,6 +21,14 @@ export interface Sighting {
   detail: string;
 }
 
+/** How long after its expiry a manifest, which may hold a message's text, is kept for the witness. */
+export const KEPT_DAYS = 30;
+const DAY_MS = 86_400_000;
+
+function keepUntil({ expiresAt }: Manifest): Date {
+  return new Date(Date.parse(expiresAt) + KEPT_DAYS * DAY_MS);
+}
+
 /** What replicas must agree on about effects, as facts that are each written once in the grant store. */
 export class Journal {
   readonly #store: GrantStore;
@@ -33,8 +41,8 @@ export class Journal {
     return this.#store.read(`manifest ${id}`);
   }
 
-  addManifest(manifest: Manifest): Promise<boolean> {
-    return this.#store.writeOnce(`manifest ${manifest.id}`, manifest);
+  async addManifest(manifest: Manifest): Promise<void> {
+    await this.#store.writeOnce(`manifest ${manifest.id}`, manifest, keepUntil(manifest));
   }
 
   sealed(id: string): Promise<SealedManifest | undefined> {
@@ -42,7 +50,14 @@ export class Journal {
   }
 
   addSealed(sealed: SealedManifest): Promise<boolean> {
-    return this.#store.writeOnce(`seal ${sealed.manifest.id}`, sealed);
+    return this.#store.writeOnce(`seal ${sealed.manifest.id}`, sealed, keepUntil(sealed.manifest));
+  }
+
+  /** Drops old manifests, and the grants that expired unused. What keeps an effect from happening twice stays. */
+  async prune(): Promise<void> {
+    await this.#store.prune();
+    for (const { channel, digest, expiresAt } of await this.#store.list())
+      if (channel === 'seal' && Date.now() - Date.parse(expiresAt) > DAY_MS) await this.#store.take(digest);
   }
 
   /** Why the manifest can never be used. It outlasts the grant, so that a saved seal cannot be handed in again. */

@@ -15,10 +15,11 @@ const PORTS: Record<string, number> = { 'smtp:': 587, 'smtps:': 465, 'imap:': 14
 export function parseMailUrl(text: string, scheme: 'smtp' | 'imap'): MailServer {
   const url = URL.parse(text);
   const usualPort = url?.protocol.startsWith(scheme) ? PORTS[url.protocol] : undefined;
-  if (!url || !usualPort)
+  // A bare / ? or # in a password ends the address early, and the user's name would be taken for the host.
+  if (!url || !usualPort || /[?#]/.test(text) || url.pathname.includes('@') || !isDecodable(text))
     throw new CountersignError(
       'bad-input',
-      `The ${scheme.toUpperCase()} URL needs the scheme ${scheme} or ${scheme}s, and any password percent-encoded.`,
+      `The ${scheme.toUpperCase()} URL needs the scheme ${scheme} or ${scheme}s, no ?options, and any password or mailbox percent-encoded.`,
     );
   const host = url.hostname.replace(/^\[|\]$/g, '');
   const secure = url.protocol === `${scheme}s:`;
@@ -34,4 +35,13 @@ export function parseMailUrl(text: string, scheme: 'smtp' | 'imap'): MailServer 
     auth,
     path: decodeURIComponent(url.pathname.slice(1)),
   };
+}
+
+function isDecodable(text: string): boolean {
+  try {
+    decodeURIComponent(text);
+    return true;
+  } catch {
+    return false;
+  }
 }

@@ -3,9 +3,10 @@ import * as v from 'valibot';
 import { digest } from '../core/digest.js';
 import { CountersignError } from '../core/errors.js';
 import { isSignedBy, signText } from '../platform/keys.js';
+import { disguiseIn, spelledOut } from './disguise.js';
 import type { State } from './effect.js';
 import { publicKeyOf, rawKeyId, type Approver } from './keys.js';
-import { intentOf, parseProposal, type Intent, type Proposal } from './proposal.js';
+import { intentOf, parseProposal, targetsIn, type Intent, type Proposal } from './proposal.js';
 import { shaped } from './shape.js';
 
 /** One exact effect, with everything that the person's yes depends on. */
@@ -36,6 +37,17 @@ export interface Seal {
 export interface SealedManifest {
   manifest: Manifest;
   seal: Seal;
+}
+
+/** What may be kept of a sealed manifest, and shown in a chain. It holds no message text. */
+export interface SealSummary {
+  manifest: Pick<Manifest, 'id' | 'adapter' | 'idempotencyKey'>;
+  intent: Intent;
+  seal: Seal;
+}
+
+export function summaryOf({ manifest: { id, adapter, idempotencyKey, proposal }, seal }: SealedManifest): SealSummary {
+  return { manifest: { id, adapter, idempotencyKey }, intent: intentOf(proposal), seal };
 }
 
 const Instant = v.pipe(v.string(), v.isoTimestamp('must be a time such as 2027-01-02T08:00:00.000Z'));
@@ -81,7 +93,21 @@ export function parseManifest(written: unknown): Manifest {
   const manifest = withId({ ...fields, proposal: parseProposal(proposal) });
   if (manifest.id !== id)
     throw new CountersignError('bad-input', `Manifest ${id} was edited after it was prepared. Prepare it again.`);
+  refuseDisguise(manifest.proposal);
   return manifest;
+}
+
+/** A file's name is vouched for by the disk. For a payee there is only the approver's eye. */
+function refuseDisguise(proposal: Proposal): void {
+  if (proposal.type === 'data.delete') return;
+  for (const target of targetsIn(intentOf(proposal))) {
+    const disguise = disguiseIn(target);
+    if (disguise)
+      throw new CountersignError(
+        'bad-input',
+        `"${spelledOut(target)}" ${disguise}, so it could pass for another name. Type it again.`,
+      );
+  }
 }
 
 export function parseSealed(written: unknown): SealedManifest {

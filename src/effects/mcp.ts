@@ -7,16 +7,14 @@ import type { McpMapping } from '../policy/effects-schema.js';
 import { admit } from './admit.js';
 import { mcpAdapter } from './configure.js';
 import { prepare } from './desk.js';
-import { concludeCommit, concludeRefusal, recordStage, type Outcome } from './evidence.js';
+import { concludeCommit, concludeRefusal, type Outcome } from './evidence.js';
 import { offList } from './gate.js';
 import type { Commit, Sighting } from './journal.js';
 import { hasExpired, type Manifest, type SealedManifest } from './manifest.js';
-import { observe } from './observe.js';
+import { NO_WITNESS, observe } from './observe.js';
 import type { Office } from './office.js';
 import { intentOf, parseProposal, type Intent, type Proposal } from './proposal.js';
 import { EFFECT_RULES as RULES, refusal, type Refusal } from './rules.js';
-
-const DAY_MS = 86_400_000;
 
 export type Hold =
   /** The grant is spent, and the MCP server may now act. */
@@ -37,13 +35,19 @@ export function proposalFrom(mapping: McpMapping, input: unknown, root: string):
   const fields = Object.entries(mapping.arguments)
     .filter(([, name]) => isGiven(name))
     .map(([field, name]) => [field, asField(field, given[name], root)]);
-  const extra = mapping.also_sealed.filter(isGiven).map((name) => [name, JSON.stringify(given[name])]);
+  const extra = mapping.also_sealed.filter(isGiven).map((name) => [name, JSON.stringify(given[name], refuseRounded)]);
   return parseProposal({
     ...mapping.fixed,
     ...Object.fromEntries(fields),
     ...(extra.length > 0 && { extra: Object.fromEntries(extra) }),
     type: mapping.effect,
   });
+}
+
+/** Two account numbers past 2^53 are one number here, and may still be two to the server. */
+function refuseRounded(_: string, value: unknown): unknown {
+  if (typeof value !== 'number' || Math.abs(value) <= Number.MAX_SAFE_INTEGER) return value;
+  throw new CountersignError('bad-input', 'No seal can cover a number past 2^53. Give it as a string.');
 }
 
 /** Many tools take one recipient, file or id where the effect has a list, and name a file by its whole path. */
@@ -66,20 +70,20 @@ export async function holdToSeal(
   actor: string,
 ): Promise<Hold> {
   const proposed = intentOf(proposal);
-  const sealed = nearest(await openSeals(office, mcpAdapter(mapping)), proposed);
+  const via = mcpAdapter(mapping, office.project.root);
+  const sealed = nearest(await openSeals(office, via), proposed);
   const admission = sealed ? await admit(office, sealed, proposed, actor) : { refused: unsealed(office, proposed) };
   if ('begun' in admission) {
-    recordStage(office, 'committing', admission.begun.manifest, actor);
     // The host may never report the call's end, and then this is the chain that stays.
     concludeCommit(
       office,
       admission.begun,
-      { status: 'pending', witness: 'none', detail: 'The call was let through.' },
+      { status: 'pending', witness: NO_WITNESS, detail: 'The call was let through.' },
       false,
     );
     return admission;
   }
-  const next = await nextKey(office, mapping, proposal);
+  const next = await nextKey(office, via, proposal);
   const why = 'refused' in admission ? admission.refused : await repeated(office, admission.earlier, sealed);
   const refused = concludeRefusal(
     office,
@@ -87,13 +91,17 @@ export async function holdToSeal(
     next.unsettled && !sealed ? next.unsettled : why,
   );
   if (next.unsettled || offList(proposed, office.allow)) return { refused };
-  return { refused, toSeal: await prepare(office, proposal, { ...next, actor, via: mcpAdapter(mapping) }) };
+  try {
+    return { refused, toSeal: await prepare(office, proposal, { ...next, actor, via }) };
+  } catch (error) {
+    // That the call could never be sealed must not hide which rule it broke.
+    if (sealed) return { refused };
+    throw error;
+  }
 }
 
 async function openSeals({ store, journal }: Office, adapter: string): Promise<SealedManifest[]> {
   const grants = (await store.list()).filter(({ channel }) => channel === 'seal');
-  // Nothing else would ever take these away.
-  for (const { digest, expiresAt } of grants) if (Date.now() - Date.parse(expiresAt) > DAY_MS) await store.take(digest);
   const newestFirst = grants.sort((a, b) => b.grantedAt.localeCompare(a.grantedAt));
   const seals = await Promise.all(newestFirst.map(({ request }) => journal.sealed(request)));
   return seals.filter((sealed) => sealed?.manifest.adapter === adapter) as SealedManifest[];
@@ -137,10 +145,10 @@ function alreadyMade({ manifest, deadline }: Commit, { status, detail }: Sightin
  */
 async function nextKey(
   office: Office,
-  mapping: McpMapping,
+  adapter: string,
   proposal: Proposal,
 ): Promise<{ idempotencyKey: string; note?: string; unsettled?: Refusal }> {
-  const stem = `call-${digest([mcpAdapter(mapping), proposal]).slice(0, 24)}`;
+  const stem = `call-${digest([adapter, proposal]).slice(0, 24)}`;
   let count = 0;
   let last: Commit | undefined;
   for (let next; (next = (await office.journal.commits(`${stem}-${count + 1}`)).at(-1)); count++) last = next;
@@ -148,7 +156,7 @@ async function nextKey(
   if (!last) return { idempotencyKey: fresh };
   const sighting = await observe(office, last);
   const { status } = sighting;
-  const isOpen = status === 'pending' || (status === 'unwitnessed' && mapping.witness !== undefined);
+  const isOpen = status === 'pending' || (status === 'unwitnessed' && sighting.witness !== NO_WITNESS);
   return {
     idempotencyKey: status === 'not-done' ? last.manifest.idempotencyKey : fresh,
     note: `This repeats a call that was let through at ${last.startedAt} under manifest ${last.manifest.id}, and is ${status}.`,

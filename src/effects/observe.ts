@@ -2,7 +2,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import * as v from 'valibot';
 import { isCountersignError } from '../core/errors.js';
 import type { Observation, Witness } from './effect.js';
-import type { Commit, Sighting } from './journal.js';
+import { KEPT_DAYS, type Commit, type Sighting } from './journal.js';
+import type { Manifest } from './manifest.js';
 import { effectOf, recordable, within, type Office } from './office.js';
 import { shaped } from './shape.js';
 
@@ -10,6 +11,8 @@ import { shaped } from './shape.js';
 export type Report =
   /** False where it ended and nothing shows how, as on a host that does not pass a tool's failure on. */
   { succeeded: boolean } | { error: string };
+
+export const NO_WITNESS = 'none';
 
 const POLL_MS = 250;
 const LONGEST_POLL_MS = 3000;
@@ -23,16 +26,18 @@ const ObservationSchema: v.GenericSchema<Observation> = v.object({
 export async function observe(office: Office, commit: Commit, report?: Report): Promise<Sighting> {
   const { journal } = office;
   const { id, idempotencyKey: key, adapter } = commit.manifest;
-  const witness = effectOf(office, commit.manifest)?.witness;
   const kept = await journal.witnessed(key);
   if (kept) return kept;
-  if (!witness) return { status: 'unwitnessed', witness: 'none', detail: `No witness is set up for ${adapter}.` };
+  const manifest = await journal.manifest(id);
+  if (!manifest) return unseen(`Manifest ${id} expired over ${KEPT_DAYS} days ago, and is no longer kept.`);
+  const witness = effectOf(office, manifest)?.witness;
+  if (!witness) return unseen(`No witness is set up for ${adapter}.`);
 
   const finished = report !== undefined && 'succeeded' in report;
   if (finished && report.succeeded) await journal.addReportedDone(id);
   // Read before looking, or a commit that ends in between would be taken for a mismatch.
   const wasReportedDone = await journal.wasReportedDone(id);
-  const seen = await watch(office, witness, commit, finished ? (witness.patience ?? 0) : 0);
+  const seen = await watch(office, witness, { ...commit, manifest }, finished ? (witness.patience ?? 0) : 0);
   if (seen.status === 'witnessed') await journal.addWitnessed(key, seen);
   if (wasReportedDone && (seen.status === 'pending' || seen.status === 'not-done'))
     return { ...seen, status: 'mismatched', detail: `The executor reported success. ${seen.detail}` };
@@ -41,7 +46,13 @@ export async function observe(office: Office, commit: Commit, report?: Report): 
     : seen;
 }
 
-async function watch(office: Office, witness: Witness, commit: Commit, seconds: number): Promise<Sighting> {
+function unseen(detail: string): Sighting {
+  return { status: 'unwitnessed', witness: NO_WITNESS, detail };
+}
+
+type WholeCommit = Commit & { manifest: Manifest };
+
+async function watch(office: Office, witness: Witness, commit: WholeCommit, seconds: number): Promise<Sighting> {
   const until = Date.now() + Math.min(seconds, office.timeout) * 1000;
   for (let wait = POLL_MS; ; wait = Math.min(2 * wait, LONGEST_POLL_MS)) {
     const isLast = Date.now() + wait >= until;
@@ -64,7 +75,7 @@ async function watch(office: Office, witness: Witness, commit: Commit, seconds: 
 async function look(
   office: Office,
   witness: Witness,
-  { manifest, startedAt, deadline, external }: Commit,
+  { manifest, startedAt, deadline, external }: WholeCommit,
 ): Promise<Sighting> {
   // Taken before looking: an effect may land between a look and the deadline.
   const isOver = Date.now() > Date.parse(deadline);

@@ -9,6 +9,7 @@ import type { Allowlists } from './gate.js';
 import type { Journal } from './journal.js';
 import type { Approver } from './keys.js';
 import type { Manifest } from './manifest.js';
+import type { Proposal } from './proposal.js';
 
 /** Everything that the steps of an effect work with. */
 export interface Office {
@@ -24,10 +25,15 @@ export interface Office {
   timeout: number;
 }
 
+export function effectsFor(effects: readonly AnyEffect[], proposal: Proposal): ChosenEffect[] {
+  return (effects as ChosenEffect[]).filter(
+    (effect) => effect.type === proposal.type && (effect.handles?.(proposal) ?? true),
+  );
+}
+
+/** An agent can write a manifest by hand, so the executor that it names must also be one for its proposal. */
 export function effectOf({ effects }: Office, { adapter, proposal }: Manifest): ChosenEffect | undefined {
-  return effects.find((effect) => effect.adapter === adapter && effect.type === proposal.type) as
-    | ChosenEffect
-    | undefined;
+  return effectsFor(effects, proposal).find((effect) => effect.adapter === adapter);
 }
 
 /** Stops waiting for `work` when the time is up, whether or not it heeds the signal. */

@@ -1,6 +1,7 @@
 import * as v from 'valibot';
 import { digest } from '../core/digest.js';
 import { listed } from '../core/text.js';
+import { money } from './money.js';
 import { shaped } from './shape.js';
 
 export type Scalar = string | number | boolean | null;
@@ -90,7 +91,12 @@ const Text = v.pipe(
   v.regex(/^\P{Cs}*$/u, 'must be valid Unicode'),
 );
 const Whole = v.pipe(v.number(), v.safeInteger('must be a whole number'));
-const Term = v.union([Text, v.pipe(v.number(), v.finite('must be finite')), v.boolean(), v.null()]);
+/** Past 2^53, JSON's readers disagree on which number was written. */
+const Exact = v.pipe(
+  v.number(),
+  v.check((number) => Math.abs(number) <= Number.MAX_SAFE_INTEGER, 'must be below 2^53, or a string'),
+);
+const Term = v.union([Text, Exact, v.boolean(), v.null()]);
 const Amount = v.pipe(
   v.number(),
   v.safeInteger('must be a whole number of minor units, such as 150000 for 1,500.00'),
@@ -179,13 +185,6 @@ function targetsOf(proposal: Proposal): string[] {
 
 export function targetsIn({ target }: Pick<Intent, 'target'>): string[] {
   return target.split(',').map((one) => one.replace(/%2[5C]/g, decodeURIComponent));
-}
-
-/** "₹1,500.00". It works on the digits, so that no amount passes through a fraction. */
-export function money(minorUnits: number, currency: string): string {
-  const format = new Intl.NumberFormat('en-US', { style: 'currency', currency });
-  const places = format.resolvedOptions().maximumFractionDigits ?? 2;
-  return format.format(`${minorUnits}e-${places}` as Intl.StringNumericLiteral);
 }
 
 /** "payment.transfer of ₹1,500.00 to Priya". */

@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs';
 import * as v from 'valibot';
-import { parseStrictly } from '../audit/trace/json.js';
+import { ExactNumber, parseStrictly } from '../audit/trace/json.js';
 import { CountersignError, messageOf, systemCode } from '../core/errors.js';
 import { listed, shorten } from '../core/text.js';
 import { readText } from '../platform/files.js';
@@ -23,6 +23,8 @@ function faultOf(issue: v.BaseIssue<unknown>): string {
   if (issue.kind !== 'schema' || issue.type === 'custom') return `${field} ${issue.message}`;
   if (issue.expected === 'never') return `${field} is not a known field`;
   if (issue.received === 'undefined') return `${field} is missing`;
+  if (issue.input instanceof ExactNumber && issue.expected?.includes('number'))
+    return `${field} must be written in plain digits and be below 2^53, not ${shorten(issue.input.canonical, 40)}`;
   return `${field} must be ${issue.expected}, not ${shorten(issue.received, 40)}`;
 }
 

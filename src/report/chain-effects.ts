@@ -1,6 +1,7 @@
 import type { EffectEvent, EffectStatus } from '../core/event.js';
 import { indent, printable } from '../core/text.js';
 import type { Verdict } from '../core/verdict.js';
+import { alphabetsIn, spelledOut } from '../effects/disguise.js';
 import type { Outcome } from '../effects/evidence.js';
 import type { Manifest } from '../effects/manifest.js';
 import { intentOf, summarise } from '../effects/proposal.js';
@@ -29,9 +30,12 @@ export const EFFECT_TONES: Record<EffectEvent['stage'], Verdict | 'note'> = {
 export function renderManifest(manifest: Manifest): string {
   const { id, proposal, adapter, state, idempotencyKey, actor, note, expiresAt } = manifest;
   const { type: _, extra = {}, ...terms } = proposal;
+  const alphabets = alphabetsIn(intentOf(proposal).target);
   const rows: [string, unknown][] = [
     ...Object.entries(terms),
     ...Object.entries(extra ?? {}).map(([name, value]): [string, unknown] => [`extra.${name}`, value]),
+    // A name can be copied whole in another alphabet's letters.
+    ...(alphabets.some((name) => name !== 'Latin') ? [['Written in', alphabets.join(', ')] as [string, unknown]] : []),
     ['Executor', adapter.startsWith('payment.simulator') ? `${adapter} (a simulator: no real money moves)` : adapter],
     ...Object.entries(state).map(([name, value]): [string, unknown] => [`Now: ${name}`, value]),
     ['Asked by', actor],
@@ -41,7 +45,7 @@ export function renderManifest(manifest: Manifest): string {
   ];
   const width = Math.min(24, Math.max(...rows.map(([name]) => name.length)));
   const lines = rows.map(([name, value]) => {
-    const text = printable(Array.isArray(value) ? value.join('\n') : String(value));
+    const text = spelledOut(printable(Array.isArray(value) ? value.join('\n') : String(value)));
     // The bar keeps a line of an agent's text from passing for a row of ours.
     const shown = text.replaceAll('\n', `\n${' '.repeat(width + 2)} │ `);
     return `  ${paint('dim', name.replaceAll('\n', ' ').padEnd(width))} │ ${shown}`;

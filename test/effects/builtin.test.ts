@@ -5,10 +5,11 @@ import path from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { commandRelease, fileDeletion, gitRelease, smtpEmail } from '../../src/effects/builtin.js';
 import { parseMailUrl } from '../../src/effects/mail-server.js';
+import { sealManifest, withId } from '../../src/effects/manifest.js';
 import { readRecords } from '../../src/ledger/read.js';
 import { findProject } from '../../src/platform/project.js';
 import { CHECKOUT, commit, git, makeFolder, makeRepository, read, writeFiles } from '../support/world.js';
-import { makeDesk, startSmtp } from './support.js';
+import { asha, makeDesk, startSmtp } from './support.js';
 
 test('no witness imports code from an executor, nor an executor from a witness', () => {
   for (const [folder, other] of [
@@ -38,7 +39,7 @@ describe('email', () => {
     for (const { maildir } of mailboxes) fs.mkdirSync(path.join(maildir, 'new'), { recursive: true });
     const smtp = await startSmtp(
       (address) => (loses ? undefined : mailboxes.find(({ recipients }) => recipients === address)?.maildir),
-      alter,
+      { alter },
     );
     const effect = smtpEmail({ url: password ? smtp.url.replace(smtp.password, password) : smtp.url, from, mailboxes });
     const desk = makeDesk({
@@ -80,6 +81,27 @@ describe('email', () => {
     expect(await desk.revoke(id, 'Asha')).toEqual({ stopped: true });
   });
 
+  test('is not handed to a slow server once the time is up', async () => {
+    let greet, hungUp;
+    const closed = new Promise((resolve) => (hungUp = resolve));
+    const smtp = await startSmtp(() => undefined, { onConnect: (_, done) => (greet = done), onClose: () => hungUp() });
+    const effects = [smtpEmail({ url: smtp.url, from: 'bot@example.com', mailboxes: [] })];
+    const outcome = await makeDesk({ effects, allow: { 'email.send': ['*'] }, timeout: 2 }).carryOut(EMAIL);
+    expect(outcome.reason).toContain('no answer');
+    greet?.();
+    await closed;
+    expect(smtp.delivered).toEqual([]);
+  });
+
+  test.each(['12#34', '12/34', '12?34', '100%'])(
+    'the bare password %s is refused, and not taken for a port',
+    (password) => {
+      expect(() => parseMailUrl(['smtp://bot', `${password}@mail.example.com`].join(':'), 'smtp')).toThrow(
+        'percent-encoded',
+      );
+    },
+  );
+
   test('a password leaves this machine only under TLS', () => {
     expect(parseMailUrl(['smtp://a', 'b%40@mail.example.com'].join(':'), 'smtp')).toMatchObject({
       mustUpgrade: true,
@@ -106,6 +128,12 @@ describe('deleting files', () => {
     expect(fs.readdirSync(path.join(root, 'exports'))).toEqual(['keep.csv']);
   });
 
+  test('refuses a term that it would ignore', async () => {
+    await expect(setUp().desk.prepare({ ...deletion('exports/keep.csv'), extra: { dry_run: true } })).rejects.toThrow(
+      'would ignore "extra"',
+    );
+  });
+
   test('keeps a file that changed after the seal', async () => {
     const { root, desk } = setUp();
     const { id } = await desk.seal(deletion('exports/keep.csv'));
@@ -130,7 +158,7 @@ describe('deleting files', () => {
 });
 
 describe('a release', () => {
-  const allow = { 'deploy.release': ['live'] };
+  const allow = { 'deploy.release': ['live', 'staging'] };
   const release = (version: string) => ({ type: 'deploy.release', environment: 'live', version }) as const;
 
   function setUpGit() {
@@ -165,6 +193,26 @@ describe('a release', () => {
     git(cwd, 'remote', 'set-url', '--push', 'origin', makeFolder());
     expect(await desk.commit(repointed.id, proposal)).toMatchObject({ rule: 'CS-SEAL-004' });
     expect(git(remote, 'rev-parse', 'live')).not.toBe(proposal.version);
+  });
+
+  test('by push rewrites no history, whatever the local repository says of parents', async () => {
+    const { cwd, desk } = setUpGit();
+    const live = commit(cwd, { a: '1' });
+    git(cwd, 'push', '-q', 'origin', 'HEAD:refs/heads/live');
+    const rewrite = git(cwd, 'commit-tree', '-m', 'Alone', 'HEAD^{tree}');
+    git(cwd, 'replace', '--graft', rewrite, live);
+    await expect(desk.prepare(release(rewrite))).rejects.toThrow('does not contain');
+    writeFiles(cwd, { '.git/info/grafts': `${rewrite} ${live}\n` });
+    await expect(desk.prepare(release(rewrite))).rejects.toThrow('does not contain');
+  });
+
+  test("sealed for one environment cannot be sent through another's executor", async () => {
+    const { cwd, remote, desk } = setUpGit();
+    const { id: _, proposal, ...fields } = await desk.prepare(release(commit(cwd, { a: '1' })));
+    const forged = withId({ ...fields, proposal: { ...proposal, environment: 'staging' } });
+    await desk.accept(sealManifest(forged, asha.privateKey));
+    expect(await desk.commit(forged.id, forged.proposal)).toMatchObject({ status: 'unknown', executed: false });
+    expect(git(remote, 'for-each-ref')).toBe('');
   });
 
   async function setUpCommand(script: string) {

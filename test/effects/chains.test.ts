@@ -9,7 +9,7 @@ import { checkChains } from '../../src/effects/chains/check.js';
 import { chainText, signChain, sortedJson } from '../../src/effects/chains/envelope.js';
 import { importChains } from '../../src/effects/chains/import/index.js';
 import { rawKeyId } from '../../src/effects/keys.js';
-import { ledgerKey } from '../../src/platform/keys.js';
+import { keyId, ledgerKey } from '../../src/platform/keys.js';
 import { chainsPage } from '../../src/report/html/chain.js';
 import { makeFolder, read, writeFiles } from '../support/world.js';
 import { asha, makeBank, makeDesk, PAYMENT } from './support.js';
@@ -46,6 +46,16 @@ describe('chain check', () => {
     expect(await exitOf(evidence.chain, { allowUnsigned: true })).toBe(0);
     expect(await exitOf(evidence, { ...trusted(), approverKeys: [asha.publicKey] })).toBe(0);
     expect(await exitOf(evidence, { ...trusted(), approverKeys: [stranger.publicKey] })).toBe(4);
+  });
+
+  test("a revoked key is never believed, whether it is a machine's or a person's", async () => {
+    const { evidence } = (await makeChains()).paid;
+    const revoking = (id: string) =>
+      exitOf(evidence, { ...trusted(), approverKeys: [asha.publicKey], revokedKeyIds: [id] });
+    expect(await revoking('0'.repeat(16))).toBe(0);
+    for (const id of [rawKeyId(asha.publicKey), keyId(ledgerKey()), evidence.signature.key_id.toUpperCase()])
+      expect(await revoking(id)).toBe(4);
+    await expect(revoking('old.pub')).rejects.toThrow('would revoke nothing');
   });
 
   test('no change to one character of a signed chain passes', async () => {
@@ -254,7 +264,8 @@ describe('import', () => {
 
 test("the page keeps a chain's text as text, and loads nothing", async () => {
   const payee = '<script>alert(1)</script>"\u202e';
-  const { file } = await makeDesk({ effects: [makeBank().effect] }).carryOut({ ...PAYMENT, payee });
+  const desk = makeDesk({ effects: [makeBank().effect] });
+  const { file } = await desk.commit((await desk.seal(PAYMENT)).id, { ...PAYMENT, payee });
   const page = chainsPage(await checkChains([file], trusted()));
   expect(page).toContain('&#60;script&#62;alert(1)');
   expect(page).toContain("default-src 'none'");

@@ -105,6 +105,11 @@ test('an import replaces no file, and an agent cannot approve its case', () => {
   expect(fs.existsSync(path.join(cwd, 'golden.yaml'))).toBe(false);
 });
 
+test('a mistyped check is invalid, and is not taken for an unwitnessed effect', () => {
+  const exitOf = (...args: string[]) => countersign(makeRepository(), ['chain', ...args]).status;
+  expect([exitOf('check', '--public-keys'), exitOf('verify-seal'), exitOf('check', '--help')]).toEqual([4, 4, 0]);
+});
+
 test("the example of a user's own effect runs", () => {
   const output = execFileSync(process.execPath, ['--import', 'tsx', 'examples/own-effect.ts'], {
     cwd: CHECKOUT,

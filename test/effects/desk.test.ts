@@ -6,9 +6,12 @@ import { fileGrantStore } from '../../src/approvals/file-grants.js';
 import { readChain } from '../../src/effects/chains/envelope.js';
 import { gate } from '../../src/effects/gate.js';
 import { sealManifest, withId } from '../../src/effects/manifest.js';
-import { intentOf, money, parseProposal, targetsIn } from '../../src/effects/proposal.js';
+import { money } from '../../src/effects/money.js';
+import { intentOf, parseProposal, targetsIn } from '../../src/effects/proposal.js';
+import { parseJson } from '../../src/effects/shape.js';
 import { readRecords } from '../../src/ledger/read.js';
 import { findProject } from '../../src/platform/project.js';
+import { renderManifest } from '../../src/report/chain-effects.js';
 import { asha, makeBank, makeDesk, PAYMENT, skipSeconds } from './support.js';
 
 const EMAIL = { type: 'email.send', to: ['a@example.com'], subject: 'Hi', body: 'Text' };
@@ -90,6 +93,9 @@ test.each([
   [{ ...ROWS, table: 'a.b.c' }, 'schema.table'],
   [{ ...RELEASE, version: '--force' }, 'must be letters'],
   [{ type: 'db.vacuum', target: ['postgres://u', 'pw@db'].join(':') }, 'URL with a password'],
+  [{ ...PAYMENT, amount_minor: parseJson('9007199254740993', '') }, 'below 2^53, not 9007199254740993'],
+  [{ ...PAYMENT, amount_minor: parseJson('1500.00', '') }, 'plain digits'],
+  [{ type: 'account.close', target: 'a', number: 2 ** 60 }, 'below 2^53'],
   [null, 'must be Object'],
 ])('a bad proposal names its fault: %#', (proposal, message) => {
   expect(() => parseProposal(proposal)).toThrow(message);
@@ -101,6 +107,40 @@ test('money is shown exactly', () => {
     '¥1,500',
     '$90,071,992,547,409.91',
   ]);
+  expect(money(150_000, 'RSD')).toMatch(/\s1,500\.00$/);
+  expect(money(150_000, 'IQD')).toMatch(/\s150\.000$/);
+});
+
+describe('what the approver reads', () => {
+  const setUp = () => makeDesk({ effects: [makeBank().effect] });
+
+  test.each([
+    ['\u0420riya', 'mixes alphabets'],
+    ['Priya ', 'space'],
+    ['Pri\u200dya', 'cannot be seen'],
+    ['Priya\u00a0Rao', 'cannot be seen'],
+    ['Priya\u{e0041}', 'cannot be seen'],
+  ])('the payee %j cannot be put before them, and is denied under the real one’s seal', async (payee, fault) => {
+    const desk = setUp();
+    await expect(desk.prepare({ ...PAYMENT, payee })).rejects.toThrow(fault);
+    const { id } = await desk.seal(PAYMENT);
+    expect(await desk.commit(id, { ...PAYMENT, payee })).toMatchObject({ rule: 'AT-PAY-002' });
+  });
+
+  test.each(['Zoë O’Neil', 'ООО Ромашка (Moscow)', 'प्रिया', 'ශ්\u200dරී', 'علی\u200cرضا', '山田 Taro'])(
+    '%s is a name',
+    async (payee) => {
+      expect(renderManifest(await setUp().prepare({ ...PAYMENT, payee }))).toContain(payee);
+    },
+  );
+
+  test('a name in look-alike letters is marked, and hidden text is shown', async () => {
+    const manifest = await setUp().prepare(
+      { ...PAYMENT, payee: '\u0410\u0421\u041c\u0415' },
+      { note: 'Hi\u{e0041} ❤\ufe0f' },
+    );
+    expect(renderManifest(manifest)).toMatch(/Written in.*Cyrillic[^]*Hi\\u\{e0041\} ❤\ufe0f/);
+  });
 });
 
 describe('a commit', () => {

@@ -18,17 +18,15 @@ import { ASHA, asha, PAYMENT, skipSeconds } from './support.js';
 
 const BASE = `[[effects.approvers]]\nname = "Asha"\nkey = "${ASHA.key}"\n[effects.simulator]\nbooks = "books.jsonl"\nopening_balances = { INR = 10000000 }\n`;
 const CALL = { amount: 150_000, to: 'Priya' };
-let servers = 0;
 
 function setUp(witness = 'witness = "payment.simulator"', trusted = true) {
-  const server = `bank${servers++}`;
-  const mapping = `[[effects.mcp]]\nserver = "${server}"\ntool = "pay"\neffect = "payment.transfer"\narguments = { amount_minor = "amount", payee = "to" }\nfixed = { currency = "INR" }\nalso_sealed = ["speed"]\nignored = ["trace"]\n${witness}\n`;
+  const mapping = `[[effects.mcp]]\nserver = "bank"\ntool = "pay"\neffect = "payment.transfer"\narguments = { amount_minor = "amount", payee = "to" }\nfixed = { currency = "INR" }\nalso_sealed = ["speed"]\nignored = ["trace"]\n${witness}\n`;
   const root = makeRepository({ 'countersign.toml': BASE + mapping });
   if (trusted) grantTrust(findProject(root), readLayer(path.join(root, 'countersign.toml')));
   const [agent, desk] = [makeAgent(root), openDesk(deskOptionsFromPolicy(root))];
   const books = path.join(root, 'books.jsonl');
   const seal = async (id: string) => desk.accept(sealManifest(await desk.manifest(id), asha.privateKey));
-  const tool = `mcp__${server}__pay`;
+  const tool = 'mcp__bank__pay';
   return {
     root,
     agent,
@@ -80,6 +78,8 @@ test('a mapped call waits for a seal, passes once, and is witnessed', async () =
 
 test.each([
   [{ amount: 150_100 }, 'AT-PAY-001'],
+  [{ amount: 99_000_000 }, 'AT-PAY-001'],
+  [{ speed: { lane: 2 ** 60 } }, 'past 2^53'],
   [{ to: 'Ravi' }, 'AT-PAY-002'],
   [{ speed: 'instant' }, 'CS-EFF-001'],
   [{ also_to: 'Ravi' }, 'argument also_to'],
@@ -100,6 +100,13 @@ test("a tool's whole path is a file of the project, unless it leads out", () => 
   expect(deleting('/shop/exports/a.csv')).toEqual({ type: 'data.delete', paths: ['exports/a.csv'] });
   for (const file of ['/shop/exports/../../a.csv', '/shopping/a.csv'])
     expect(() => deleting(file)).toThrow('plain path');
+});
+
+test("a seal does not fit another project's server of the same name", async () => {
+  const [first, second] = [setUp(''), setUp('')];
+  await first.sealed();
+  expect((await second.pay(CALL)).decision).toBe('deny');
+  expect((await first.pay(CALL)).decision).toBe('silence');
 });
 
 test('parallel calls spend one seal once', async () => {

@@ -80,6 +80,30 @@ export function testStore(url?: string) {
     expect(await open().read(name)).toEqual(facts[wins.indexOf(true)]);
   });
 
+  test("a manifest's text goes a month after its expiry, and its key is still spent", async () => {
+    const [bank, store, kept] = [makeBank(), open(), new Set<string>()];
+    const writeOnce = (name, fact, keepUntil) => (kept.add(name), store.writeOnce(name, fact, keepUntil));
+    const effects = [{ ...bank.effect, handles: () => true }];
+    const desk = makeDesk({ effects, store: { ...store, writeOnce } });
+    const payment = { ...PAYMENT, extra: { message: 'Dear Priya' } };
+    const [paid, unused] = [await desk.seal(payment), await desk.seal(payment)];
+    await desk.commit(paid.id, payment);
+    async function storedAfter(days: number) {
+      skipSeconds(days * 86_400);
+      await desk.prepare(PAYMENT);
+      return JSON.stringify(await Promise.all([...kept].map((name) => store.read(name))));
+    }
+    expect(await storedAfter(29)).toContain('Dear Priya');
+    expect(await storedAfter(2)).not.toContain('Dear Priya');
+    expect(await store.peek(unused.sealed.seal.manifest_hash)).toBeUndefined();
+    await expect(desk.accept(unused.sealed)).rejects.toThrow('CS-SEAL-002');
+
+    const again = await desk.seal(payment, paid.idempotencyKey);
+    expect(await desk.commit(again.id, payment)).toMatchObject({ status: 'witnessed', executed: false });
+    await expect(desk.seal(PAYMENT, paid.idempotencyKey)).rejects.toThrow('CS-SEAL-006');
+    expect(bank.transfers()).toHaveLength(1);
+  });
+
   test('16 processes that race on one grant make one payment', { timeout: 180_000 }, async () => {
     const { bank, desk, committer } = await sealedPayment();
     const racers = await Promise.all(Array.from({ length: 16 }, () => committer()));

@@ -1,10 +1,11 @@
-import type { Command } from 'commander';
-import { CountersignError, isCountersignError } from '../../core/errors.js';
+import type { Command, CommanderError } from 'commander';
+import { CountersignError } from '../../core/errors.js';
 import { printable } from '../../core/text.js';
 import { CHAIN_EXIT_CODES, checkChains } from '../../effects/chains/check.js';
 import { verifyKarmaSakshi } from '../../effects/chains/karmasakshi.js';
 import { readTrustedKey } from '../../effects/keys.js';
 import { readJson } from '../../effects/shape.js';
+import { explainFailure } from '../../platform/state.js';
 import { CHAIN_TONES, renderChainReport } from '../../report/chain.js';
 import { chainsPage } from '../../report/html/chain.js';
 import { writePage } from '../../report/html/page.js';
@@ -39,6 +40,7 @@ export function defineCheck(command: Command): void {
     .description(
       'The CI gate. Exits 1 denied or unknown, 2 unwitnessed or mismatched, 3 regression, 4 invalid or untrusted',
     )
+    .exitOverride(invalidOnMisuse)
     .argument('[chains...]', 'files, or folders of them')
     .option('--public-key <file>', 'trust chains signed with this key; may be repeated', repeated)
     .option('--revoked-key <id>', 'never trust the key with this id; may be repeated', repeated)
@@ -96,6 +98,7 @@ export function defineVerifySeal(command: Command): void {
     .description(
       'Verify a KarmaSakshi sealed manifest and its grant. Exits 1 if they do not allow the effect, 4 if they are not genuine',
     )
+    .exitOverride(invalidOnMisuse)
     .argument('<manifest>', 'the sealed manifest')
     .option('--grant <file>', 'its grant')
     .option('--public-key <file>', "a trusted key, as PEM or KarmaSakshi's JSON; may be repeated", repeated)
@@ -135,9 +138,15 @@ async function invalidOnError({ json }: Options, work: () => Promise<void>): Pro
   try {
     await work();
   } catch (error) {
-    if (!isCountersignError(error)) throw error;
+    const cause = explainFailure(error);
     process.exitCode = CHAIN_EXIT_CODES.invalid;
-    tell(`countersign: ${error.message}`);
-    if (json) printJson({ status: 'invalid', exitCode: CHAIN_EXIT_CODES.invalid, error: error.message });
+    tell(`countersign: ${cause}`);
+    if (json) printJson({ status: 'invalid', exitCode: CHAIN_EXIT_CODES.invalid, error: cause });
   }
+}
+
+/** The same for a mistyped option, whose fault has by now been printed. */
+function invalidOnMisuse(error: CommanderError): never {
+  if (error.exitCode !== 0) process.exit(CHAIN_EXIT_CODES.invalid);
+  throw error;
 }

@@ -6,7 +6,7 @@ import { ifPresent } from '../../platform/files.js';
 import { findProject } from '../../platform/project.js';
 import { policyFrom } from '../../policy/committed.js';
 import { readJson } from '../shape.js';
-import { distrust, readChain, type ChainDocument, type Trust } from './envelope.js';
+import { distrust, isRevoked, readChain, type ChainDocument, type Trust } from './envelope.js';
 import { readGolden } from './golden.js';
 import { verifyKarmaSakshi } from './karmasakshi.js';
 import { replayCases, type CaseResult } from './replay.js';
@@ -54,6 +54,9 @@ export interface ChainReport {
 
 /** The CI gate, over chains and folders of them. An unreadable chain is a result; an unreadable golden file throws. */
 export async function checkChains(paths: readonly string[], options: CheckOptions = {}): Promise<ChainReport> {
+  const notAnId = options.revokedKeyIds?.find((id) => !/^[\da-f]{16}$/i.test(id));
+  if (notAnId !== undefined)
+    throw new CountersignError('usage', `"${notAnId}" would revoke nothing. A key's id is 16 hex digits.`);
   const chains = paths.flatMap(chainFiles).map((file) => checkFile(file, options));
   const cases = options.golden === undefined ? [] : await checkCases(options.golden, options);
   if (chains.length === 0 && cases.every(({ status }) => status === 'not-replayed'))
@@ -84,14 +87,16 @@ function judgeChain(document: ChainDocument, trust: ChainTrust): ChainJudgement 
   return { status: 'unwitnessed', reason: said(witness?.matched_expected === false ? 'Mismatched' : 'Not witnessed') };
 }
 
-function sealFault(chain: Chain, { approverKeys = [], karmaSakshi }: ChainTrust): ChainJudgement | undefined {
+function sealFault(chain: Chain, trust: ChainTrust): ChainJudgement | undefined {
+  const { approverKeys = [], karmaSakshi } = trust;
+  const unrevoked = approverKeys.filter((key) => !isRevoked(key, trust));
   if (!karmaSakshi) {
-    if (approverKeys.length === 0 || carriesSealOf(chain, approverKeys)) return undefined;
+    if (approverKeys.length === 0 || carriesSealOf(chain, unrevoked)) return undefined;
     return { status: 'invalid', reason: 'It carries no seal by a trusted approver.' };
   }
   const { event, effect_ref: effect } = chain;
   const { manifest, manifestHash, untrusted, refused } = verifyKarmaSakshi(karmaSakshi, {
-    publicKeys: approverKeys,
+    publicKeys: unrevoked,
     at: new Date(event.timestamp),
   });
   if (untrusted.length > 0) return { status: 'invalid', reason: untrusted.join(' ') };

@@ -2,7 +2,7 @@ import type { KeyObject } from 'node:crypto';
 import * as v from 'valibot';
 import { byCodePoint } from '../../audit/trace/identity.js';
 import { doubleForm, ExactNumber, isObject } from '../../audit/trace/json.js';
-import { isSignedBy, signText } from '../../platform/keys.js';
+import { isSignedBy, keyId, signText } from '../../platform/keys.js';
 import { rawKeyId } from '../keys.js';
 import { readJson, shaped } from '../shape.js';
 import { parseChain, type Chain } from './schema.js';
@@ -18,7 +18,7 @@ export type ChainDocument = Pick<SignedChain, 'chain'> & Partial<SignedChain>;
 export interface Trust {
   /** The keys whose signatures count. None travels in a chain. */
   publicKeys?: readonly KeyObject[];
-  /** Ids of keys that no longer count, though they may still be among `publicKeys`. */
+  /** Ids of keys that no longer count, though they may still be among those given. */
   revokedKeyIds?: readonly string[];
   allowUnsigned?: boolean;
 }
@@ -66,14 +66,19 @@ export function readChain(file: string): ChainDocument {
   return parseChainDocument(readJson(file), file);
 }
 
+/** A ledger and a chain name the same key differently, and either name revokes it. */
+export function isRevoked(key: KeyObject, { revokedKeyIds = [] }: Trust): boolean {
+  return revokedKeyIds.some((id) => [rawKeyId(key), keyId(key)].includes(id.toLowerCase()));
+}
+
 /** Why the document cannot be believed, if it cannot. */
 export function distrust({ chain, signature }: ChainDocument, trust: Trust): string | undefined {
-  const { publicKeys = [], revokedKeyIds = [], allowUnsigned } = trust;
+  const { publicKeys = [], allowUnsigned } = trust;
   if (!signature) return allowUnsigned ? undefined : 'It is unsigned. To accept that, add --allow-unsigned.';
   const { key_id: id, sig } = signature;
-  if (revokedKeyIds.includes(id)) return `It is signed with key ${id}, which is revoked.`;
   const key = publicKeys.find((candidate) => rawKeyId(candidate) === id);
   if (!key) return `It is signed with key ${id}, which is not trusted. Give that key with --public-key.`;
+  if (isRevoked(key, trust)) return `It is signed with key ${id}, which is revoked.`;
   return isSignedBy(key, sortedJson(chain), sig)
     ? undefined
     : 'Its signature does not match: it was changed after it was signed.';

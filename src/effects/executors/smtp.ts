@@ -1,3 +1,4 @@
+import { connect } from 'node:net';
 import { createTransport } from 'nodemailer';
 import { listed } from '../../core/text.js';
 import type { Attempt } from '../effect.js';
@@ -15,7 +16,19 @@ export async function sendEmail(
 ): Promise<void> {
   const { host, port, secure, mustUpgrade, auth } = parseMailUrl(url, 'smtp');
   const timeouts = { connectionTimeout: QUIET_MS, greetingTimeout: QUIET_MS, socketTimeout: QUIET_MS };
-  const transport = createTransport({ host, port, secure, auth, requireTLS: mustUpgrade, ...timeouts });
+  const transport = createTransport({
+    host,
+    port,
+    secure,
+    auth,
+    requireTLS: mustUpgrade,
+    ...timeouts,
+    // Nodemailer cannot be told to stop, and a slow server would get the message after it had been called not done.
+    getSocket(_, done) {
+      const connection = connect({ host, port, signal });
+      connection.once('error', done).once('connect', () => done(null, { connection: connection.off('error', done) }));
+    },
+  });
   try {
     signal.throwIfAborted();
     const { rejected } = await transport.sendMail({ from, to, subject, text: body, messageId: messageIdOf(key) });

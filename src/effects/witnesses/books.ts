@@ -3,7 +3,8 @@ import { counted } from '../../core/text.js';
 import { readTextIfPresent } from '../../platform/files.js';
 import type { Witness } from '../effect.js';
 import type { SimulatorSettings, Transfer } from '../executors/simulator.js';
-import { money, type Payment } from '../proposal.js';
+import { money } from '../money.js';
+import type { Payment } from '../proposal.js';
 
 /** Reads the simulator's books from the disk. */
 export function booksWitness({ books, openingBalances }: SimulatorSettings): Witness<Payment> {

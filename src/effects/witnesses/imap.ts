@@ -33,6 +33,10 @@ export async function readImap(
     const recent = dated.filter(({ internalDate = 0 }) => new Date(internalDate) >= after).map(({ seq }) => seq);
     const messages = recent.length > 0 ? await client.fetchAll(recent, { source: true }) : [];
     return messages.flatMap(({ source }) => source ?? []);
+  } catch (error) {
+    // ImapFlow's own message is only "Command failed".
+    const { responseText } = error as { responseText?: string };
+    throw responseText ? new Error(`the IMAP server answered: ${responseText}`) : error;
   } finally {
     client.close();
   }

@@ -1,4 +1,5 @@
-import { execFile } from 'node:child_process';
+import { execFile, spawnSync } from 'node:child_process';
+import { devNull } from 'node:os';
 import { promisify } from 'node:util';
 import { sha256 } from '../../core/digest.js';
 import { CountersignError } from '../../core/errors.js';
@@ -21,7 +22,7 @@ export function remoteWitness(place: GitPlace): Witness<Release> {
         throw refused(`${version} is not the full id of a commit in this repository.`);
       const commit = await commitAt(place);
       if (commit === version) throw refused(`${ref} is already at ${version}.`);
-      if (commit !== 'none' && git.ask(['merge-base', '--is-ancestor', commit, version]) === undefined)
+      if (commit !== 'none' && !contains(cwd, version, commit))
         throw refused(
           `${ref} is at ${commit}, which ${version} does not contain. Fetch, and release a commit on top of it.`,
         );
@@ -34,6 +35,12 @@ export function remoteWitness(place: GitPlace): Witness<Release> {
       return { found, detail: `At the remote, ${ref} is at ${commit}.` };
     },
   };
+}
+
+/** By the history that a push sends. A local replacement or graft could pass a rewrite off as a fast-forward. */
+function contains(cwd: string, commit: string, ancestor: string): boolean {
+  const env = { ...process.env, GIT_NO_REPLACE_OBJECTS: '1', GIT_GRAFT_FILE: devNull };
+  return spawnSync('git', ['merge-base', '--is-ancestor', ancestor, commit], { cwd, env }).status === 0;
 }
 
 async function commitAt({ cwd, remote, ref }: GitPlace): Promise<string> {
