@@ -17,11 +17,16 @@ const AGENT_MARKERS = [
 ];
 
 export function atTerminal(): boolean {
-  return process.stdin.isTTY && process.stderr.isTTY;
+  return Boolean(process.stdin.isTTY && process.stderr.isTTY);
+}
+
+/** The variable that shows this shell to be an agent's. */
+export function agentMarker(): string | undefined {
+  return AGENT_MARKERS.find((name) => process.env[name]);
 }
 
 export function refuseAgents(command: string): void {
-  const marker = AGENT_MARKERS.find((name) => process.env[name]);
+  const marker = agentMarker();
   if (marker === undefined) return;
   throw new CountersignError(
     'refused',

@@ -1,4 +1,6 @@
+import { existsSync } from 'node:fs';
 import type { Transcript } from '../audit/sources/transcript.js';
+import { findOnPath } from '../platform/launcher.js';
 import type { Project } from '../platform/project.js';
 import type { Driver } from './driver.js';
 import type { FileEdit } from './file-edit.js';
@@ -49,4 +51,8 @@ export interface Host {
   transcripts?: Transcripts;
   /** Absent for a host that cannot be run offline. */
   driver?(): Promise<Driver>;
+}
+
+export function isOnMachine(host: Host): boolean {
+  return findOnPath(host.binary) !== undefined || existsSync(host.configFolder());
 }

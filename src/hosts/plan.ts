@@ -1,9 +1,7 @@
-import { existsSync } from 'node:fs';
 import { isCountersignError } from '../core/errors.js';
-import { findOnPath } from '../platform/launcher.js';
 import type { Project } from '../platform/project.js';
 import { mergeEdits, type FileEdit } from './file-edit.js';
-import type { Host, Scope } from './host.js';
+import { isOnMachine, type Host, type Scope } from './host.js';
 import { HOSTS } from './registry.js';
 import { addSkill, removeSkill, skillFile } from './skill.js';
 
@@ -13,10 +11,6 @@ export interface Plan {
   edits: FileEdit[];
   /** Hosts whose settings could not be changed. They do not hold up the others. */
   refused: { host: Host; reason: string }[];
-}
-
-function isOnMachine(host: Host): boolean {
-  return findOnPath(host.binary) !== undefined || existsSync(host.configFolder());
 }
 
 /** Those on this machine, and those whose hooks are already installed and may need an update. */

@@ -26,7 +26,7 @@ test('a fresh install leaves nothing to commit, and uninstall leaves nothing at 
   const root = makeRepository();
   countersign(root, ['init', '--activate']);
   expect(JSON.parse(read(root, LOCAL)).hooks.PreToolUse[0].hooks[0]).toMatchObject({
-    command: expect.stringContaining(' hook claude-code'),
+    args: ['hook', 'claude-code'],
     onFailure: 'block',
   });
   expect(git(root, 'status', '--porcelain')).toBe('');
@@ -167,6 +167,25 @@ describe('the skill', () => {
   });
 });
 
+test('the entry becomes a shell line once a host that borrows it is on the machine, and works before that too', () => {
+  const root = makeRepository();
+  const env = { HOME: makeFolder() };
+  const entry = () => JSON.parse(read(root, LOCAL)).hooks.PreToolUse[0].hooks[0];
+  countersign(root, ['init', '--activate'], { env });
+  const input = makeAgent(root).payload('PreToolUse', { tool_name: 'Bash', tool_input: { command: 'npm publish' } });
+  const bare = spawnSync(entry().command, {
+    input,
+    env: { ...process.env, CLAUDE_PROJECT_DIR: root },
+    encoding: 'utf8',
+  });
+  expect(bare.stdout).toContain('"ask"');
+
+  writeFiles(env.HOME, { '.copilot/config.json': '{}' });
+  expect(countersign(root, ['doctor'], { env }).stdout).toContain('out of date');
+  countersign(root, ['init', '--host', 'claude-code', '--activate'], { env });
+  expect([entry().args, entry().command]).toEqual([undefined, expect.stringContaining(' hook claude-code')]);
+});
+
 describe('the installed hook', () => {
   /** Installs from a copy of the package, with a Node of its own, as a package runner and a version manager would. */
   function install() {
@@ -182,7 +201,7 @@ describe('the installed hook', () => {
     const fire = (event: string, command: string, PATH = process.env.PATH) => {
       const [handler] = JSON.parse(read(root, LOCAL)).hooks[event][0].hooks;
       const input = makeAgent(root).payload(event, { tool_name: 'Bash', tool_input: { command } });
-      return spawnSync('/bin/sh', ['-c', handler.command], {
+      return spawnSync(handler.command, handler.args, {
         input,
         env: { PATH, HOME: process.env.HOME },
         encoding: 'utf8',

@@ -6,7 +6,7 @@ import { attest } from '../../session/attest.js';
 import { callerOf, sessionRunning, type Caller } from '../../session/caller.js';
 import { callerOrRelay, runIdOption } from '../caller.js';
 import { examples, print, printJson } from '../output.js';
-import { accountName, atTerminal, refuseAgents } from '../person.js';
+import { accountName, agentMarker, atTerminal } from '../person.js';
 
 interface Options {
   evidence: string;
@@ -41,16 +41,7 @@ function run(proof: string, options: Options): void {
 function attesterFor({ session }: Caller): Answerer {
   if (session) return { by: session.host, channel: 'agent', person: false };
   const account = accountName();
-  if (isAgentsShell()) return { by: `run as ${account}`, channel: 'agent', person: false };
+  if (agentMarker()) return { by: `run as ${account}`, channel: 'agent', person: false };
   if (!atTerminal()) return { by: `run as ${account}, with no terminal`, channel: 'command-line', person: false };
   return { by: account, channel: 'terminal', person: true };
-}
-
-function isAgentsShell(): boolean {
-  try {
-    refuseAgents('countersign attest');
-    return false;
-  } catch {
-    return true;
-  }
 }

@@ -1,9 +1,11 @@
 import path from 'node:path';
 import { messageOf } from '../../core/errors.js';
 import type { Project } from '../../platform/project.js';
+import { copilot } from '../copilot/index.js';
+import { cursor } from '../cursor/index.js';
 import { keepOutOfGit, readForEdit, type FileEdit } from '../file-edit.js';
 import { addGroups, eventsWithOurs, removeGroups, staleEvents, type HookGroups } from '../hook-groups.js';
-import type { Installation, Scope } from '../host.js';
+import { isOnMachine, type Installation, type Scope } from '../host.js';
 import { JsonSettings } from '../json-settings.js';
 import { hookCommand, hookShellLine } from '../runtime.js';
 import { BLOCKING_EVENTS } from './hook.js';
@@ -30,13 +32,23 @@ function settingsFile(project: Project, scope: Scope): string {
   return scope === 'user' ? path.join(configFolder(), 'settings.json') : path.join(project.root, LOCAL_SETTINGS);
 }
 
-/** Other hosts run these hooks too, and know nothing of `args`. Windows may have no shell that reads a line. */
-function startLauncher(blocks: boolean): object {
+function withoutShell(blocks: boolean): object {
   const [command, ...args] = hookCommand('claude-code', blocks);
-  return process.platform === 'win32' ? { command, args } : { command: hookShellLine('claude-code', blocks) };
+  return { command, args };
 }
 
-export function hookGroups(start: (blocks: boolean) => object = startLauncher): HookGroups {
+function throughShell(blocks: boolean): object {
+  return { command: hookShellLine('claude-code', blocks) };
+}
+
+/** With `args`, no shell reads the entry. But Copilot CLI and Cursor run these hooks too, and know only a shell line. */
+function groupsFor(settings: JsonSettings): HookGroups {
+  const shellLines = hookGroups(throughShell);
+  const isBorrowed = process.platform !== 'win32' && [copilot, cursor].some(isOnMachine);
+  return isBorrowed || staleEvents(settings, shellLines).length === 0 ? shellLines : hookGroups(withoutShell);
+}
+
+export function hookGroups(start: (blocks: boolean) => object): HookGroups {
   const groups = Object.entries(TIMEOUTS).map(([event, timeout]): [string, HookGroups[string]] => {
     const blocks = BLOCKING_EVENTS.includes(event);
     const handler = { type: 'command', ...start(blocks), timeout, onFailure: blocks ? 'block' : undefined };
@@ -47,7 +59,7 @@ export function hookGroups(start: (blocks: boolean) => object = startLauncher): 
 
 export function install(project: Project, scope: Scope): FileEdit[] {
   const file = settingsFile(project, scope);
-  const edits = addGroups(file, hookGroups());
+  const edits = addGroups(file, groupsFor(new JsonSettings(file, readForEdit(file))));
   return scope === 'project' ? [...keepOutOfGit(project, file), ...edits] : edits;
 }
 
@@ -73,7 +85,7 @@ export function inspect(project: Project): Installation {
       if (eventsWithOurs(settings).length === 0) continue;
       found.files.push(file);
       found.obstacles.push(...wrongTypes(settings, file));
-      if (staleEvents(settings, hookGroups()).length > 0) {
+      if (staleEvents(settings, groupsFor(settings)).length > 0) {
         const flag = file === settingsFile(project, 'user') ? ' --user' : '';
         found.faults.push(`The hooks in ${file} are incomplete or out of date. Run: countersign init${flag}`);
       }
