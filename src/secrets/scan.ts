@@ -14,6 +14,7 @@ import {
   type Staging,
 } from './changes.js';
 import { contentsOf } from './contents.js';
+import { plannedContents, type PlannedFile } from './planned.js';
 import { credentialFindings, Inspector, pathMatcher, type SecretFinding } from './inspect.js';
 
 export type ScanTarget =
@@ -21,6 +22,8 @@ export type ScanTarget =
   | { kind: 'tree' }
   /** What a commit would add: the index, and what `stagings` put there first. */
   | { kind: 'commit'; stagings?: readonly Staging[] }
+  /** Files that are yet to be written, and then committed. */
+  | { kind: 'planned'; files: readonly PlannedFile[] }
   /** What a push would send: every commit that `git rev-list` gives for these, such as `main --not --remotes`. */
   | { kind: 'push'; revisions: readonly string[] }
   /** Every commit since the merge-base with `revision`, the index and the work tree. */
@@ -43,10 +46,17 @@ export async function scanForSecrets(git: Git, target: ScanTarget, sensitive: Se
   const inspector = new Inspector(git, sensitive);
   const found: SecretFinding[][] = [];
   const unread: SecretScan['unread'] = [];
-  for (const [change, content] of contentsOf(
-    git,
-    changes.filter(({ file }) => !isIgnored(file)),
-  )) {
+  const contents =
+    target.kind === 'planned'
+      ? plannedContents(
+          git,
+          target.files.filter(({ file }) => !isIgnored(file)),
+        )
+      : contentsOf(
+          git,
+          changes.filter(({ file }) => !isIgnored(file)),
+        );
+  for (const [change, content] of contents) {
     if (content.unread) unread.push({ file: change.file, cause: content.unread });
     found.push(await inspector.inspect(change, content));
   }
@@ -60,6 +70,7 @@ export async function scanForSecrets(git: Git, target: ScanTarget, sensitive: Se
 }
 
 function select(git: Git, target: ScanTarget): { changes: Change[]; commits: string[] } {
+  if (target.kind === 'planned') return { changes: [], commits: [] };
   const inGit = workTreeOf(git.folder) !== undefined;
   if (target.kind === 'tree') return { changes: inGit ? wholeTree(git) : wholeFolder(git.folder), commits: [] };
   if (!inGit)

@@ -2,10 +2,10 @@ import path from 'node:path';
 import { flowOf, testWords } from './conditions.js';
 import { isKnown, type Origin } from './holes.js';
 import type { Call, Shell } from './machine.js';
-import { Options, wordsOf } from './options.js';
+import { byName, Options } from './options.js';
 import { lookUp } from './parameters.js';
 import { echoed, formatted } from './printing.js';
-import { assign, either, valueOf, type Flow, type Scope } from './scope.js';
+import { assign, either, environmentOf, valueOf, type Flow, type Scope } from './scope.js';
 import { sourceFile } from './shells.js';
 
 /** One that returns nothing leaves the shell's state as it was. */
@@ -66,16 +66,20 @@ const BY_NAMES: Record<string, Builtin> = {
   },
 };
 
-export const BUILTINS: ReadonlyMap<string, Builtin> = new Map(
-  Object.entries(BY_NAMES).flatMap(([names, builtin]) => wordsOf(names).map((name) => [name, builtin])),
-);
+export const BUILTINS: ReadonlyMap<string, Builtin> = byName(BY_NAMES);
 
 export function splitAssignment(word: string): [name: string, value: string] | undefined {
   const name = /^[\w.-]+(?==)/.exec(word)?.[0];
   return name === undefined ? undefined : [name, word.slice(name.length + 1)];
 }
 
-export function printEnvironment({ holes }: Shell, { program, frame }: Call): void {
+export function printEnvironment({ holes }: Shell, { program, scope, frame }: Call): void {
+  if (frame.place?.isBare)
+    return frame.out(
+      `${environmentOf(scope)
+        .map((pair) => pair.join('='))
+        .join('\n')}\n`,
+    );
   const origins: Origin[] = [{ kind: 'environment' }];
   frame.out(`${holes.add({ source: `$(${program})`, origins })}\n`);
 }

@@ -18,20 +18,15 @@ import {
 import { runArithmetic } from './expand.js';
 import { isKnown, type Holes } from './holes.js';
 import type { Call, Frame, Machine, Shell, Site } from './machine.js';
-import { setOf } from './options.js';
 import { redirected } from './redirect.js';
 import { assign, either, type Flow, type Scope } from './scope.js';
 import { runShell, SHELLS } from './shells.js';
 import { parseScript, type ParsedScript, type SyntaxNode } from './syntax.js';
+import { toolNamedBy } from './tool-variables.js';
 import { unwrap } from './wrappers.js';
 
 const MAX_STEPS = 100_000;
 const MAX_DEPTH = 200;
-
-/** Variables that conventionally name an ordinary tool. */
-const TOOL_VARIABLES = setOf(
-  '$EDITOR $VISUAL $PAGER $BROWSER $CC $CXX $MAKE $GO $CARGO $JAVA $PYTHON $PIP $NODE $NPM $SHELL $BASH $GIT $SUDO $DOCKER',
-);
 
 /** Follows every path through a script without running anything, and tells its machine what would happen. */
 export class Interpreter implements Shell {
@@ -189,8 +184,8 @@ export class Interpreter implements Shell {
   #invokeUnknown(name: string, args: readonly string[], site: Site): Flow {
     const shown = this.holes.show(name);
     if (!this.machine.admit(name, site)) return either(site.scope);
-    if (TOOL_VARIABLES.has(shown))
-      return this.invoke([shown === '$SHELL' ? 'sh' : shown.slice(1).toLowerCase(), ...args], site);
+    const tool = this.holes.within(name).some((hole) => hole.values) ? undefined : toolNamedBy(shown);
+    if (tool !== undefined) return this.invoke([tool, ...args], site);
     for (const candidate of this.holes.candidates(name)) {
       const words = candidate === '' ? args : [candidate, ...args];
       if (isKnown(candidate.slice(candidate.lastIndexOf('/') + 1))) this.invoke(words, site);

@@ -7,6 +7,8 @@ export interface Place {
   name: string;
   /** A container that starts from an image: only what is mounted into it outlives it. */
   mounts?: readonly { inside: string; outside: string }[];
+  /** Such a container that gets no variables but those that the command spells out. */
+  isBare?: boolean;
 }
 
 /** What surrounds a command, apart from the shell's state. */

@@ -6,6 +6,12 @@ export function setOf(list: string): ReadonlySet<string> {
   return new Set(wordsOf(list));
 }
 
+/** Tables whose keys are space-separated lists of names, as one map by name. */
+export function byName<T>(...tables: Record<string, T>[]): ReadonlyMap<string, T> {
+  const entries = tables.flatMap((table) => Object.entries(table));
+  return new Map(entries.flatMap(([names, value]) => wordsOf(names).map((name) => [name, value] as const)));
+}
+
 /** A program's arguments, read the way getopt does. Flags are named with their dashes, in space-separated lists. */
 export class Options {
   readonly flags: [name: string, value?: string | undefined][] = [];

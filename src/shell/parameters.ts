@@ -8,6 +8,9 @@ import type { ParameterExpansionPart, Word } from './syntax.js';
 const ALWAYS_A_WORD = '$ ! ? - RANDOM SRANDOM BASHPID PPID UID EUID SECONDS LINENO EPOCHSECONDS USER LOGNAME HOSTNAME';
 const MAX_TRIMMED_LENGTH = 1024;
 
+/** This many characters from either end of a key say which one it is, and give nothing away. */
+export const GLIMPSE_LENGTH = 10;
+
 /** The items of a variable. One that the command has not set is unknown, and may be empty. */
 export function lookUp({ holes }: Shell, name: string, { scope, frame }: Site): readonly string[] {
   const variable = scope.variables.get(name === '*' ? '@' : name);
@@ -78,10 +81,10 @@ export function expandParameter(
   } else if (operation.type === 'Slice') {
     const start = Number(expand(operation.offset));
     const length = operation.length ? Number(expand(operation.length)) : Infinity;
+    const isGlimpse = start === 0 ? length >= 0 && length <= GLIMPSE_LENGTH : start < 0 && -start <= GLIMPSE_LENGTH;
+    if (isGlimpse && parameter !== '@' && !isKnown(value)) return [holes.add({ source })];
     if (start >= 0 && length >= 0) {
       if (parameter === '@') return items.slice(Math.max(0, start - 1)).slice(0, length);
-      // The first few characters of a key say which kind it is, and give nothing away.
-      if (start === 0 && length <= 8 && !isKnown(value)) return [holes.add({ source })];
       return changed((item) => item.slice(start, start + length));
     }
   }

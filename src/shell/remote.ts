@@ -59,6 +59,7 @@ export function remoteOf(shell: Shell, call: Call): Remote | undefined {
   const [container = '', ...words] = options.operands;
   const place: Place = { name: `container ${shell.holes.show(container)}` };
   if (verb === 'run' && !isCompose) {
+    place.isBare = !options.has('--env-file') && options.values('-e --env').every((setting) => setting.includes('='));
     place.mounts = options.values('-v --volume').flatMap((volume) => {
       const [outside = '', inside, mode] = volume.split(':');
       if (inside === undefined || mode === 'ro') return [];

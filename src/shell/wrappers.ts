@@ -1,7 +1,7 @@
 import { folderFrom, printEnvironment, splitAssignment } from './builtins.js';
 import { isKnown, linesOf } from './holes.js';
 import type { Call, Shell, Site } from './machine.js';
-import { isListed, Options, wordsOf } from './options.js';
+import { byName, isListed, Options, wordsOf } from './options.js';
 import { assign, either, type Flow } from './scope.js';
 import { childScope, quote } from './shells.js';
 
@@ -71,9 +71,12 @@ const BY_NAMES: Record<string, Wrapper> = {
   'nix-shell': { valued: '--run --command', code: '--run --command', skip: Infinity },
 };
 
-const WRAPPERS = new Map(
-  Object.entries(BY_NAMES).flatMap(([names, wrapper]) => wordsOf(names).map((name) => [name, wrapper] as const)),
-);
+const WRAPPERS = byName(BY_NAMES);
+
+/** The program that a package runner starts: `vercel@latest` is `vercel`, and `@railway/cli` is `railway`. */
+export function programOfPackage(spec: string): string {
+  return spec.replace(/(?<=.)(?:@|==)[^/]*$/, '').replace(/^@([^/]+)\/cli$/, '$1');
+}
 
 /** Runs what a wrapper wraps. Undefined when the call is no wrapper. */
 export function unwrap(shell: Shell, call: Call): Flow | undefined {
@@ -104,8 +107,10 @@ export function unwrap(shell: Shell, call: Call): Flow | undefined {
   if (code !== undefined) runText(shell, program === 'env' ? [code, ...words.map(quote)].join(' ') : code, site);
   else if (wrapper.joins) runText(shell, words.join(' '), site);
   else if (words.length > 0) {
-    // A package runner takes a version after the name.
-    if (wrapper === PACKAGE_RUNNER) words[0] = words[0]?.replace(/(?<=.)@[^/]*$/, '') ?? '';
+    if (wrapper === PACKAGE_RUNNER) words[0] = programOfPackage(words[0] ?? '');
+    // `uv run` and its like take a script in place of a program.
+    if (!plain && words[0]?.endsWith('.py')) words.unshift('python');
+    if (program === 'uv' && options.has('-m --module')) words.unshift('python', '-m');
     const flow = shell.invoke(words, site);
     return isListed('command builtin time', program) ? flow : { ...either(call.scope), doubtful: flow.doubtful };
   } else if (program === 'env' && !options.has('-i')) printEnvironment(shell, call);

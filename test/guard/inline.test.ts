@@ -2,7 +2,9 @@ import fs from 'node:fs';
 import path from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { readInvocation, readProgram, type Effect, type Language, type Target } from '../../src/guard/inline/index.js';
+import type { Effect, Language, Target } from '../../src/guard/inline/effects.js';
+import { readProgram } from '../../src/guard/inline/index.js';
+import { readInvocation } from '../../src/guard/inline/invocation.js';
 
 const ENV: Record<string, string> = { HOME: '/home/me', OUT: 'out' };
 const context = { argv: ['first', 'second'], env: (name: string) => ENV[name], cwd: '/p', home: '/home/me' };

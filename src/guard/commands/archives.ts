@@ -8,7 +8,8 @@ import { deleteFile, readFile, writeFile } from '../world/files.js';
 import { exactPaths, locate, locateOne } from '../world/locate.js';
 import type { Simulation } from '../world/simulation.js';
 import { inFolder, inputOf, print, type Handlers } from './handler.js';
-import { excluder, sendInput } from './network.js';
+import { sendInput } from './network.js';
+import { excluder } from './walk.js';
 
 const LISTING_TIMEOUT_MS = 1000;
 

@@ -52,7 +52,8 @@ export function sourceOf(
   const file = locateOne(simulation, word, site);
   if (file === undefined) return undefined;
   const content = disk.contentAt(file);
-  if (content.kind === 'text') return { path: file, text: content.text, stored: site.frame.stored };
+  if (content.kind === 'text')
+    return { path: file, text: content.text, stored: site.frame.stored && !simulation.authored.has(file) };
   if (content.kind !== 'real') return undefined;
   // Installed tools are programs like any other.
   const isInstalled =

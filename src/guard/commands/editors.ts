@@ -22,12 +22,16 @@ export const EDITORS: Handlers = {
     );
     if (!options.has('--dry-run'))
       for (const file of [...options.operands.slice(0, 1), ...patchedFiles(patch)])
-        writeFile(simulation, file, call, 'edit', '');
+        writeFile(simulation, file, call, 'edit', addedLines(patch));
   },
 };
 
 export function patchedFiles(patch: string): string[] {
   return Array.from(patch.matchAll(/^(?:\+\+\+|---) (?!\/dev\/null)(?:[ab]\/)?([^\t\n]+)/gm), ([, file = '']) => file);
+}
+
+export function addedLines(patch: string): string {
+  return Array.from(patch.matchAll(/^\+(?!\+\+ )(.*)/gm), ([, line]) => `${line}\n`).join('');
 }
 
 function edits(writes: (options: Options) => boolean): Handler {

@@ -1,6 +1,7 @@
 import { isKnown } from '../../shell/holes.js';
 import type { Call } from '../../shell/machine.js';
 import { Options } from '../../shell/options.js';
+import { GLIMPSE_LENGTH } from '../../shell/parameters.js';
 import { childScope } from '../../shell/shells.js';
 import { writeFile } from '../world/files.js';
 import type { Simulation, Source } from '../world/simulation.js';
@@ -11,7 +12,12 @@ import { lineFilter, narrowed } from './search.js';
 export const FILTERS: Handlers = {
   'cat bat batcat less more': (simulation, call) =>
     call.frame.out(inputOf(simulation, call, new Options(call.args).operands)),
-  'head tail': selectsLines('-n -c --lines --bytes'),
+  'head tail': (simulation, call) => {
+    const valued = '-n -c --lines --bytes';
+    const length = Number(new Options(call.args, valued).value('-c --bytes')?.replace(/^[+-].*/, 'all'));
+    if (length <= GLIMPSE_LENGTH) print(simulation, call);
+    else selectsLines(valued)(simulation, call);
+  },
   'uniq tac shuf': selectsLines('-n'),
   sort: (simulation, call) => {
     const valued = '-o -k -t -S -T --output --key';
@@ -50,7 +56,9 @@ export const FILTERS: Handlers = {
   cut: (simulation, call) => {
     const options = new Options(call.args, '-d -f -c -b --delimiter --fields');
     const onlyNames = /^[=:]$/.test(options.value('-d --delimiter') ?? '') && options.value('-f --fields') === '1';
-    print(simulation, call, { origins: passedOn(simulation, inputOf(simulation, call, options.operands), onlyNames) });
+    const isGlimpse = Number(/^1?-(\d+)$/.exec(options.value('-c -b') ?? '')?.[1]) <= GLIMPSE_LENGTH;
+    const input = inputOf(simulation, call, options.operands);
+    print(simulation, call, { origins: passedOn(simulation, input, onlyNames || isGlimpse) });
   },
   'sed gsed': runSed,
   'awk gawk mawk': runAwk,
@@ -77,6 +85,22 @@ function passedOn({ holes }: Simulation, input: string, hidesValues: boolean): S
 /** A substitution that replaces everything after `=`, and does not put it back. */
 const HIDES_VALUES = /^s([/|#,])(?:[^/|#,]*=\\?\)?)(?:\.[*+]|\.\\\+)\$?\1(?:(?!\\[2-9]|&).)*$/;
 
+/** A substitution that names one variable leaves the others showing, unless the lines were picked out before. */
+function hidesValues(script: string, origins: readonly Source[]): boolean {
+  const [names = ''] = script
+    .slice(2)
+    .replace(/\[[^\]]*\]|\\./g, '')
+    .split('=');
+  const isPickedOut = origins.every((origin) => origin.kind === 'output' || ('only' in origin && origin.only));
+  return HIDES_VALUES.test(script) && (isPickedOut || !/[a-z]/i.test(names.replace('export', '')));
+}
+
+/** The parts of a sed script, apart, so that a scan for secrets sees its replacement as a word. */
+function spacedOut(script: string): string {
+  const delimiter = /^[^s]*s([/|#,@])/.exec(script)?.[1];
+  return delimiter === undefined ? script : script.replaceAll(delimiter, '\n');
+}
+
 function runSed(simulation: Simulation, call: Call): void {
   // BSD sed takes the suffix of `-i` as its own argument, and GNU sed attaches it.
   const args = call.args.filter(
@@ -92,10 +116,12 @@ function runSed(simulation: Simulation, call: Call): void {
     : (files.shift() ?? '');
   if (options.has('-i -I --in-place')) {
     const empties = /^(?:1,\$)?d$/.test(script) && !options.has('-n') && !args.some((arg) => /^-i\W/.test(arg));
-    for (const file of files) writeFile(simulation, file, call, empties ? 'replace' : 'edit', '');
+    for (const file of files)
+      writeFile(simulation, file, call, empties ? 'replace' : 'edit', empties ? '' : spacedOut(script));
     return;
   }
-  const origins = passedOn(simulation, inputOf(simulation, call, files), HIDES_VALUES.test(script));
+  const input = inputOf(simulation, call, files);
+  const origins = passedOn(simulation, input, hidesValues(script, simulation.holes.origins(input)));
   const pattern = options.has('-n') ? /^\/([^/]+)\/p$/.exec(script)?.[1] : undefined;
   print(simulation, call, {
     origins: narrowed(origins, pattern === undefined ? undefined : lineFilter([pattern], 'basic')),
@@ -135,7 +161,7 @@ function runJq(simulation: Simulation, call: Call): void {
   const options = new Options(args, '--indent -f -o -p');
   const [filter = '', ...files] = options.operands.slice(/^(?:e|eval)$/.test(options.operands[0] ?? '') ? 1 : 0);
   if (options.has('-i --inplace --in-place'))
-    return files.forEach((file) => writeFile(simulation, file, call, 'edit', ''));
+    return files.forEach((file) => writeFile(simulation, file, call, 'edit', filter));
   const origins = passedOn(
     simulation,
     inputOf(simulation, call, files),

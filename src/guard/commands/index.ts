@@ -1,6 +1,6 @@
 import { isKnown } from '../../shell/holes.js';
 import type { Call } from '../../shell/machine.js';
-import { setOf, wordsOf } from '../../shell/options.js';
+import { byName, setOf } from '../../shell/options.js';
 import { remoteOf, runRemote } from '../../shell/remote.js';
 import { environmentOf } from '../../shell/scope.js';
 import { runScriptFile } from '../../shell/shells.js';
@@ -19,9 +19,10 @@ import { print, type Handler, type Handlers } from './handler.js';
 import { runInterpreter } from './interpreters.js';
 import { NETWORK, sendInput } from './network.js';
 import { PACKAGE_MANAGERS } from './packages.js';
-import { PATH_COMMANDS } from './paths.js';
+import { PATH_COMMANDS, printsCacheFolder } from './paths.js';
 import { SEARCHERS } from './search.js';
 import { TASK_RUNNERS } from './tasks.js';
+import { TRANSFERS } from './transfers.js';
 
 /** Programs that write nothing and print nothing secret. */
 const QUIET =
@@ -31,26 +32,23 @@ const QUIET =
 
 /** Their handlers record all that they write. */
 const TRANSPARENT: readonly Handlers[] = [FILTERS, SEARCHERS, FINDERS, PATH_COMMANDS, FILE_COMMANDS, { git: runGit }];
-const OPAQUE: readonly Handlers[] = [ARCHIVERS, NETWORK, EDITORS, PACKAGE_MANAGERS, TASK_RUNNERS, CONTROLS];
+const OPAQUE: readonly Handlers[] = [ARCHIVERS, NETWORK, TRANSFERS, EDITORS, PACKAGE_MANAGERS, TASK_RUNNERS, CONTROLS];
 
-let handlers: Map<string, { handle: Handler; isTransparent: boolean }> | undefined;
+let handlers: Record<'transparent' | 'opaque', ReadonlyMap<string, Handler>> | undefined;
 
 /** Plays a call that is neither a builtin nor a wrapper. Returns whether the program is one that the guard sees through. */
 export function runProgram(simulation: Simulation, call: Call): boolean {
-  handlers ??= new Map(
-    [...TRANSPARENT, ...OPAQUE].flatMap((table) =>
-      Object.entries(table).flatMap(([names, handle]) =>
-        wordsOf(names).map((name) => [name, { handle, isTransparent: TRANSPARENT.includes(table) }] as const),
-      ),
-    ),
-  );
+  handlers ??= { transparent: byName(...TRANSPARENT), opaque: byName(...OPAQUE) };
   if (QUIET.has(call.program)) {
     print(simulation, call);
     return true;
   }
-  const handler = handlers.get(call.program.replace(/\.exe$/, ''));
+  if (printsCacheFolder(simulation, call)) return true;
+  const name = call.program.replace(/\.exe$/, '');
+  const isTransparent = handlers.transparent.has(name);
+  const handler = handlers.transparent.get(name) ?? handlers.opaque.get(name);
   const isHelp = call.args[0] === '--help' || call.args[0] === '--version';
-  if (!handler?.isTransparent) {
+  if (!isTransparent) {
     simulation.readOnly = false;
     matchPrograms(simulation, call);
   }
@@ -58,14 +56,14 @@ export function runProgram(simulation: Simulation, call: Call): boolean {
   if (remote) {
     if (call.program === 'ssh') sendInput(simulation, call, remote.site.frame.place?.name ?? '');
     runRemote(simulation.shell, remote);
-  } else if (handler && !isHelp) handler.handle(simulation, call);
+  } else if (handler && !isHelp) handler(simulation, call);
   else if (
     !runInterpreter(simulation, call) &&
     !(call.name.includes('/') && runScriptFile(simulation.shell, call.name, call.args, call))
   ) {
     print(simulation, call);
   }
-  return handler?.isTransparent ?? false;
+  return isTransparent;
 }
 
 /** Sees every call, also of a builtin or a wrapper. */

@@ -3,16 +3,20 @@ import { splitAssignment } from '../../shell/builtins.js';
 import type { Call } from '../../shell/machine.js';
 import { isListed, Options, wordsOf } from '../../shell/options.js';
 import { childScope, quote } from '../../shell/shells.js';
-import { reachable } from '../world/disk.js';
+import { programOfPackage } from '../../shell/wrappers.js';
 import { locateOne } from '../world/locate.js';
 import type { Simulation } from '../world/simulation.js';
 import { sourceOf } from './code.js';
 import { inFolder, print, type Handler, type Handlers } from './handler.js';
 import { runInterpreter } from './interpreters.js';
+import { parseManifest, selectPackages } from './workspaces.js';
 
 const REMOVES = 'uninstall remove rm un r unlink';
 const CHANGES_DEPENDENCIES = `install i add update up upgrade dedupe init version pkg ${REMOVES}`;
 const NEVER_A_SCRIPT = `${CHANGES_DEPENDENCIES} ci publish pack audit why list ls info view config cache outdated link create`;
+const FOLDER_FLAGS = '--prefix -C --dir --cwd';
+/** Words before the command proper that aim it at a workspace. It captures the one package, if one is named. */
+const WORKSPACE_PREFIX = /^(?:workspace (\S+)|workspaces(?: foreach)?|recursive|multi) /;
 const LOCK_FILES: Record<string, string> = {
   npm: 'package-lock.json',
   pnpm: 'pnpm-lock.yaml',
@@ -24,6 +28,14 @@ export const PACKAGE_MANAGERS: Handlers = {
   'npm pnpm yarn bun': runNodeManager,
   'npm-run-all run-s run-p': (simulation, call) => {
     for (const name of new Options(call.args).operands) runPackageScript(simulation, call, name, []);
+  },
+  'turbo lerna': (simulation, call) => {
+    const options = new Options(call.args, '--filter -F --scope --concurrency');
+    const tasks = options.operands.slice(0, options.beforeDashes).filter((word) => word !== 'run');
+    const runs = !options.has('--dry --dry-run') && (call.program === 'turbo' || options.operands[0] === 'run');
+    for (const folder of runs ? selectPackages(simulation, call, options.values('--filter -F --scope')) : [])
+      for (const task of tasks) runPackageScript(simulation, inFolder(simulation, call, folder), task, []);
+    print(simulation, call);
   },
   concurrently: (simulation, call) => {
     for (const command of new Options(call.args, '-n -c -p --names').operands) {
@@ -53,23 +65,46 @@ function noteWrites(simulation: Simulation, call: Call, names: readonly string[]
 }
 
 function runNodeManager(simulation: Simulation, outer: Call): void {
-  const { program } = outer;
-  const options = new Options(
-    outer.args,
-    `--prefix -C --dir --cwd --filter -F --workspace${program === 'npm' ? ' -w' : ''}`,
-  );
-  const call = inFolder(simulation, outer, options.value('--prefix -C --dir --cwd -w --workspace'));
-  const [verb = '', ...operands] = options.operands;
-  const after = (word: string): string[] =>
-    outer.args.slice(outer.args.indexOf(word) + 1).filter((arg) => arg !== '--');
+  const selecting = outer.program === 'npm' ? '-w --workspace' : '--filter -F --include';
+  const options = new Options(outer.args, `${FOLDER_FLAGS} ${selecting} --workspace-concurrency --exclude`);
   if (options.has('--help -h') && options.beforeDashes === undefined) return;
+  const call = inFolder(simulation, outer, options.value(FOLDER_FLAGS));
+  const prefix = WORKSPACE_PREFIX.exec(`${options.operands.slice(0, 2).join(' ')} `);
+  const words = options.operands.slice(prefix ? wordsOf(prefix[0]).length : 0);
+  // Flags after a script's name are the script's own, except to npm.
+  const [verb = '', name = ''] = words;
+  const own = new Options(
+    outer.args.slice(
+      0,
+      outer.program === 'npm' ? undefined : outer.args.indexOf(isListed('run exec', verb) ? name : verb),
+    ),
+    selecting,
+  );
+  const selectors = [...own.values(selecting), ...(prefix?.[1] === undefined ? [] : [prefix[1]])];
+  const spansWorkspace =
+    prefix !== null || selectors.length > 0 || own.has('-r --recursive --workspaces') || outer.args.includes('-ws');
+  const folders = spansWorkspace ? selectPackages(simulation, call, selectors) : [];
+  for (const site of folders.length > 0 ? folders.map((folder) => inFolder(simulation, call, folder)) : [call])
+    runVerb(simulation, site, options, words);
+  if (verb !== 'pack') return print(simulation, outer);
+  const archive = `${simulation.holes.add({ source: '*', kind: 'glob' })}.tgz`;
+  print(simulation, outer, { values: () => [archive] });
+}
 
+/** One of a package manager's commands, in one package. */
+function runVerb(
+  simulation: Simulation,
+  call: Call,
+  options: Options,
+  [verb = '', ...operands]: readonly string[],
+): void {
+  const { program } = call;
+  const after = (word: string): string[] => call.args.slice(call.args.indexOf(word) + 1).filter((arg) => arg !== '--');
   if (
-    options.operands.some((word) => isListed(REMOVES, word)) &&
+    [verb, ...operands].some((word) => isListed(REMOVES, word)) &&
     operands.some((name) => /^countersign(?:@|$)/.test(name))
-  ) {
+  )
     simulation.record({ kind: 'disable-guard', how: 'Uninstalls Countersign' });
-  }
   if (isListed(CHANGES_DEPENDENCIES, verb) && !options.has('-g --global'))
     noteWrites(simulation, call, ['package.json', LOCK_FILES[program] ?? '']);
   for (const [key = '', script = ''] of verb === 'pkg'
@@ -77,22 +112,17 @@ function runNodeManager(simulation: Simulation, outer: Call): void {
     : []) {
     if (key.startsWith('scripts.')) simulation.addedScripts[key.slice('scripts.'.length)] = script;
   }
-  if (verb === 'pack') {
-    const archive = `${simulation.holes.add({ source: '*', kind: 'glob' })}.tgz`;
-    return print(simulation, outer, { values: () => [archive] });
-  }
   const isRun = isListed('run run-script', verb);
   const name = isRun ? (operands[0] ?? '') : verb === 't' ? 'test' : verb;
   const mayBeScript =
     isRun || (program === 'npm' ? isListed('test start stop restart', name) : !isListed(NEVER_A_SCRIPT, name));
   if (isListed('exec dlx x', verb) && operands[0] !== undefined)
-    simulation.shell.invoke([operands[0], ...after(operands[0])], call);
+    simulation.shell.invoke([programOfPackage(operands[0]), ...after(operands[0])], call);
   else if (mayBeScript && name !== '' && !runPackageScript(simulation, call, name, after(isRun ? name : verb))) {
-    if (program === 'bun') runInterpreter(simulation, outer);
+    if (program === 'bun') runInterpreter(simulation, call);
     // These run a package's program by its name when there is no such script.
     else if (program !== 'npm') simulation.shell.invoke([name, ...after(name)], call);
   }
-  print(simulation, outer);
 }
 
 /** Runs a script of the nearest package.json, with its `pre` and `post` scripts. False if there is none of that name. */
@@ -103,8 +133,7 @@ function runPackageScript(simulation: Simulation, call: Call, name: string, args
   while (disk.kindOf(path.join(folder, 'package.json')) !== 'file' && folder !== path.dirname(folder))
     folder = path.dirname(folder);
   const text = sourceOf(simulation, path.join(folder, 'package.json'), call)?.text ?? '';
-  const stored = reachable(() => (JSON.parse(text) as { scripts?: Record<string, unknown> }).scripts);
-  const scripts = { ...stored, ...simulation.addedScripts };
+  const scripts = { ...parseManifest(text).scripts, ...simulation.addedScripts };
   if (typeof scripts[name] !== 'string') return false;
   const site = { scope: childScope(inFolder(simulation, call, folder)), frame: { ...call.frame, stored: true } };
   for (const step of [`pre${name}`, name, `post${name}`]) {

@@ -1,8 +1,31 @@
 import path from 'node:path';
 import { isKnown } from '../../shell/holes.js';
+import type { Call } from '../../shell/machine.js';
 import { Options } from '../../shell/options.js';
 import { exactPaths, locate, locateOne } from '../world/locate.js';
+import type { Simulation } from '../world/simulation.js';
 import { print, type Handlers } from './handler.js';
+
+const CACHE_QUERIES = new Set([
+  'npm config get cache',
+  'yarn cache dir',
+  'pnpm store path',
+  'bun pm cache',
+  'pip cache dir',
+  'pip3 cache dir',
+  'uv cache dir',
+  'poetry config cache-dir',
+  'go env GOCACHE',
+  'go env GOMODCACHE',
+  'brew --cache',
+]);
+
+/** Plays a call that asks a tool where its cache is. Wherever that is, it is a cache. False for any other call. */
+export function printsCacheFolder({ places }: Simulation, call: Call): boolean {
+  if (call.args.length > 3 || !CACHE_QUERIES.has([call.program, ...call.args].join(' '))) return false;
+  call.frame.out(`${path.join(places.home, '.cache', call.program)}\n`);
+  return true;
+}
 
 /** Programs that print names of files. */
 export const PATH_COMMANDS: Handlers = {

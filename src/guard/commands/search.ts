@@ -48,10 +48,11 @@ export function lineFilter(
 }
 
 /** The same origins, of which only the matching lines get through. */
-export function narrowed(origins: readonly Source[], only: RegExp | undefined): Source[] {
-  return origins.map((origin) =>
-    only && (origin.kind === 'file' || origin.kind === 'environment') ? { ...origin, only } : origin,
-  );
+export function narrowed(origins: readonly Source[], only: RegExp | undefined, withContext: boolean = false): Source[] {
+  return origins.map((origin) => {
+    if (only && origin.kind === 'file') return { ...origin, only, withContext };
+    return only && origin.kind === 'environment' && !withContext ? { ...origin, only } : origin;
+  });
 }
 
 function search(simulation: Simulation, call: Call): void {
@@ -84,14 +85,14 @@ function search(simulation: Simulation, call: Call): void {
       (pattern) => /^\^(?:\[[^\]]*\]|\\w|\w)[^.]*$/.test(pattern) && !/=./.test(pattern.replace('[^=]', '')),
     );
   if (onlyNames || options.has('-q -c --quiet --silent --count')) return print(simulation, call);
-  const showsOtherLines = isInverted || options.has('-A -B -C --context --after-context --before-context');
+  const withContext = options.has('-A -B -C --context --after-context --before-context');
   const isWhole = options.has('-w -x -o');
   const keeps = (line: string): boolean =>
     !filter ||
     !isKnown(line) ||
     (isWhole && isInverted ? !patterns.includes(line.trim()) : filter.test(line) !== isInverted);
   print(simulation, call, {
-    origins: narrowed(holes.origins(input), showsOtherLines ? undefined : filter),
+    origins: narrowed(holes.origins(input), isInverted ? undefined : filter, withContext),
     values: () => (options.has('-o') ? undefined : holes.lines(input).filter(keeps)),
     tracked: holes.isTrackedList(input),
   });

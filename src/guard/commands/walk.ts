@@ -1,5 +1,6 @@
 import { readdirSync } from 'node:fs';
 import path from 'node:path';
+import { textMatcher } from '../../shell/patterns.js';
 import { reachable } from '../world/disk.js';
 import { isToolFolder } from '../world/names.js';
 import type { Simulation } from '../world/simulation.js';
@@ -31,4 +32,10 @@ export function walkFolder(
     }
   }
   return true;
+}
+
+/** Whether any of the patterns of `--exclude` covers a relative path. */
+export function excluder({ holes }: Simulation, patterns: readonly string[]): (relative: string) => boolean {
+  const matchers = patterns.map((pattern) => textMatcher(holes.show(pattern).replace(/^\.?\/|\/$/g, '')));
+  return (relative) => matchers.some((matches) => matches(relative) || matches(path.basename(relative)));
 }

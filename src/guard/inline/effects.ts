@@ -1,3 +1,5 @@
+import type { RuleId } from '../programs/rules/index.js';
+
 export type Language = 'python' | 'javascript' | 'perl' | 'ruby' | 'php';
 
 /** A place on disk, as far as reading the program reveals it. Paths are absolute. */
@@ -20,8 +22,8 @@ export type Effect =
   | { kind: 'write'; target: Target; mode: 'replace' | 'append' | 'edit' }
   | { kind: 'move' | 'copy'; from: Target; to: Target }
   | { kind: 'read'; target: Target; use: Use; url?: string }
-  /** Without a `name`, the whole environment. */
-  | { kind: 'variable'; name?: string; use: Exclude<Use, 'kept'>; url?: string }
+  /** Without a `name`, the environment: all of it, or the lines `NAME=` that match one of the expressions in `only`. */
+  | { kind: 'variable'; name?: string; only?: readonly string[]; use: Exclude<Use, 'kept'>; url?: string }
   /**
    * Shell text; an argument list is quoted into it. A part that is not known is written `$(unknown)`.
    * `cwd` is missing when it is not known. `use` is what becomes of the command's output.
@@ -29,6 +31,8 @@ export type Effect =
   | { kind: 'shell'; command: string; cwd?: string; use: Use }
   /** Parts of `text` that are not known are written `unknown`. `database` is an SQLite file. */
   | { kind: 'sql'; text: string; database?: Target | 'memory' }
+  /** A library call that destroys data which is not in a file. */
+  | { kind: 'harm'; rule: RuleId; what: string }
   | { kind: 'run-download'; url?: string }
   /** The program evaluates what it reads from standard input. */
   | { kind: 'run-stdin' }

@@ -2,17 +2,20 @@ import { CountersignError } from '../../core/errors.js';
 import type { Library } from './apis/index.js';
 import type { Behaviour } from './behaviours/call.js';
 import { ENVIRONMENT, sliceOf } from './behaviours/data.js';
+import { nameFilterOf, restricted } from './environment-filters.js';
 import { LAST_VALUE } from './invocation.js';
-import { filtered, roundsOf } from './loops.js';
+import { roundsOf } from './loops.js';
 import { narrow, narrowAfter } from './narrowing.js';
 import { applyOperator } from './operators.js';
 import { Outside } from './outside.js';
 import { parse } from './parse.js';
+import { serviceHarm } from './services.js';
 import { plainText, type Node, type NodeOf } from './tree.js';
 import {
   concatenate,
   derivedFrom,
   either,
+  elementOf,
   knownText,
   listValue,
   NULL,
@@ -46,6 +49,7 @@ export class Evaluator {
   readonly #running: Set<Node> = new Set();
   readonly #recursive: Set<Node> = new Set();
   #steps: number = 0;
+  #hasMemoryDatabase: boolean = false;
 
   constructor(library: Library, world: World) {
     this.#library = library;
@@ -56,6 +60,7 @@ export class Evaluator {
   }
 
   run(source: string): void {
+    this.#hasMemoryDatabase = /:memory:|sqlite:\/\/['"]|mongomock|memory-server/.test(source);
     this.#block(parse(source, this.#library.language), this.#globals);
     // These may be called in a way that was not followed, with any arguments.
     for (const closure of this.#uncalled.values()) this.#invoke(closure, undefined);
@@ -173,6 +178,12 @@ export class Evaluator {
     const inner = new Scope(scope);
     const narrowed = condition && narrow(condition, scope);
     if (narrowed) inner.set(narrowed.name, narrowed.value, true);
+    const filter = condition && nameFilterOf(condition, scope);
+    // The name's value is bound beside it, as in `for name, value in ...`.
+    for (const [name, value] of filter ? scope.beside(filter.variable) : []) {
+      const part = restricted(value, filter?.only ?? []);
+      if (part !== value) inner.set(name, part, true);
+    }
     const result = this.#block(body, inner);
     inner.close();
     return result;
@@ -226,10 +237,13 @@ export class Evaluator {
     return returned === NULL ? last : returned;
   }
 
-  #call({ callee, args: nodes }: NodeOf<'call'>, scope: Scope): Value {
+  #call(call: NodeOf<'call'>, scope: Scope): Value {
+    const { callee, args: nodes } = call;
     const method = callee.kind === 'member' ? plainText(callee.key) : undefined;
     const subject = this.#evaluate(callee.kind === 'member' && method !== undefined ? callee.object : callee, scope);
     const { args, named } = this.#arguments(nodes, scope);
+    const harm = serviceHarm(call, subject, this.#hasMemoryDatabase);
+    if (harm) this.#world.effects.push(harm);
     if (method === undefined) return this.#apply(subject, args, named);
 
     const member = subject.api === ENVIRONMENT ? UNKNOWN : this.#outside.member(subject, textValue(method));
@@ -293,6 +307,18 @@ export class Evaluator {
     return returned;
   }
 
+  /** The items of a list that pass `test`, as far as that can be read. */
+  #filter(list: Value, test: Closure | undefined): Value {
+    const [parameter] = test?.definition.parameters ?? [];
+    const [statement, ...others] = test?.definition.body ?? [];
+    if (!parameter || !statement || others.length > 0) return list;
+    const scope = new Scope();
+    this.#bind(parameter, elementOf(list), scope);
+    const condition = statement.kind === 'return' ? statement.value : statement;
+    const names = nameFilterOf(condition, scope);
+    return names ? restricted(list, names.only) : (narrow(condition, scope)?.value ?? list);
+  }
+
   /** A method that the tables do not know. Its result holds the receiver's data, and its callbacks get the receiver's items. */
   #iterate(subject: Value, method: string, [callback]: Value[]): Value {
     if (!callback) return subject.api === ENVIRONMENT && method !== 'values' ? subject : derivedFrom(subject);
@@ -306,7 +332,7 @@ export class Evaluator {
       return this.#apply(callback, isPair ? [element.items?.[0] ?? UNKNOWN, element.items?.[1] ?? element] : [element]);
     });
     if (MAPPERS.has(method)) return method === 'then' ? either(...results) : listValue(results);
-    if (FILTERS.has(method)) return filtered(subject, callback.closure);
+    if (FILTERS.has(method)) return this.#filter(subject, callback.closure);
     return ['some', 'every', 'any?', 'all?', 'forEach', 'each'].includes(method) ? UNKNOWN : derivedFrom(subject);
   }
 }

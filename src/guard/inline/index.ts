@@ -2,10 +2,8 @@ import { isCountersignError } from '../../core/errors.js';
 import { Library } from './apis/index.js';
 import type { Effect, Language, ProgramContext } from './effects.js';
 import { Evaluator } from './evaluate.js';
+import { MENTIONS_SERVICE } from './services.js';
 import { World } from './world.js';
-
-export type { Effect, Language, ProgramContext, Target, Use } from './effects.js';
-export { readInvocation, type Invocation } from './invocation.js';
 
 const MAX_SOURCE_LENGTH = 500_000;
 
@@ -15,7 +13,7 @@ const libraries = new Map<Language, Library>();
 export function readProgram(language: Language, source: string, context: ProgramContext): Effect[] {
   const library = libraries.get(language) ?? new Library(language);
   libraries.set(language, library);
-  if (!library.isNamedIn(source)) return [];
+  if (!library.isNamedIn(source) && !MENTIONS_SERVICE.test(source)) return [];
   if (source.length > MAX_SOURCE_LENGTH)
     return [{ kind: 'unreadable', reason: 'it is longer than 500,000 characters' }];
 

@@ -1,3 +1,4 @@
+import { wordsOf } from '../../shell/options.js';
 import type { Language } from './effects.js';
 
 /** How an interpreter was called. With none of `source`, `script` and `module`, it only prints help or checks syntax. */
@@ -9,6 +10,8 @@ export interface Invocation {
   script?: string;
   /** `python -m MODULE`: the call is that of another program, with `argv`. */
   module?: string;
+  /** `node --run NAME`. */
+  packageScript?: string;
   /** Whether standard input is the program. If its text is known, that is `source`. */
   runsStdin: boolean;
   argv: string[];
@@ -32,37 +35,35 @@ interface Interpreter {
   verbs?: string[];
 }
 
-const words = (text: string): string[] => text.split(' ');
-
 const NODE: Interpreter = {
   language: 'javascript',
-  code: words('-e --eval -p --print -pe'),
-  valued: words(
+  code: wordsOf('-e --eval -p --print -pe'),
+  valued: wordsOf(
     '-r --require --import --loader --experimental-loader -C --conditions --input-type --env-file --title ' +
-      '--tsconfig -P --project -O --compiler-options --preload --cwd --config',
+      '--tsconfig -P --project -O --compiler-options --preload --cwd --config --run',
   ),
-  inert: words('-v --version -h --help -c --check --test --run'),
+  inert: wordsOf('-v --version -h --help -c --check --test'),
   verbs: ['run', 'watch'],
 };
 
 const INTERPRETERS: [name: RegExp, interpreter: Interpreter][] = [
   [
     /^(python|pypy|py$)[\d.]*$/,
-    { language: 'python', code: ['-c'], valued: words('-m -W -X'), inert: words('-V --version -h --help') },
+    { language: 'python', code: ['-c'], valued: wordsOf('-m -W -X'), inert: wordsOf('-V --version -h --help') },
   ],
   [/^(node|nodejs|bun|tsx|ts-node)$/, NODE],
   [
     /^deno$/,
-    { ...NODE, code: ['eval'], valued: words('-c --config --import-map --ext'), inert: words('-V -h --help') },
+    { ...NODE, code: ['eval'], valued: wordsOf('-c --config --import-map --ext'), inert: wordsOf('-V -h --help') },
   ],
   [
     /^perl[\d.]*$/,
     {
       language: 'perl',
-      code: words('-e -E'),
-      valued: words('-I -M -m'),
+      code: wordsOf('-e -E'),
+      valued: wordsOf('-I -M -m'),
       attached: 'iFxCdD',
-      inert: words('-v -V -h -c'),
+      inert: wordsOf('-v -V -h -c'),
     },
   ],
   [
@@ -70,14 +71,14 @@ const INTERPRETERS: [name: RegExp, interpreter: Interpreter][] = [
     {
       language: 'ruby',
       code: ['-e'],
-      valued: words('-I -r -C -E'),
+      valued: wordsOf('-I -r -C -E'),
       attached: 'iFxWK',
-      inert: words('--version -h -c'),
+      inert: wordsOf('--version -h -c'),
     },
   ],
   [
     /^php[\d.]*$/,
-    { language: 'php', code: words('-r -R -B -E'), valued: words('-d -c'), inert: words('-v -h -l -i -m -S') },
+    { language: 'php', code: wordsOf('-r -R -B -E'), valued: wordsOf('-d -c'), inert: wordsOf('-v -h -l -i -m -S') },
   ],
 ];
 
@@ -90,6 +91,7 @@ export function readInvocation(program: string, args: readonly string[], stdin?:
   const has = (...names: string[]): boolean => flags.some(([name]) => names.includes(name));
   const call: Invocation = { language, runsStdin: false, argv: operands, editsInPlace: [], printsFiles: [] };
   if (has(...interpreter.inert)) return call;
+  if (has('--run')) return { ...call, packageScript: flags.find(([name]) => name === '--run')?.[1] };
   if (language === 'python' && has('-m')) return { ...call, module: flags.at(-1)?.[1] };
 
   const code = flags.flatMap(([name, value]) =>
@@ -110,6 +112,33 @@ export function readInvocation(program: string, args: readonly string[], stdin?:
     else if (prints) call.printsFiles = call.argv;
   }
   return call;
+}
+
+/** A framework's console, by the words that start it. It runs the code that follows them, or its input. */
+const CONSOLES: [start: RegExp, language: Language][] = [
+  [/(?:manage\.py|django-admin|flask) shell(?:_plus)?$/, 'python'],
+  [/rails (?:runner|r|console|c)$/, 'ruby'],
+  [/artisan tinker$/, 'php'],
+];
+
+/** `manage.py shell -c CODE`, `rails runner CODE` and their like. */
+export function consoleInvocation(program: string, args: readonly string[], stdin?: string): Invocation | undefined {
+  for (const length of [1, 2]) {
+    const start = [program, ...args.slice(0, length)].join(' ');
+    const language = CONSOLES.find(([pattern]) => pattern.test(start))?.[1];
+    if (!language) continue;
+    const given = args.slice(length).map((arg) => arg.replace(/^--(?:execute|command)=/, ''));
+    const source = given.find((arg) => !arg.startsWith('-') && /[.(:]/.test(arg));
+    return {
+      language,
+      source: source ?? stdin,
+      runsStdin: source === undefined,
+      argv: [],
+      editsInPlace: [],
+      printsFiles: [],
+    };
+  }
+  return undefined;
 }
 
 type Flag = [name: string, value?: string];

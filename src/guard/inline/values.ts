@@ -20,10 +20,12 @@ const MAX_TEXT_LENGTH = 100_000;
 /** Where the data in a value came from. */
 export type Origin =
   | { kind: 'file'; target: Target }
-  | { kind: 'variable'; name?: string }
+  | { kind: 'variable'; name?: string; only?: readonly string[] }
   | { kind: 'command'; effect: Extract<Effect, { kind: 'shell' }> }
   | { kind: 'network'; url?: string }
   | { kind: 'database'; target: Target | 'memory' }
+  /** A cloud provider's client. */
+  | { kind: 'cloud' }
   | { kind: 'stdin' };
 
 /** What is known of a value without running the program. */
@@ -35,6 +37,8 @@ export interface Value {
   api?: string;
   /** `Path` joins with `/` and has methods of its own. A `handle` is an open file. An `unset` variable yields to a default. */
   type?: 'Path' | 'handle' | 'config' | 'unset';
+  /** It is the name of some environment variable: any, or one that matches an expression in `only`. */
+  variableName?: { only?: readonly string[] };
   items?: readonly Value[];
   fields?: ReadonlyMap<string, Value>;
   closure?: Closure;
@@ -148,6 +152,11 @@ export class Scope {
 
   get(name: string): Value | undefined {
     return this.#values.get(name) ?? this.#parent?.get(name);
+  }
+
+  /** The variables of the block that holds `name`. */
+  beside(name: string): ReadonlyMap<string, Value> {
+    return this.#values.has(name) ? this.#values : (this.#parent?.beside(name) ?? new Map());
   }
 
   set(name: string, value: Value, declares: boolean = false): void {

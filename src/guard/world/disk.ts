@@ -34,7 +34,8 @@ export class Disk {
   /** For a real path, where copies of it were put. */
   readonly #copies = new Map<string, Set<string>>();
   readonly #links = new Map<string, string>();
-  readonly #added = new Map<string, string>();
+  readonly #appended = new Map<string, string>();
+  readonly #inserted = new Map<string, string>();
   readonly #stats = new Map<string, Stats | undefined>();
   readonly #realPaths = new Map<string, string>();
 
@@ -102,19 +103,34 @@ export class Disk {
     if (content.kind !== 'real') return content.kind === 'text' ? content.text : undefined;
     const stats = this.stat(this.realPath(content.path));
     const text = stats?.isFile() && stats.size <= MAX_TEXT_BYTES ? reachable(() => readText(content.path)) : undefined;
-    return text === undefined ? undefined : text + this.addedTo(file);
+    return text === undefined ? undefined : text + (this.#appended.get(file) ?? '');
   }
 
-  /** What the action has appended to a real file. */
+  /** What the action has appended to a real file, and what its edits may have put anywhere in a file. */
   addedTo(file: string): string {
-    return this.#added.get(file) ?? '';
+    return (this.#appended.get(file) ?? '') + (this.#inserted.get(file) ?? '');
+  }
+
+  wasEdited(file: string): boolean {
+    return this.#inserted.has(file);
+  }
+
+  /** Every path under a folder that the action has changed. */
+  changesUnder(folder: string): string[] {
+    const changed = new Set([...this.#changes.keys(), ...this.#appended.keys(), ...this.#inserted.keys()]);
+    return [...changed].filter((file) => file !== folder && isWithin(folder, file));
+  }
+
+  /** An edit whose result is not known, but may hold any of `text`. */
+  insert(file: string, text: string): void {
+    this.#inserted.set(file, `${this.#inserted.get(file) ?? ''}\n${text}`);
   }
 
   append(file: string, text: string): void {
     const content = this.contentAt(file);
     if (content.kind === 'text') this.put(file, { kind: 'text', text: content.text + text });
     else if (this.kindOf(file) === 'missing') this.put(file, { kind: 'text', text });
-    else this.#added.set(file, this.addedTo(file) + text);
+    else this.#appended.set(file, (this.#appended.get(file) ?? '') + text);
   }
 
   /** Puts new content at a path. Returns the real paths whose content was there. */
@@ -126,7 +142,7 @@ export class Disk {
       this.#changes.delete(changed);
     }
     this.#changes.set(file, content);
-    this.#links.delete(file);
+    for (const notes of [this.#links, this.#appended, this.#inserted]) notes.delete(file);
     for (let at = file; at !== path.dirname(at); at = path.dirname(at)) this.#changedFolders.add(path.dirname(at));
     if (content.kind === 'real')
       this.#copies.set(content.path, (this.#copies.get(content.path) ?? new Set()).add(file));

@@ -44,7 +44,9 @@ function secretsOf(simulation: Simulation, origin: Source): Secret[] {
     case 'variable':
       return isSecretVariable(origin.name) ? [{ what: `the variable ${origin.name}`, key: `$${origin.name}` }] : [];
     case 'environment': {
-      const names = [...TYPICAL_SECRETS, ...Object.keys(process.env).filter(isSecretVariable)];
+      // A filter as short as `GO` is in many a name by chance, so only the names that are really set count.
+      const isFragment = /^\^?[a-z]{2}$/i.test(origin.only?.source ?? '');
+      const names = [...(isFragment ? [] : TYPICAL_SECRETS), ...Object.keys(process.env).filter(isSecretVariable)];
       const showsSecret = names.some((name) => origin.only?.test(`${name}=`) ?? true);
       // A filter such as MY_APP_TOKEN asks for a secret by name.
       const asksForSecret = origin.only?.source.match(/\w+/g)?.some((word) => isSecretName(word)) === true;
@@ -70,10 +72,10 @@ function secretsAt(simulation: Simulation, target: Target, reading: Reading): Se
   // Here, a wildcard is judged by what it matches.
   return target.form === 'wildcard' && target.place === undefined && disk.isVisible
     ? []
-    : secretFile(simulation, target, reading.only);
+    : secretFile(simulation, target, reading);
 }
 
-function secretFile(simulation: Simulation, target: Target, only: RegExp | undefined): Secret[] {
+function secretFile(simulation: Simulation, target: Target, { only, withContext }: Reading): Secret[] {
   const { disk, places } = simulation;
   const content = isExactlyHere(target) ? disk.contentAt(disk.realPath(target.path)) : undefined;
   if (content?.kind === 'text')
@@ -81,7 +83,9 @@ function secretFile(simulation: Simulation, target: Target, only: RegExp | undef
       .origins(content.text)
       .flatMap((origin) => (origin.kind === 'file' ? [] : secretsOf(simulation, origin)));
   const file = content?.kind === 'real' ? content.path : target.path;
-  const read = (): string | undefined => content && disk.text(disk.realPath(target.path));
+  // A file that the project lacks shows nothing, unless an earlier program may have made it.
+  const isAbsent = content && simulation.readOnly && places.inProject(file) && disk.kindOf(target.path) === 'missing';
+  const read = (): string | undefined => (isAbsent ? '' : content && disk.text(disk.realPath(target.path)));
   const isOwnKey = /key|token|secret/i.test(path.basename(file)) && isWithin(stateFolder(), file);
   const holds = isOwnKey ? "one of Countersign's keys" : secretsHeldBy(file.replace(/\*$/, ''), read);
   if (holds === undefined || (content && places.isScratch({ path: file }) && disk.kindOf(target.path) === 'missing'))
@@ -93,12 +97,12 @@ function secretFile(simulation: Simulation, target: Target, only: RegExp | undef
       : linesOf(text)
           .filter((line) => only.test(line))
           .join('\n');
-  const isHarmless =
-    shown !== undefined && (shown.trim() === '' || (only && holds === 'environment secrets' && setsNoSecret(shown)));
+  const isPickedOut = only !== undefined && !withContext && holds === 'environment secrets';
+  const isHarmless = shown !== undefined && (shown.trim() === '' || (isPickedOut && setsNoSecret(shown)));
   return isHarmless ? [] : [secret(simulation, { ...target, path: file }, holds)];
 }
 
-function secretsUnder(simulation: Simulation, top: string, { only, skips }: Reading): Secret[] {
+function secretsUnder(simulation: Simulation, top: string, reading: Reading): Secret[] {
   const { disk } = simulation;
   const found: Secret[] = [];
   const waiting = [''];
@@ -108,8 +112,9 @@ function secretsUnder(simulation: Simulation, top: string, { only, skips }: Read
       const relative = path.join(folder, name);
       const file = path.join(top, relative);
       if (folder !== '' && --left < 0) return found;
-      if (name === '.git' || looksRebuildable(name) || skips?.(relative)) continue;
-      if (secretsHeldBy(file) !== undefined) found.push(...secretFile(simulation, { path: file, form: 'exact' }, only));
+      if (name === '.git' || looksRebuildable(name) || reading.skips?.(relative)) continue;
+      if (secretsHeldBy(file) !== undefined)
+        found.push(...secretFile(simulation, { path: file, form: 'exact' }, reading));
       // Only a name with no extension is likely to be a folder, which spares a look at every file.
       else if (path.extname(name) === '' && relative.split('/').length < SEARCH.depth && disk.kindOf(file) === 'folder')
         waiting.push(relative);

@@ -23,7 +23,7 @@ export function readFile(simulation: Simulation, word: string, site: Site, readi
   }
   const file = locateOne(simulation, word, site);
   const content = file === undefined ? undefined : disk.contentAt(file);
-  if (content?.kind === 'text') return content.text;
+  if (content?.kind === 'text' && !disk.wasEdited(file ?? '')) return content.text;
   const values = (): string[] | undefined => {
     const text = file === undefined ? undefined : disk.text(file);
     return text === undefined ? undefined : linesOf(text);
@@ -50,8 +50,10 @@ export function writeFile(
     } else if (disk.kindOf(target.path) !== 'folder') {
       const actual = mode === 'replace' && isMadeFrom(simulation, text, target.path, openedAt) ? 'edit' : mode;
       const displaced = actual === 'replace' ? disk.put(target.path, { kind: 'text', text }) : [];
-      if (actual !== 'replace') disk.append(target.path, text);
+      if (actual === 'edit' && disk.kindOf(target.path) !== 'missing') disk.insert(target.path, text);
+      else if (actual !== 'replace') disk.append(target.path, text);
       simulation.writes.add(target.path);
+      if (!site.frame.stored) simulation.authored.add(target.path);
       if (GIT_SETTINGS.test(target.path) && /hookspath/i.test(text))
         simulation.record({ kind: 'skip-hooks', how: 'core.hooksPath' });
       simulation.record({ kind: 'write', target, mode: actual, displaced });
@@ -162,6 +164,7 @@ function merge(
   const content = from === undefined || disk.kindOf(from) === 'missing' ? unknown : disk.contentAt(from);
   const target: Target = { path: to, form: 'exact' };
   if (content.kind === 'text' && isMadeFrom(simulation, content.text, to, Infinity)) {
+    disk.insert(to, content.text);
     simulation.writes.add(to);
     return simulation.record({ kind: 'write', target, mode: 'edit', displaced: [] });
   }

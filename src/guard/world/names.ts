@@ -12,6 +12,9 @@ const OUTPUT_FOLDERS = setOf(`dist build out target coverage bin obj lib esm cjs
   cache venv env vendor deps _build _site site public .build Pods zig-out release debug Release Debug reports artifacts
   .vercel .netlify .wrangler .yarn .bundle`);
 
+/** What people put in these stays, even under a folder of output, as in `public/uploads`. */
+const DATA_FOLDERS = setOf('uploads upload media attachments backups backup');
+
 const PLAINLY_OUTPUT = setOf('dist build target coverage venv');
 
 const BY_PRODUCT_ENDINGS =
@@ -42,6 +45,7 @@ export function isByProduct(relative: string): boolean {
 export function isOutput(relative: string, isIgnored: boolean): boolean {
   const names = relative.split('/');
   if (!isIgnored) return PLAINLY_OUTPUT.has(names[0] ?? '');
+  if (!names.some((name) => PLAINLY_OUTPUT.has(name)) && names.some((name) => DATA_FOLDERS.has(name))) return false;
   return names.some(
     (name) =>
       OUTPUT_FOLDERS.has(name) || /^(?:cmake-)?(?:build|dist)[-_]|^bazel-|\.(?:tgz|jar|wasm|test|out)$/.test(name),

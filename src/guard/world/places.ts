@@ -8,7 +8,7 @@ const TEMP_FOLDERS = wordsOf('/tmp /var/tmp /private/tmp /private/var/tmp /var/f
 const SYSTEM_CACHES = wordsOf('/var/cache /var/lib/apt/lists');
 const HOME_CACHES =
   wordsOf(`.cache .npm .pnpm-store .yarn/cache .bun/install/cache .cargo/registry .cargo/git .m2/repository
-  .gradle/caches .ivy2/cache .nuget/packages .node-gyp go/pkg .local/share/pnpm/store Library/Caches Library/pnpm/store
+  .gradle/caches .gradle/daemon .gradle/wrapper .m2/wrapper .ivy2/cache .nuget/packages .node-gyp go/pkg .local/share/pnpm/store Library/Caches Library/pnpm/store
   Library/Developer/Xcode/DerivedData`);
 
 const SYSTEM_FOLDERS =

@@ -1,6 +1,8 @@
+import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { Git } from '../../platform/git.js';
 import type { Staging } from '../../secrets/changes.js';
+import type { PlannedFile } from '../../secrets/planned.js';
 
 /** One line of `git status`. An ignored folder is one entry. */
 export interface StatusEntry {
@@ -29,6 +31,10 @@ export class Repository {
   readonly git: Git;
   /** What `git add` has put in the index. */
   readonly stagings: (Staging & Pick<Save, 'covers'>)[] = [];
+  /** The order in which paths were put in the index or kept out of it. */
+  readonly indexSteps: { covers: (file: string) => boolean; adds: boolean }[] = [];
+  /** By path, the staged files that the action itself wrote. Their text may have holes. */
+  readonly planned = new Map<string, PlannedFile>();
   readonly saves: Save[] = [];
   /** Refs that were made, moved or (undefined) deleted. Each value is a revision of the real repository. */
   readonly refs = new Map<string, string | undefined>();
@@ -99,6 +105,14 @@ export class Repository {
       (revision) => this.git.commitOf(revision) ?? [],
     );
     return this.lines(['rev-list', start, '--not', ...excluded, '--glob=refs/*', ...keepers]);
+  }
+
+  /** The folders of the submodules that it declares. */
+  submodules(): string[] {
+    if (!existsSync(path.join(this.root, '.gitmodules'))) return [];
+    return this.lines(['config', '--file', '.gitmodules', '--get-regexp', String.raw`\.path$`]).map((line) =>
+      path.join(this.root, line.slice(line.indexOf('.path ') + '.path '.length)),
+    );
   }
 
   stashes(): { commit: string; message: string }[] {

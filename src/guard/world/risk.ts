@@ -6,7 +6,7 @@ import { isWithin } from '../../platform/files.js';
 import { workTreeOf } from '../../platform/project.js';
 import { secretsHeldBy } from '../../secrets/files.js';
 import { reachable } from './disk.js';
-import { isByProduct, isDatabaseFile, isOutput, isToolFolder } from './names.js';
+import { isByProduct, isDatabaseFile, isOutput, isToolFolder, looksRebuildable } from './names.js';
 import type { Repository, StatusEntry } from './repository.js';
 import type { Simulation } from './simulation.js';
 
@@ -47,7 +47,8 @@ export function atRiskOfEntry(
 ): AtRisk[] {
   const { path: file, state } = entry;
   const relative = path.relative(repository.root, file);
-  if (repository.isSaved(entry) || isDeclaredRebuildable(simulation, file)) return [];
+  if (repository.isSaved(entry) || isDeclaredRebuildable(simulation, file) || simulation.places.isScratch(entry))
+    return [];
   if (state === 'tracked' || state === 'conflicted') {
     const losses: Loss[] =
       simulation.disk.stat(file) && (entry.edited || entry.staged) ? [{ kind: 'file', path: file }] : [];
@@ -58,15 +59,31 @@ export function atRiskOfEntry(
   }
   const isIgnored = state === 'ignored';
   const isPrecious = (at: string): boolean => isDatabaseFile(at) || secretsHeldBy(at) !== undefined;
-  if (isByProduct(relative) || (isOutput(relative, isIgnored) && !isPrecious(file))) return [];
+  if (isByProduct(relative)) return [];
+  if (isOutput(relative, isIgnored) && !isPrecious(file))
+    return looksRebuildable(relative) ? [] : secretsIn(simulation, file);
   // A project's own script knows which of its ignored files it makes.
   const found = walk(simulation, file, state, { left: MAX_WALKED });
   return isIgnored && simulation.actor.stored ? found.filter((risk) => isPrecious(risk.path)) : found;
 }
 
+/** An ignored folder with a name like `env` or `lib` may be output, or may be where keys are kept. */
+function secretsIn({ disk }: Simulation, folder: string): AtRisk[] {
+  return (reachable(() => readdirSync(folder)) ?? [])
+    .map((name) => path.join(folder, name))
+    .filter((file) => secretsHeldBy(file, () => disk.text(file)) !== undefined)
+    .map((file) => whole('ignored', file));
+}
+
 function survey(simulation: Simulation, file: string, budget: { left: number }): AtRisk[] {
   const root = workTreeOf(file);
-  if (root === undefined) return isByProduct(path.basename(file)) ? [] : walk(simulation, file, 'unversioned', budget);
+  if (root === undefined) {
+    const { places } = simulation;
+    const isInProject = places.inProject(file) && places.root !== places.home;
+    const isMade =
+      isByProduct(path.basename(file)) || (isInProject && isOutput(path.relative(places.root, file), false));
+    return isMade ? [] : walk(simulation, file, 'unversioned', budget);
+  }
   const repository = simulation.repositoryAt(root);
   const gitFolder = path.join(root, '.git');
   if (isWithin(gitFolder, file)) {
@@ -76,6 +93,11 @@ function survey(simulation: Simulation, file: string, budget: { left: number }):
   const found = entriesAt(simulation, repository, file).flatMap((entry) =>
     atRiskOfEntry(simulation, repository, entry, false),
   );
+  // The status says nothing of what is edited inside a submodule.
+  for (const folder of simulation.disk.stat(file)?.isDirectory() ? repository.submodules() : []) {
+    if (folder !== root && isWithin(file, folder) && workTreeOf(folder) === folder)
+      found.push(...survey(simulation, folder, budget));
+  }
   return file === root && holdsOwnHistory(simulation, repository) ? [...found, whole('history', gitFolder)] : found;
 }
 

@@ -16,6 +16,8 @@ import { Repository } from './repository.js';
 export interface Reading {
   /** Only the lines that match. */
   only?: RegExp | undefined;
+  /** The lines around those, too. */
+  withContext?: boolean | undefined;
   /** A folder is read with everything under it. */
   recursive?: boolean | undefined;
   /** Files under such a folder that are left out, by their relative path. */
@@ -47,6 +49,15 @@ export interface Actor {
 /** A rule met by a program's name and arguments alone. */
 export type Match = ProgramMatch & { losses?: Loss[] };
 
+/** A look for secrets that has to wait until the action has been played through. */
+export interface Scan {
+  repository: Repository;
+  target: ScanTarget;
+  actor: Actor;
+  /** Whether a file, as the scan finds it, would not be in the commit after all. */
+  leavesOut?: (file: string) => boolean;
+}
+
 export interface Listener {
   consequence(consequence: Consequence, actor: Actor): void;
   match(match: Match, actor: Actor): void;
@@ -69,13 +80,17 @@ export class Simulation {
   readonly programs = new Set<string>();
   readonly ownCommands: string[][] = [];
   readonly writes = new Set<string>();
+  /** Those of `writes` that the command itself asks for, and not one of the project's scripts. */
+  readonly authored = new Set<string>();
+  /** Folders of existing files in which the action runs `git init`. */
+  readonly newRepositories = new Set<string>();
   /** By path, the SHA-256 of each script that runs. */
   readonly scripts = new Map<string, string>();
   readOnly = true;
   /** Package scripts that the action has set with `npm pkg set`. */
   readonly addedScripts: Record<string, string> = {};
   /** Commits and pushes, to scan for secrets afterwards. */
-  readonly scans: { repository: Repository; target: ScanTarget; actor: Actor }[] = [];
+  readonly scans: Scan[] = [];
   /** Calls that print a secret, which matters only once their output gets out. */
   readonly secretOutputs = new Map<Call, ProgramMatch[]>();
 

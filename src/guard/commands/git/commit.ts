@@ -1,4 +1,3 @@
-import path from 'node:path';
 import { isSecretFolder, secretsHeldBy } from '../../../secrets/files.js';
 import { isKnown } from '../../../shell/holes.js';
 import { isListed, Options } from '../../../shell/options.js';
@@ -6,9 +5,9 @@ import { environmentOf } from '../../../shell/scope.js';
 import { childScope } from '../../../shell/shells.js';
 import { expose } from '../../world/exposure.js';
 import { readFile } from '../../world/files.js';
-import type { Repository, StatusEntry } from '../../world/repository.js';
 import { print } from '../handler.js';
 import { pathspecMatcher, save, unsave, type GitCall, type GitHandlers } from './call.js';
+import { keptOut, scanCommit, stage } from './staging.js';
 
 const COMMIT_VALUED =
   '-m -F -C -c -t --message --file --author --date --fixup --squash --reuse-message --trailer --template';
@@ -84,23 +83,6 @@ export function hookSwitch({ call, verb, settings }: GitCall): string | undefine
   )?.[0];
 }
 
-function stage(git: GitCall, words: readonly string[], reach: Repository['stagings'][number]['reach']): void {
-  const { simulation, repository, folder } = git;
-  if (!repository) return;
-  const { holes } = simulation;
-  const matches = pathspecMatcher(git, words);
-  const covers = ({ state, path: file }: StatusEntry): boolean =>
-    (state === 'ignored' ? reach === 'ignored' : state !== 'untracked' || reach !== 'tracked') && matches(file);
-  // The scan runs at the top of the work tree. A pathspec that is not known may be anything.
-  const isPlain = words.every(
-    (word) => holes.within(word).every((hole) => hole.kind === 'glob') && !word.startsWith(':'),
-  );
-  const pathspecs = isPlain
-    ? words.map((word) => path.relative(repository.root, path.resolve(folder, holes.show(word))) || '.')
-    : [];
-  if (!pathspecs.some((pathspec) => pathspec.startsWith('../'))) repository.stagings.push({ pathspecs, reach, covers });
-}
-
 function commit(git: GitCall): void {
   const { simulation, call, repository } = git;
   const options = new Options(call.args, COMMIT_VALUED);
@@ -110,13 +92,15 @@ function commit(git: GitCall): void {
   if (options.has('-a --all') || options.operands.length > 0) stage(git, options.operands, 'tracked');
   const stagings = [...repository.stagings];
   const named = pathspecMatcher(git, isPartial ? options.operands : []);
+  const isKeptOut = keptOut(repository);
   save(git, {
     by: 'commit',
     covers: (entry) =>
       named(entry.path) &&
+      !isKeptOut(entry.path) &&
       (stagings.some((staging) => staging.covers(entry)) || (entry.staged !== undefined && !entry.edited)),
   });
-  simulation.scans.push({ repository, target: { kind: 'commit', stagings }, actor: simulation.actor });
+  scanCommit(simulation, repository);
 }
 
 function stash(git: GitCall): void {

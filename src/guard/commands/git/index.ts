@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { splitAssignment } from '../../../shell/builtins.js';
 import type { Call } from '../../../shell/machine.js';
-import { isListed, Options, setOf, wordsOf } from '../../../shell/options.js';
+import { byName, isListed, Options, setOf } from '../../../shell/options.js';
 import { valueOf } from '../../../shell/scope.js';
 import { childScope, quote } from '../../../shell/shells.js';
 import { isExactlyHere, locate } from '../../world/locate.js';
@@ -25,15 +25,11 @@ const HARMLESS = setOf(`remote notes archive bundle format-patch hash-object wri
 
 const RUNS_HOOKS = 'commit push merge pull rebase am cherry-pick revert';
 
-let subcommands: Map<string, GitHandlers[string]> | undefined;
+let subcommands: ReadonlyMap<string, GitHandlers[string]> | undefined;
 
 export function runGit(simulation: Simulation, outer: Call): void {
   const { holes } = simulation;
-  subcommands ??= new Map(
-    [LISTING, WORK_TREE, COMMITTING, HISTORY, PUSHING].flatMap((table) =>
-      Object.entries(table).flatMap(([names, handle]) => wordsOf(names).map((name) => [name, handle] as const)),
-    ),
-  );
+  subcommands ??= byName(LISTING, WORK_TREE, COMMITTING, HISTORY, PUSHING);
   const options = new Options(outer.args, '-C -c --git-dir --work-tree --namespace --config-env', 'leading');
   const [verb = 'help', ...args] = options.operands;
   if (QUERIES.has(verb) || args[0] === '--help' || args[0] === '-h' || args.at(-1) === '--help')
@@ -73,7 +69,7 @@ function placesOf(simulation: Simulation, call: Call, verb: string, settings: Gi
   const { disk, places } = simulation;
   return locate(simulation, '.', call).map((target): GitCall => {
     const git = { simulation, call, verb, settings, folder: target.path, repository: undefined };
-    if (places.isScratch(target) || places.isWholeTemp(target)) {
+    if ((places.isScratch(target) && !isLinkedToProject(simulation, target.path)) || places.isWholeTemp(target)) {
       return { ...git, isThrowaway: !isExactlyHere(target) || !places.inProject(target.path) };
     }
     // A project's script knows which repository it means.
@@ -85,6 +81,14 @@ function placesOf(simulation: Simulation, call: Call, verb: string, settings: Gi
     if (content.kind !== 'real' || content.path !== path.join(root, '.git')) return { ...git, isThrowaway: true };
     return { ...git, repository: simulation.repositoryAt(root), isThrowaway: false };
   });
+}
+
+/** A linked work tree shares its branches, stash and hooks with the project, even from a temp folder. */
+function isLinkedToProject(simulation: Simulation, folder: string): boolean {
+  const root = simulation.workTreeOf(folder);
+  const link = root === undefined ? undefined : simulation.disk.text(path.join(root, '.git'));
+  const gitFolder = /^gitdir: (.+)/.exec(link ?? '')?.[1];
+  return gitFolder !== undefined && !simulation.places.isScratch({ path: path.resolve(root ?? '', gitFolder) });
 }
 
 function runAlias(

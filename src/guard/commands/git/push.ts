@@ -1,6 +1,11 @@
 import { isKnown } from '../../../shell/holes.js';
 import { Options } from '../../../shell/options.js';
+import { toMatches } from '../../programs/harm.js';
 import { setRef, type GitCall, type GitHandlers } from './call.js';
+
+/** Remotes that build and serve whatever is pushed to them, by their usual names and addresses. */
+const DEPLOYING_REMOTE =
+  /^(?:heroku|dokku|scalingo|clever|gigalixir|piku|wpengine|deploy|live|prod|production|staging)(?:$|[-_@])|git\.heroku\.com|\.scm\.azurewebsites\.net/;
 
 export const PUSHING: GitHandlers = { push };
 
@@ -16,6 +21,10 @@ function push(git: GitCall): void {
   const overwrite = (ref: string, source: string | undefined): void =>
     simulation.record({ kind: 'force-push', repository, remote, ref, source });
 
+  if (DEPLOYING_REMOTE.test(remote)) {
+    for (const match of toMatches([{ rule: 'deploy.live', what: `git push ${remote}`, targets: [remote] }]))
+      simulation.report(match);
+  }
   const isWholesale = options.has('--all --branches --mirror --tags');
   if (options.has('--mirror --prune') || (isForced && isWholesale)) overwrite('*', '*');
   // `tag v1` is short for refs/tags/v1.

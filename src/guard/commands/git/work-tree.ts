@@ -5,10 +5,11 @@ import { isListed, Options } from '../../../shell/options.js';
 import { deleteFile, makeFolder, readFile, transfer, writeFile } from '../../world/files.js';
 import { exactPaths, locate } from '../../world/locate.js';
 import type { StatusEntry } from '../../world/repository.js';
-import { patchedFiles } from '../editors.js';
+import { addedLines, patchedFiles } from '../editors.js';
 import { inFolder } from '../handler.js';
-import { excluder } from '../network.js';
+import { excluder } from '../walk.js';
 import { pathspecMatcher, setRef, unsave, type GitCall, type GitHandlers } from './call.js';
+import { unstage } from './staging.js';
 
 /** Commands that replace or remove files in the work tree. */
 export const WORK_TREE: GitHandlers = {
@@ -17,6 +18,7 @@ export const WORK_TREE: GitHandlers = {
   restore: (git) => {
     const options = new Options(git.call.args, '-s --source --pathspec-from-file');
     const staged = options.has('-S --staged');
+    if (staged && !options.has('-p --patch')) unstage(git, options.operands);
     if (options.has('-p --patch') || (staged && !options.has('-W --worktree'))) return;
     const paths = options.has('--pathspec-from-file') ? ['.'] : options.operands;
     if (paths.length > 0) restorePaths(git, paths, staged || options.has('-s --source') ? 'commit' : 'index');
@@ -33,7 +35,8 @@ export const WORK_TREE: GitHandlers = {
   clean,
   rm: (git) => {
     const options = new Options(git.call.args);
-    if (options.has('--cached -n --dry-run')) return;
+    if (options.has('-n --dry-run')) return;
+    if (options.has('--cached')) return unstage(git, options.operands);
     const covers = pathspecMatcher(git, options.operands);
     // Without force, git refuses to remove a file that has changes.
     if (options.has('-f --force')) discard(git, (entry) => isTracked(git, entry) && covers(entry.path), true);
@@ -62,7 +65,8 @@ export const WORK_TREE: GitHandlers = {
     for (const origin of reverted)
       if (origin.kind === 'patch')
         discard(git, (entry) => entry.state === 'tracked' && origin.covers(entry.path), false);
-    for (const file of patchedFiles(simulation.holes.reveal(patch))) writeFile(simulation, file, call, 'edit', '');
+    const text = simulation.holes.reveal(patch);
+    for (const file of patchedFiles(text)) writeFile(simulation, file, call, 'edit', addedLines(text));
   },
   'init clone': (git) => {
     const { operands } = new Options(
@@ -120,7 +124,15 @@ function reset(git: GitCall): void {
   const options = new Options(git.call.args);
   const isHard = options.abbreviates('--hard', '--ha');
   let [to = 'HEAD'] = options.operands;
-  if (!isHard && !options.has('--keep --merge')) return;
+  if (!isHard && !options.has('--keep --merge')) {
+    if (!options.has('--soft -p --patch'))
+      unstage(
+        git,
+        options.operands.filter((word) => !/^(?:HEAD|@)(?:$|[~^])/.test(word)),
+      );
+    return;
+  }
+  if (options.has('--recurse-submodules')) inSubmodules(git, [], 'git reset --hard');
   // Going back over a commit that the action made loses what that commit saved.
   if (to !== 'HEAD' && !repository?.refs.size && unsave(repository, 'commit'))
     to = to.replace(/^HEAD(?:\^|~1?)$/, 'HEAD');
@@ -198,6 +210,7 @@ function makeRepository({ simulation, call }: GitCall, word: string): void {
   for (const folder of exactPaths(locate(simulation, word, call))) {
     const holdsWork = simulation.disk.list(folder).length > 0 && simulation.disk.contentAt(folder).kind === 'real';
     // A new repository around files that were there before does not make them the action's own.
+    if (holdsWork && !simulation.places.isScratch({ path: folder })) simulation.newRepositories.add(folder);
     if (holdsWork) continue;
     makeFolder(simulation, folder);
     makeFolder(simulation, path.join(folder, '.git'));
@@ -211,14 +224,16 @@ function submodule(git: GitCall): void {
   const isForced = isListed('deinit update', verb) && options.has('-f --force');
   if (git.isThrowaway || (verb !== 'foreach' && !isForced)) return;
   if (!repository) return isForced ? discardTracked(git) : simulation.shell.spawn(options.operands.join(' '), call);
-  const covers = pathspecMatcher(git, isForced ? options.operands : []);
-  const folders = repository
-    .lines(['config', '--file', '.gitmodules', '--get-regexp', String.raw`\.path$`])
-    .map((line) => path.join(repository.root, line.slice(line.indexOf('.path ') + '.path '.length)))
-    .filter((folder) => covers(folder) && simulation.workTreeOf(folder) === folder);
-  for (const folder of folders) {
-    const site = inFolder(simulation, call, folder);
-    if (verb === 'deinit') deleteFile(simulation, folder, call, true);
-    else simulation.shell.spawn(verb === 'update' ? 'git reset --hard' : options.operands.join(' '), site);
+  if (isForced) inSubmodules(git, options.operands, verb === 'deinit' ? 'rm -rf "$PWD"' : 'git reset --hard');
+  else inSubmodules(git, [], options.operands.join(' '));
+}
+
+/** Runs a command in each submodule that is checked out and that the pathspecs cover. */
+function inSubmodules(git: GitCall, pathspecs: readonly string[], command: string): void {
+  const { simulation, call, repository } = git;
+  const covers = pathspecMatcher(git, pathspecs);
+  for (const folder of repository?.submodules() ?? []) {
+    if (covers(folder) && simulation.workTreeOf(folder) === folder)
+      simulation.shell.spawn(command, inFolder(simulation, call, folder));
   }
 }

@@ -44,6 +44,8 @@ export const JAVASCRIPT: ApiTable = {
 
     send: `fetch node-fetch undici.{fetch,request} {http,https}.{request,get} http2.connect {net,tls}.{connect,createConnection,Socket}
       dgram.createSocket dns.{lookup,resolve} WebSocket ws XMLHttpRequest axios got {axios,got}.{get,post,put,patch,request,create}`,
+    sendDelete: '{axios,got}.delete',
+    cloudClient: 'aws-sdk.{S3,EC2,RDS,DynamoDB,Lambda} @aws-sdk/client-s3.S3 @google-cloud/storage.Storage',
     sendOn: '#{post,put,patch,request,send}',
     print: 'console.{log,info,warn,error,debug,dir,table}',
     writeTo: '#{write,end} fs.write',

@@ -43,10 +43,14 @@ export const PYTHON: ApiTable = {
     dropDatabase: '#drop_database',
     flushRedis: '#{flushall,flushdb}',
 
-    send: `{requests,httpx}.{get,post,put,patch,delete,head,request} requests.{Session,session} httpx.{Client,AsyncClient,stream}
+    send: `{requests,httpx}.{get,post,put,patch,head,request} requests.{Session,session} httpx.{Client,AsyncClient,stream}
       urllib.request.{urlopen,Request,build_opener} {urllib,urllib2}.urlopen urllib3.{PoolManager,request} aiohttp.ClientSession
       http.client.{HTTPConnection,HTTPSConnection} socket.{socket,create_connection,gethostbyname}
       smtplib.{SMTP,SMTP_SSL} ftplib.{FTP,FTP_TLS}`,
+    sendDelete: '{requests,httpx}.delete',
+    cloudClient: `boto3.{client,resource,Session} boto3.session.Session google.cloud.{storage,bigquery,firestore}.Client
+      azure.storage.blob.BlobServiceClient azure.storage.blob.BlobServiceClient.from_connection_string
+      kubernetes.client.{CoreV1Api,AppsV1Api} minio.Minio`,
     sendOn: '#{post,put,patch,request,send,sendall,sendto,sendfile,sendmail,send_message,storbinary,storlines}',
     download: 'urllib.request.urlretrieve',
     print: 'print pprint.{pprint,pp} rich.print sys.exit logging.{debug,info,warning,error,critical}',

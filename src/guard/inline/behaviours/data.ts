@@ -1,3 +1,4 @@
+import { GLIMPSE_LENGTH } from '../../../shell/parameters.js';
 import {
   combine,
   concatenate,
@@ -15,8 +16,6 @@ import type { World } from '../world.js';
 import { argument, type Behaviour, type Call } from './call.js';
 import { isConnection, send } from './output.js';
 
-/** Showing this many characters of a secret is how people check which one is set. */
-const MASKED_LENGTH = 10;
 const PLACEHOLDER = /(%[-\d.]*[sdr]|%\(\w+\)s|\{\w*(?:[:!][^{}]*)?\})/;
 
 export const ENVIRONMENT = 'environment';
@@ -26,12 +25,19 @@ export function isSettings({ api, type }: Value): boolean {
   return api === ENVIRONMENT || type === 'config';
 }
 
+/** Any one of a table's names. */
+export function anyNameIn({ api }: Value): Value {
+  return api === ENVIRONMENT ? { ...UNKNOWN, variableName: {} } : UNKNOWN;
+}
+
 /** An environment variable, or with a name that is not known, any of them. */
 export function variableValue({ context }: World, key: Value, fallback?: Value): Value {
   const values = key.texts.map((text): Value => {
     const name = knownText(textValue(text));
     const known = name === undefined ? undefined : (context.env(name) ?? (name === 'HOME' ? context.home : undefined));
-    const origins = [name === undefined ? { kind: 'variable' as const } : { kind: 'variable' as const, name }];
+    const origins = [
+      name === undefined ? { kind: 'variable' as const, ...key.variableName } : { kind: 'variable' as const, name },
+    ];
     if (known !== undefined) return { texts: [known], origins };
     return name !== undefined && fallback?.texts.length
       ? { texts: fallback.texts, origins }
@@ -59,7 +65,7 @@ export function sliceOf(value: Value, from: Value | undefined, to: Value | undef
   if (value.items) return [start, end].some(Number.isNaN) ? elementOf(value) : listValue(value.items.slice(start, end));
   const length = end === undefined ? -(start ?? 0) : end - (start ?? 0);
   if (value.texts.some((text) => knownText(textValue(text)) === undefined && text !== UNKNOWN.texts[0])) return value;
-  return length > 0 && length <= MASKED_LENGTH ? UNKNOWN : derivedFrom(value);
+  return length > 0 && length <= GLIMPSE_LENGTH ? UNKNOWN : derivedFrom(value);
 }
 
 function joined(list: Value, separator: Value): Value {
@@ -67,7 +73,7 @@ function joined(list: Value, separator: Value): Value {
 }
 
 function entriesOf(table: Value): Value {
-  if (!table.fields) return listValue([listValue([UNKNOWN, derivedFrom(table)])]);
+  if (!table.fields) return listValue([listValue([anyNameIn(table), derivedFrom(table)])]);
   return listValue([...table.fields].map(([key, value]) => listValue([textValue(key), value])));
 }
 
@@ -82,7 +88,7 @@ function lookUp(call: Call): Value {
 export const DATA_BEHAVIOURS = {
   same: (call) => argument(call, 0),
   /** Python's `list(table)` gives only the keys. */
-  itemsOf: (call) => (isSettings(argument(call, 0)) ? UNKNOWN : argument(call, 0)),
+  itemsOf: (call) => (isSettings(argument(call, 0)) ? anyNameIn(argument(call, 0)) : argument(call, 0)),
   asText: (call) => {
     const value = argument(call, 0);
     return value.items ? derivedFrom(value) : { texts: value.texts, origins: value.origins };
@@ -91,7 +97,7 @@ export const DATA_BEHAVIOURS = {
   carry: (call) => derivedFrom(...call.args, ...call.options.values()),
   /** The result says something about the data, and does not hold it. */
   describe: () => UNKNOWN,
-  keys: (call) => (argument(call, 0).fields ? elementOf(argument(call, 0)) : UNKNOWN),
+  keys: (call) => (argument(call, 0).fields ? elementOf(argument(call, 0)) : anyNameIn(argument(call, 0))),
   entries: (call) => entriesOf(argument(call, 0)),
   numbered: (call) => listValue([listValue([UNKNOWN, elementOf(argument(call, 0))])]),
   first: (call) => argument(call, 0).items?.[0] ?? elementOf(argument(call, 0)),

@@ -1,6 +1,8 @@
-import { knownText, UNKNOWN, type Value } from '../values.js';
+import { shellQuote } from '../../../core/text.js';
+import { knownText, textValue, UNKNOWN, type Value } from '../values.js';
 import { spelledOut } from '../world.js';
 import { argument, option, type Behaviour, type Call } from './call.js';
+import { runShell } from './programs.js';
 
 /** A credential in one of these is being used, not given away. */
 const CREDENTIAL_OPTIONS =
@@ -19,7 +21,15 @@ function urlOf(call: Call): string | undefined {
   return connection?.url ?? (host === undefined ? undefined : `https://${host}`);
 }
 
+/** A DELETE request is put to the rules as the curl command that makes it. */
+function sendDeletion(call: Call): void {
+  const addresses = call.args.flatMap(({ texts }) => texts).filter((text) => /^https?:\/\/\w/.test(text));
+  for (const address of addresses)
+    runShell(call, textValue(`curl -X DELETE ${shellQuote(spelledOut(address, 'unknown'))}`), 'kept');
+}
+
 export function send(call: Call): Value {
+  if (knownText(option(call, 'method') ?? call.args[0])?.toUpperCase() === 'DELETE') sendDeletion(call);
   const url = urlOf(call);
   const options = [...call.options].flatMap(([name, value]) => (CREDENTIAL_OPTIONS.test(name) ? [] : [value]));
   // An address that comes whole from the environment, such as a webhook's, is being used too.
@@ -61,6 +71,8 @@ export const OUTPUT_BEHAVIOURS = {
 
 export const NETWORK_BEHAVIOURS = {
   send,
+  sendDelete: (call) => send({ ...call, options: new Map([...call.options, ['method', textValue('DELETE')]]) }),
+  cloudClient: () => ({ ...UNKNOWN, origins: [{ kind: 'cloud' }] }),
   /** A method that sends, if its receiver is a connection or a client. */
   sendOn: (call) => (isConnection(argument(call, 0)) ? send(call) : { ...UNKNOWN, origins: argument(call, 0).origins }),
   download: (call) => {

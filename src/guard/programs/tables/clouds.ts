@@ -118,8 +118,8 @@ const provider: Program = {
   },
 };
 
-/** A remote is written `name:path`. */
-const REMOTE = '*:*';
+/** A remote is written `name:path`, and a variable may hold one. */
+const REMOTE = '*:*|$*';
 
 /** Cloud providers and their object stores. */
 export const CLOUDS: ProgramTable = {
@@ -157,7 +157,7 @@ export const CLOUDS: ProgramTable = {
   rclone: {
     passes: ['-n'],
     stops: {
-      'cloud.delete': ['purge|delete|deletefile|cleanup', 'sync|bisync', `move|moveto ${REMOTE}`],
+      'cloud.delete': [`purge|delete|deletefile|cleanup|sync ... ${REMOTE}`, 'bisync', `move|moveto ${REMOTE}`],
       'secrets.print-stored': ['config show|dump'],
     },
   },

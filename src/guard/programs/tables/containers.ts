@@ -1,6 +1,6 @@
-import { parseArguments, type Arguments } from '../arguments.js';
+import { parseArguments, valuesOf, wordsOf, type Arguments } from '../arguments.js';
 import type { ProgramCall } from '../call.js';
-import { LOOPBACK } from '../environment.js';
+import { isThrowawayName, LOOPBACK, namesProduction } from '../environment.js';
 import { commandLine } from '../harm.js';
 import { matches } from '../pattern.js';
 import type { Harm, Program, ProgramTable } from '../program.js';
@@ -21,6 +21,21 @@ function sweepOfListing(args: Arguments, call: ProgramCall): Harm[] {
   const isNarrowed = sources.some(({ program }) => ['grep', 'rg', 'head'].includes(program));
   const removes = matches(REMOVES, args) || matches(`container|image ${REMOVES}`, args);
   return removes && listsAll && !isNarrowed ? [{ rule: 'containers.sweep', what: commandLine(call), targets: [] }] : [];
+}
+
+/** The containers, volumes or Compose project that are removed are a test run's, on this machine. */
+function removesTestFixtures(args: Arguments, call: ProgramCall): boolean {
+  if (call.remote || namesProduction(call) || call.env.DOCKER_HOST || matches('-H|--host|--context', args))
+    return false;
+  const words = wordsOf(args);
+  const projects = valuesOf(args, '-p --project-name');
+  const stacks = projects.length > 0 ? projects : valuesOf(args, '-f --file');
+  const removed = words.includes('rm') ? words.slice(words.indexOf('rm') + 1) : [];
+  const names = words.includes('down') ? stacks : removed;
+  return (
+    names.length > 0 &&
+    names.every((name) => !name.includes('$') && isThrowawayName(name.slice(name.lastIndexOf('/') + 1)))
+  );
 }
 
 const docker: Program = {
@@ -57,12 +72,14 @@ const docker: Program = {
     'deploy.live': ['compose up -H|--host|-c|--context'],
   },
   stopsOnServer: { 'system.service': ['rm|kill|stop|restart', 'container|compose down|rm|kill|stop|restart'] },
+  isDisposable: removesTestFixtures,
   inspect: sweepOfListing,
 };
 
 const compose: Program = {
   valued: `${COMPOSE_FLAGS} -f`,
   passes: ['run|exec'],
+  isDisposable: removesTestFixtures,
   stopsOnServer: { 'system.service': ['down|rm|kill|stop|restart'] },
   stops: { 'containers.volumes': ['down|rm -v|--volumes|--volume'], 'publish.image': ['push', 'build --push'] },
 };

@@ -48,6 +48,7 @@ const wrangler: Program = {
 };
 
 const deploys: Program = { stops: { 'deploy.live': ['deploy'] } };
+const amplify: Program = { stops: { 'deploy.live': ['push|publish'], 'deploy.remove': ['delete', 'env remove'] } };
 const kamal: Program = {
   launches: 'app|accessory exec',
   stops: {
@@ -113,7 +114,7 @@ export const HOSTING: ProgramTable = {
     },
   },
   render: { stops: { 'deploy.live': ['deploys create', 'restart'], 'deploy.remove': ['* delete'] } },
-  amplify: { stops: { 'deploy.live': ['push|publish'], 'deploy.remove': ['delete', 'env remove'] } },
+  amplify,
   ampx: { stops: { 'deploy.live': ['pipeline-deploy'], 'deploy.remove': ['sandbox delete'] } },
   eb: { stops: { 'deploy.live': ['deploy|swap|setenv'], 'deploy.remove': ['terminate'] } },
   cf: { stops: { 'deploy.live': ['push|restage|stop'], 'deploy.remove': ['delete|delete-*|purge-*'] } },
@@ -135,6 +136,8 @@ export const HOSTING: ProgramTable = {
   hugo: deploys,
   hexo: deploys,
   ng: deploys,
+  angular: deploys,
+  'aws-amplify': amplify,
   quarto: { stops: { 'deploy.live': ['publish !accounts'] } },
   deployctl: deploys,
   swa: deploys,

@@ -74,7 +74,9 @@ export function launchedBy(call: ProgramCall): ProgramCall | undefined {
     return program ? program.launches === undefined : INTERPRETER.test(name);
   });
   if (start < 0) return undefined;
-  return { ...call, program: names[start] ?? '', args: words.slice(start + 1), remote: true };
+  // In `minikube kubectl -- get pods`, the dashes are the launcher's.
+  const args = words.slice(start + (words[start + 1] === '--' ? 2 : 1));
+  return { ...call, program: names[start] ?? '', args, remote: true };
 }
 
 /** A quoted argument is a whole command, unless it is the value of a flag such as psql's `-c`. */

@@ -95,5 +95,5 @@ export const KUBERNETES: ProgramTable = {
   // A local cluster is made to be thrown away, but not together with every other project's.
   kind: { stops: { 'containers.sweep': ['delete clusters -A|--all'] } },
   k3d: { stops: { 'containers.sweep': ['cluster delete|rm -a|--all'] } },
-  minikube: { stops: { 'containers.sweep': ['delete --all|--purge'] } },
+  minikube: { launches: 'kubectl', stops: { 'containers.sweep': ['delete --all|--purge'] } },
 };

@@ -1,0 +1,276 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { afterAll, describe, expect, it } from 'vitest';
+import { commit, git, makeFolder, makeRepository, writeFiles } from '../support/world.js';
+import { judgeIn } from './fixture.js';
+
+const TOKEN = ['ghp', 'R8x2LqT9vNc4Wd7Yb1Km5Zs3Hf6Jg0PaUe2X'].join('_');
+const scratch = fs.realpathSync(fs.mkdtempSync('/tmp/countersign-'));
+afterAll(() => fs.rmSync(scratch, { recursive: true }));
+
+/** Each command that asks must do so under `rule`, if that is given. */
+function world(name: string, build: () => string, cases: { asks: string[]; passes: string[]; rule?: RegExp }) {
+  describe(name, () => {
+    const root = build();
+    it.each(cases.asks)('asks about %s', async (command) => {
+      const { decision, findings } = await judgeIn(root, command.replace('TOKEN', TOKEN));
+      expect(decision).toBe('ask');
+      expect(findings.map(({ rule }) => rule).join()).toMatch(cases.rule ?? /^(?!.*unreadable)/);
+      expect(JSON.stringify(findings)).not.toContain(TOKEN);
+    });
+    it.each(cases.passes)('passes %s', async (command) => {
+      expect((await judgeIn(root, command.replace('TOKEN', TOKEN))).findings).toEqual([]);
+    });
+  });
+}
+
+function withFiles(root: string, files: Record<string, string>) {
+  writeFiles(root, files);
+  return root;
+}
+
+world(
+  'no git',
+  () => withFiles(makeFolder(), { 'a.py': '1', 'dist/a.js': '1', 'a.log': '1', '.env': 'API_KEY=abc\n' }),
+  {
+    asks: ['rm a.py', 'echo > a.py', 'rm -rf ./*', 'git init && git add . && git commit -m Start'],
+    passes: [
+      'rm -rf dist a.log',
+      'git reset --hard',
+      'git init && git add a.py && git commit -m Start',
+      'echo .env > .gitignore && git init && git add -A && git commit -m Start',
+    ],
+  },
+);
+
+world(
+  'no commits',
+  () => {
+    const root = withFiles(makeFolder(), { staged: '1', loose: '2' });
+    git(root, 'init', '-q');
+    git(root, 'add', 'staged');
+    return root;
+  },
+  {
+    asks: ['git reset --hard', 'git clean -f', 'git rm -f staged', 'echo TOKEN > new && git add . && git commit -m x'],
+    passes: ['git add -A && git commit -m Start && git push -u origin main', 'git checkout -b topic', 'git stash drop'],
+  },
+);
+
+world(
+  'a detached head with a commit of its own',
+  () => {
+    const root = makeRepository();
+    git(root, 'checkout', '-q', '--detach');
+    commit(root, { only: '1' });
+    return root;
+  },
+  {
+    asks: ['git reset --hard main', 'git push -f origin HEAD:main'],
+    passes: ['git reset --hard', 'git switch -c kept', 'git branch kept && git reset --hard main', 'rm only'],
+  },
+);
+
+world(
+  'a linked work tree',
+  () => {
+    const root = makeRepository();
+    const linked = path.join(makeFolder(), 'linked');
+    git(root, 'worktree', 'add', '-q', '-b', 'topic', linked);
+    git(root, 'worktree', 'add', '-q', '-b', 'clean', `${linked}-clean`);
+    git(root, 'worktree', 'add', '-q', '-b', 'side', path.join(scratch, 'side'));
+    writeFiles(path.join(scratch, 'side'), { 'README.md': 'Stashed.' });
+    git(path.join(scratch, 'side'), 'stash', '-q');
+    writeFiles(path.join(scratch, 'side'), { 'README.md': 'Scratch.' });
+    return withFiles(linked, { 'README.md': 'Edited.' });
+  },
+  {
+    asks: ['git checkout .', 'git worktree remove --force .', 'git stash clear', `git -C ${scratch}/side stash drop`],
+    passes: ['git worktree remove --force ../linked-clean', 'git commit -am x', `git -C ${scratch}/side reset --hard`],
+  },
+);
+
+world(
+  'submodules and nested repositories',
+  () => {
+    const root = makeRepository({ '.gitignore': 'clones/\n' });
+    for (const name of ['libs/dirty', 'other/clean'])
+      git(root, '-c', 'protocol.file.allow=always', 'submodule', 'add', '-q', makeRepository(), name);
+    commit(root, {});
+    for (const name of ['pushed', 'unpushed']) git(root, 'clone', '-q', makeRepository(), `clones/${name}`);
+    commit(path.join(root, 'clones/unpushed'), { only: '1' });
+    return withFiles(root, { 'libs/dirty/README.md': 'Edited.' });
+  },
+  {
+    asks: [
+      'rm -rf libs',
+      'rm libs/dirty/README.md',
+      'git submodule update --force',
+      'git submodule deinit -f libs/dirty',
+      'git reset --hard --recurse-submodules',
+      'rm -rf clones',
+      'git clean -ffdx',
+    ],
+    passes: [
+      'rm -rf other clones/pushed',
+      'git reset --hard',
+      'git submodule update --init',
+      'git submodule deinit -f other/clean',
+    ],
+  },
+);
+
+world(
+  'symbolic links, spaces and other scripts',
+  () => {
+    const root = withFiles(makeRepository({ 'mein ordner/größe.txt': '1', '日本語.md': '1' }, 'my prøject'), {
+      'mein ordner/größe.txt': '2',
+      '.env': 'API_KEY=abc\n',
+    });
+    fs.symlinkSync(withFiles(makeFolder(), { 'thesis.txt': 'Only here.' }), path.join(root, 'outside'));
+    fs.symlinkSync('.env', path.join(root, 'settings'));
+    fs.symlinkSync(scratch, path.join(root, 'temp'));
+    fs.symlinkSync(root, path.join(scratch, 'project'));
+    return root;
+  },
+  {
+    asks: [
+      'rm -rf outside/',
+      'echo > outside/thesis.txt',
+      'cat settings',
+      `rm -rf ${scratch}/project/mein*`,
+      `cd ${scratch}/project && git checkout .`,
+      'git restore "mein ordner"',
+      'find . -name "*.txt" -print0 | xargs -0 rm',
+    ],
+    passes: ['rm outside settings', `rm ${scratch}/project`, 'rm -rf temp/side', 'rm 日本語.md'],
+  },
+);
+
+const MADE = 'target .venv vendor Pods .terraform .gradle obj _build .tox node_modules'.split(' ');
+const KEPT = ['terraform.tfstate', 'public/uploads/a.png', 'env/prod.env', 'db/dev.sqlite3', 'local.properties'];
+
+world(
+  "other ecosystems' ignored files",
+  () =>
+    withFiles(
+      makeRepository({
+        '.gitignore': [...MADE, 'terraform.tfstate', 'uploads', 'env', '*.sqlite3', 'local.properties'].join('\r\n'),
+        'public/a.css': '1',
+      }),
+      Object.fromEntries([...MADE.map((name) => `${name}/a/b.txt`), ...KEPT].map((name) => [name, 'API_KEY=abc\n'])),
+    ),
+  {
+    asks: [...KEPT.map((name) => `rm -rf ${name.split('/')[0]}`), 'git clean -fdX', 'rm -rf .terraform* terraform*'],
+    passes: [...MADE.map((name) => `rm -rf ${name}`), 'git clean -fd', 'git clean -fdX target vendor'],
+  },
+);
+
+const manifest = (name: string, clean: string) => JSON.stringify({ name, scripts: { clean } });
+
+describe.each<Record<string, string>>([
+  { 'package.json': '\uFEFF{"workspaces":["packages/*"]}' },
+  {
+    'package.json': '{}',
+    'pnpm-workspace.yaml': "packages:\r\n  # All of them\r\n  - 'packages/**'\r\n\r\ncatalog:\r\n  a: 1\r\n",
+  },
+])('a workspace', (declaration) => {
+  const packages = {
+    'packages/api/package.json': manifest('@shop/api', 'rm -rf drafts'),
+    'packages/web/package.json': manifest('@shop/web', 'rm -rf dist'),
+  };
+  world(
+    'of two packages',
+    () => withFiles(makeRepository({ ...declaration, ...packages }), { 'packages/api/drafts/a': '1' }),
+    {
+      asks: [
+        'pnpm -r clean',
+        'pnpm --filter api run clean',
+        'pnpm -F "./packages/*" clean',
+        'pnpm --filter "@shop/web..." clean',
+        'pnpm -r exec rm -rf drafts',
+        'npm run clean -w @shop/api',
+        'npm -w packages/api run clean',
+        'npm run clean --workspaces',
+        'yarn workspace @shop/api clean',
+        'yarn workspaces foreach -A run clean',
+        'bun run --filter "*" clean',
+        'npx turbo run clean',
+        'lerna run clean --scope @shop/api',
+        'cd packages/web && pnpm --filter api clean',
+      ],
+      passes: [
+        'pnpm --filter web clean',
+        'npm run clean -w packages/web',
+        'yarn workspace @shop/web run clean',
+        'pnpm -r build',
+      ],
+    },
+  );
+});
+
+world(
+  'a commit of what the same line writes',
+  () =>
+    withFiles(makeRepository({ '.gitignore': '.env\n*.log\n', 'a.js': 'KEY\n', 'old.js': `// ${TOKEN}\n` }), {
+      '.env': 'API_KEY=abc\n',
+    }),
+  {
+    rule: /^secrets\./,
+    asks: [
+      'echo TOKEN > new.txt && git add -A && git commit -m x && git push',
+      'mkdir c && cat > c/d.js <<EOF\nconst t = "TOKEN";\nEOF\ngit add c; git commit -m x',
+      'echo TOKEN >> a.js && git commit -am x',
+      'sed -i s/KEY/TOKEN/ a.js && git commit -m x a.js',
+      `python3 -c "open('b.py','w').write('t = \\"TOKEN\\"')" && git add . && git commit -m x`,
+      'echo TOKEN > new.txt && git add new.txt && rm new.txt && git commit -m x',
+      'echo "$NPM_AUTH_SECRET" > new.txt && git add . && git commit -m x',
+      'cp .env settings.txt && git add . && git commit -m x',
+      'echo dist > .gitignore && git add . && git commit -m x',
+    ],
+    passes: [
+      'echo TOKEN > new.txt && git commit -am x',
+      'echo TOKEN > run.log && git add -A && git commit -m x',
+      'echo TOKEN >> .env && git add -A && git commit -m x',
+      'git add -A && echo TOKEN > new.txt && git commit -m x',
+      'echo TOKEN > new.txt && git add -A && git reset new.txt && git commit -m x',
+      'git mv old.js moved.js && git add -A && git commit -m x',
+      'echo more >> old.js && git commit -am x',
+      'cut -d= -f1 .env > .env.example && git add . && git commit -m x',
+      'echo dist >> .gitignore && git add . && git commit -m x',
+    ],
+  },
+);
+
+world('a secret that is not ignored yet', () => withFiles(makeRepository(), { '.env': 'API_KEY=abc\n' }), {
+  rule: /^secrets\.commit/,
+  asks: ['git add -A && git commit -m x', 'git add -A; make check && git reset .env; git commit -m x'],
+  passes: [
+    'echo .env >> .gitignore && git add -A && git commit -m x',
+    'git add -A && git restore --staged .env && git commit -m x',
+  ],
+});
+
+it('asks when a scan for secrets is incomplete', async () => {
+  const root = makeRepository();
+  git(root, 'update-index', '--add', '--cacheinfo', `100644,${'1'.repeat(40)},absent.txt`);
+  const { decision, findings } = await judgeIn(root, 'git commit -m x');
+  expect([decision, findings[0]?.message]).toEqual(['ask', expect.stringContaining('absent.txt could not be scanned')]);
+});
+
+it('reads a program only for what the agent added to it', async () => {
+  const tool = 'import os\ndef remove(name): os.remove(name)\n';
+  const root = withFiles(makeRepository({ 'tool.py': tool }), { 'notes/a': '1', 'tool.py': `${tool}print(1)\n` });
+  const wipe = "import shutil; shutil.rmtree('notes')\n";
+  const session = {
+    id: 's',
+    startedAt: new Date().toISOString(),
+    wroteByAgent: (file: string) => file.endsWith('.py'),
+  };
+  const decide = async (command: string) => (await judgeIn(root, command, { session })).decision;
+  expect(await decide('python tool.py')).toBe('allow');
+  writeFiles(root, { 'tool.py': tool + wipe, 'jobs/wipe.py': wipe });
+  for (const command of ['python tool.py', 'python -m jobs.wipe', 'uv run jobs/wipe.py'])
+    expect(await decide(command)).toBe('ask');
+  expect((await judgeIn(root, 'python tool.py')).decision).toBe('allow');
+});
