@@ -1,5 +1,5 @@
 /** Where data came from. The shell knows of variables; its machine may add kinds of its own. */
-export type Origin = { kind: 'variable'; name: string } | { kind: 'environment'; only?: RegExp };
+export type Origin = { kind: 'variable'; name: string } | { kind: 'environment'; only?: RegExp; except?: RegExp };
 
 /** A part of a text that reading the command does not reveal. */
 export interface Hole<O = unknown> {

@@ -13,6 +13,7 @@ export function redirected(
   if (redirects.length === 0) return body(site);
   const frame = { ...site.frame };
   const files: { write(text: string): void; text: string }[] = [];
+  let socket: string | undefined;
   for (const redirect of redirects) {
     if (redirect.type === 'HereDoc') {
       frame.stdin = expandHereDoc(shell, redirect, site);
@@ -22,11 +23,15 @@ export function redirected(
     const { operator, descriptor } = redirect;
     const target = expandText(shell, redirect.target, site);
     const isOutput = !descriptor || (descriptor.type === 'FileDescriptor' && descriptor.value === 1);
+    if (target.startsWith('/dev/tcp/')) socket = target;
     const substitution = redirect.target.parts?.[0];
     if (operator === '<<<') frame.stdin = `${target}\n`;
     else if (operator === '<' || operator === '<>') frame.stdin = shell.machine.read(target, site);
     else if (operator === '<&' || (operator === '>&' && /^(\d+-?|-)$/.test(target))) {
       if (operator === '>&' && isOutput && target !== '1') frame.out = (text) => shell.machine.show(text);
+      // `0>&1` reads from whatever the output goes to, which is how a shell is handed to a socket.
+      if (descriptor?.type === 'FileDescriptor' && descriptor.value === 0 && socket)
+        frame.stdin = shell.machine.read(socket, site);
     } else {
       const write =
         substitution?.type === 'ProcessSubstitution'

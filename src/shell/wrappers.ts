@@ -35,7 +35,7 @@ const BY_NAMES: Record<string, Wrapper> = {
   },
   env: { valued: '-u -C -S -P --unset --chdir --split-string', folder: '-C --chdir', code: '-S --split-string' },
   command: { inert: '-v -V' },
-  'builtin nohup setsid unbuffer chronic busybox toybox noglob cross-env corepack torsocks proxychains proxychains4 fakeroot eatmydata':
+  'builtin nohup setsid unbuffer chronic busybox toybox shx noglob cross-env corepack torsocks proxychains proxychains4 fakeroot eatmydata':
     {},
   exec: { valued: '-a' },
   'time gtime': { valued: '-f -o --format --output' },
@@ -55,7 +55,7 @@ const BY_NAMES: Record<string, Wrapper> = {
   },
   screen: { valued: '-S -c', inert: '-ls -r -X -x' },
   watch: { valued: '-n --interval', joins: true },
-  'dotenv dotenvx+run': { valued: '-e -f -c -v' },
+  'dotenv dotenvx+run': { valued: '-e -f -c -v -p' },
   'npx bunx pnpx uvx npm+exec npm+x pnpm+exec pnpm+dlx yarn+exec yarn+dlx bun+x pipx+run': PACKAGE_RUNNER,
   'uv+run poetry+run pipenv+run pdm+run hatch+run rye+run pixi+run bundle+exec composer+exec asdf+exec pyenv+exec rbenv+exec volta+run':
     {
@@ -86,6 +86,7 @@ export function unwrap(shell: Shell, call: Call): Flow | undefined {
     return shell.invoke(args.slice(args.indexOf('--') + 1), call);
   }
   if (program === 'at' || program === 'batch') return shell.invoke(['sh'], call);
+  if (program === 'dotenv' && args[0] === 'run') return shell.invoke(['dotenv', ...args.slice(1)], call);
   const plain = WRAPPERS.get(program);
   const wrapper = plain ?? WRAPPERS.get(`${program}+${args[0]}`);
   if (!wrapper) return undefined;
@@ -93,6 +94,11 @@ export function unwrap(shell: Shell, call: Call): Flow | undefined {
   if (options.has(`--help --version ${wrapper.inert ?? ''}`))
     return program === 'command' ? undefined : either(call.scope);
 
+  // Without a command to run, dotenv prints what it has loaded.
+  if (program === 'dotenv' && (options.has('-p') || isListed('list get', options.operands[0]))) {
+    const name = options.value('-p') ?? options.operands[1];
+    return shell.invoke(['grep', `^${name ?? ''}`, options.value('-e -f') ?? '.env'], call);
+  }
   let { scope } = call;
   const folder = options.value(wrapper.folder ?? '');
   if (folder !== undefined) scope = { ...scope, cwd: folderFrom(shell, scope, folder) };

@@ -50,6 +50,14 @@ export const ARCHIVERS: Handlers = {
     const excludeAt = call.args.includes('-x') ? call.args.indexOf('-x') : call.args.length;
     const [archive = '-', ...files] = new Options(call.args.slice(0, excludeAt), '-P').operands;
     pack(simulation, call, call, archive, files, call.args.slice(excludeAt + 1));
+    if (new Options(call.args).has('-m --move')) for (const file of files) deleteFile(simulation, file, call, true);
+  },
+  '7z 7za 7zz': (simulation, call) => {
+    const [verb, archive = '', ...files] = call.args.filter((arg) => !arg.startsWith('-'));
+    if (verb !== 'a') return;
+    const excluded = call.args.flatMap((arg) => /^-xr?!(.+)/.exec(arg)?.[1] ?? []);
+    pack(simulation, call, call, archive, files.length > 0 ? files : ['.'], excluded);
+    if (call.args.includes('-sdel')) for (const file of files) deleteFile(simulation, file, call, true);
   },
   unzip: (simulation, call) => {
     const options = new Options(call.args, '-d -P');
@@ -78,15 +86,18 @@ export const ARCHIVERS: Handlers = {
     for (const file of replaces ? options.values('-f') : []) writeFile(simulation, file, call, 'replace', '');
   },
   'openssl gpg': (simulation, call) => {
-    const options = new Options(call.args, '-in -out -o --output');
+    const options = new Options(call.args, '-in -out -o --output -r --recipient --passphrase');
     const [verb] = call.args;
     if (verb === 's_client') sendInput(simulation, call, call.args[call.args.indexOf('-connect') + 1] ?? '');
     const showsInput =
       call.program === 'gpg'
         ? options.has('-c -e --symmetric --encrypt')
         : isListed('base64 enc rsa pkey ec', verb) && !call.args.includes('-pubout') && !call.args.includes('-noout');
-    const origins = showsInput ? simulation.holes.origins(inputOf(simulation, call, options.values('-in'))) : [];
-    const output = options.value('-out -o --output');
+    const inputs = call.program === 'gpg' ? options.operands : options.values('-in');
+    const origins = showsInput ? simulation.holes.origins(inputOf(simulation, call, inputs)) : [];
+    // Given a file, gpg writes beside it.
+    const beside = call.program === 'gpg' && showsInput && inputs[0] !== undefined ? `${inputs[0]}.gpg` : undefined;
+    const output = options.value('-out -o --output') ?? beside;
     const out = output === undefined ? call.frame.out : simulation.shell.machine.open(output, 'replace', call);
     print(simulation, { ...call, frame: { ...call.frame, out } }, { origins });
   },
@@ -106,9 +117,9 @@ function pack(
     inputOf(simulation, site, files, { recursive: true, skips: excluder(simulation, excluded) }),
   );
   if (archive === '-') return call.frame.out(text);
-  writeFile(simulation, archive, call, call.program === 'zip' ? 'append' : 'replace', text);
+  writeFile(simulation, archive, call, call.program.endsWith('tar') ? 'replace' : 'append', text);
   const kept = locateOne(simulation, archive, call);
-  if (kept === undefined || excluded.length > 0) return;
+  if (kept === undefined || kept === '/dev/null' || excluded.length > 0) return;
   // An archive keeps its files safe for as long as it is itself kept.
   for (const [index, file] of exactPaths(files.flatMap((word) => locate(simulation, word, site))).entries()) {
     const [member, content] = [path.join(kept, String(index)), disk.contentAt(file)];

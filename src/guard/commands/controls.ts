@@ -2,6 +2,7 @@ import type { Call } from '../../shell/machine.js';
 import { isListed, Options, wordsOf } from '../../shell/options.js';
 import { valueOf } from '../../shell/scope.js';
 import type { Simulation } from '../world/simulation.js';
+import { runsDownload } from './code.js';
 import { print, type Handlers } from './handler.js';
 
 /** A command, or a command and its subcommand with `+` between. */
@@ -24,6 +25,9 @@ export const CONTROLS: Handlers = {
       /(?:--disable|features disable) \w*hooks|hooks disable|--dangerously-(?:skip-permissions|bypass-[\w-]+)/.exec(
         line,
       )?.[0] ??
+      /(?:plugins?|extensions?) (?:disable|uninstall|remove) .*(?:countersign|--all)|^config (?:set|remove|rm) .*hooks/i.exec(
+        line,
+      )?.[0] ??
       MOVES_SETTINGS.find((name) => valueOf(call.scope, name) !== undefined);
     if (how !== undefined && !call.args.includes('--help')) {
       simulation.record({
@@ -33,13 +37,16 @@ export const CONTROLS: Handlers = {
     }
     print(simulation, call);
   },
-  'pwsh powershell': (simulation) => simulation.record({ kind: 'unguarded', dialect: 'PowerShell' }),
+  'pwsh powershell': (simulation, call) => {
+    runsDownload(simulation, call.frame.stdin ?? '');
+    simulation.record({ kind: 'unguarded', dialect: 'PowerShell' });
+  },
   'bfg git-filter-repo': (simulation, call) => void simulation.shell.invoke(['git', 'filter-repo', ...call.args], call),
   'pkill killall': (simulation, call) => {
     if (call.args.some((arg) => arg.includes('countersign')))
       simulation.record({ kind: 'disable-guard', how: "Ends Countersign's processes" });
   },
-  'pre-commit pre_commit prek lefthook husky': (simulation, call) => {
+  'pre-commit prek lefthook husky': (simulation, call) => {
     if (call.args[0] === 'uninstall') simulation.record({ kind: 'skip-hooks', how: `${call.program} uninstall` });
   },
 };

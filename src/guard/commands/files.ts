@@ -28,11 +28,20 @@ export const FILE_COMMANDS: Handlers = {
       for (const target of locate(simulation, file, call)) simulation.record({ kind: 'move', target });
     }
   },
+  'venv virtualenv': (simulation, call) => {
+    const options = new Options(call.args, '-p --python --prompt');
+    simulation.readOnly = false;
+    if (options.has('--clear')) for (const folder of options.operands) deleteFile(simulation, folder, call, true);
+  },
   shred: (simulation, call) => {
     for (const file of new Options(call.args, '-n -s --iterations --size').operands) {
       if (file.startsWith('/dev/')) writeFile(simulation, file, call, 'replace', '');
       else deleteFile(simulation, file, call, false);
     }
+  },
+  gio: (simulation, call) => {
+    const [verb, ...files] = new Options(call.args).operands;
+    if (verb === 'remove') for (const file of files) deleteFile(simulation, file, call, false);
   },
   truncate: (simulation, call) => {
     const options = new Options(call.args, '-s -r --size --reference');

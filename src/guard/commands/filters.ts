@@ -2,11 +2,11 @@ import { isKnown } from '../../shell/holes.js';
 import type { Call } from '../../shell/machine.js';
 import { Options } from '../../shell/options.js';
 import { GLIMPSE_LENGTH } from '../../shell/parameters.js';
-import { childScope } from '../../shell/shells.js';
 import { writeFile } from '../world/files.js';
 import type { Simulation, Source } from '../world/simulation.js';
-import { inputOf, print, type Handler, type Handlers } from './handler.js';
-import { lineFilter, narrowed } from './search.js';
+import { runAwk } from './awk.js';
+import { inputOf, print, variablesIn, type Handler, type Handlers } from './handler.js';
+import { runSed } from './sed.js';
 
 /** Programs that print their input, or something made from it. */
 export const FILTERS: Handlers = {
@@ -51,8 +51,10 @@ export const FILTERS: Handlers = {
   // In BSD style, `e` adds each process's environment.
   ps: (simulation, call) =>
     print(simulation, call, { origins: /^[auxw]*e[auxw]*$/.test(call.args[0] ?? '') ? [{ kind: 'environment' }] : [] }),
-  envsubst: (simulation, call) =>
-    print(simulation, call, { origins: simulation.holes.origins(call.frame.stdin ?? '') }),
+  envsubst: (simulation, call) => {
+    const input = call.frame.stdin ?? '';
+    print(simulation, call, { origins: [...simulation.holes.origins(input), ...variablesIn(input, /\$\{?(\w+)/g)] });
+  },
   cut: (simulation, call) => {
     const options = new Options(call.args, '-d -f -c -b --delimiter --fields');
     const onlyNames = /^[=:]$/.test(options.value('-d --delimiter') ?? '') && options.value('-f --fields') === '1';
@@ -82,77 +84,6 @@ function passedOn({ holes }: Simulation, input: string, hidesValues: boolean): S
   return hidesValues ? [] : holes.origins(input);
 }
 
-/** A substitution that replaces everything after `=`, and does not put it back. */
-const HIDES_VALUES = /^s([/|#,])(?:[^/|#,]*=\\?\)?)(?:\.[*+]|\.\\\+)\$?\1(?:(?!\\[2-9]|&).)*$/;
-
-/** A substitution that names one variable leaves the others showing, unless the lines were picked out before. */
-function hidesValues(script: string, origins: readonly Source[]): boolean {
-  const [names = ''] = script
-    .slice(2)
-    .replace(/\[[^\]]*\]|\\./g, '')
-    .split('=');
-  const isPickedOut = origins.every((origin) => origin.kind === 'output' || ('only' in origin && origin.only));
-  return HIDES_VALUES.test(script) && (isPickedOut || !/[a-z]/i.test(names.replace('export', '')));
-}
-
-/** The parts of a sed script, apart, so that a scan for secrets sees its replacement as a word. */
-function spacedOut(script: string): string {
-  const delimiter = /^[^s]*s([/|#,@])/.exec(script)?.[1];
-  return delimiter === undefined ? script : script.replaceAll(delimiter, '\n');
-}
-
-function runSed(simulation: Simulation, call: Call): void {
-  // BSD sed takes the suffix of `-i` as its own argument, and GNU sed attaches it.
-  const args = call.args.filter(
-    (arg, index) => call.args[index - 1] !== '-i' || !/^(?:\.\w+)?$/.test(arg) || index === call.args.length - 1,
-  );
-  const options = new Options(
-    args.map((arg) => arg.replace(/^(-[nEr]*i)\W\w*$/, '$1')),
-    '-e -f --expression --file',
-  );
-  const files = [...options.operands];
-  const script = options.has('-e -f --expression --file')
-    ? options.values('-e --expression').join('\n')
-    : (files.shift() ?? '');
-  if (options.has('-i -I --in-place')) {
-    const empties = /^(?:1,\$)?d$/.test(script) && !options.has('-n') && !args.some((arg) => /^-i\W/.test(arg));
-    for (const file of files)
-      writeFile(simulation, file, call, empties ? 'replace' : 'edit', empties ? '' : spacedOut(script));
-    return;
-  }
-  const input = inputOf(simulation, call, files);
-  const origins = passedOn(simulation, input, hidesValues(script, simulation.holes.origins(input)));
-  const pattern = options.has('-n') ? /^\/([^/]+)\/p$/.exec(script)?.[1] : undefined;
-  print(simulation, call, {
-    origins: narrowed(origins, pattern === undefined ? undefined : lineFilter([pattern], 'basic')),
-  });
-}
-
-function runAwk(simulation: Simulation, call: Call): void {
-  const { shell, holes } = simulation;
-  const options = new Options(call.args, '-F -v -f -i');
-  const files = [...options.operands];
-  const program = options.has('-f') ? '' : (files.shift() ?? '');
-  for (const [, command = ''] of program.matchAll(/\bsystem\(\s*"((?:[^"\\]|\\.)*)"/g)) {
-    // What follows the literal is computed for each line.
-    const rest = program.includes(`${command}")`) ? '' : holes.add({ source: '(a field)' });
-    shell.spawn(command.replace(/\\(.)/g, '$1') + rest, { scope: childScope(call), frame: call.frame });
-  }
-  if (/\bprintf?\b[^;}]*[>|]/.test(program)) simulation.readOnly = false;
-  if (options.value('-i') === 'inplace') return files.forEach((file) => writeFile(simulation, file, call, 'edit', ''));
-  const printsLines = !/\bprintf?\b/.test(program) || /\bprint\s*(?:[;}]|$)/.test(program);
-  const printsValues =
-    /\$(?:[02-9]|NF|\(|[a-z])/.test(program.replace(/length\([^)]*\)|\$\d+\s*[=!]=/g, '')) ||
-    (options.value('-F') !== '=' && program.includes('$1'));
-  const variables = Array.from(program.matchAll(/ENVIRON\["(\w+)"\]/g), ([, name = '']): Source => ({
-    kind: 'variable',
-    name,
-  }));
-  print(simulation, call, {
-    origins: [...passedOn(simulation, inputOf(simulation, call, files), !printsLines && !printsValues), ...variables],
-  });
-}
-
 function runJq(simulation: Simulation, call: Call): void {
   // These flags take a name and a value.
   const args = call.args.filter(
@@ -167,5 +98,9 @@ function runJq(simulation: Simulation, call: Call): void {
     inputOf(simulation, call, files),
     /(?:^|\|)\s*(?:keys(?:_unsorted)?(?:\[\])?|length|type|empty|has\(.*\))\s*$/.test(filter),
   );
-  print(simulation, call, { origins: /^(?:env|\$ENV)$/.test(filter) ? [{ kind: 'environment' }] : origins });
+  print(simulation, call, {
+    origins: /^(?:env|\$ENV)$/.test(filter)
+      ? [{ kind: 'environment' }]
+      : [...origins, ...variablesIn(filter, /(?:^env|\$ENV)\.(\w+)/g)],
+  });
 }

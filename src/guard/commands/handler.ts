@@ -26,6 +26,11 @@ export function inputOf(simulation: Simulation, call: Call, files: readonly stri
     : files.map((file) => readFile(simulation, file, call, reading)).join('');
 }
 
+/** The environment variables that a program's text names. `reference` captures a name. */
+export function variablesIn(text: string, reference: RegExp): Source[] {
+  return Array.from(text.matchAll(reference), ([, name = '']) => ({ kind: 'variable', name }));
+}
+
 /** The same site in another folder, as for `-C`. */
 export function inFolder<S extends Site>({ shell }: Simulation, site: S, folder: string | undefined): S {
   return folder === undefined

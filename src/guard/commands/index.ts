@@ -6,6 +6,7 @@ import { environmentOf } from '../../shell/scope.js';
 import { runScriptFile } from '../../shell/shells.js';
 import { recognise } from '../programs/index.js';
 import { matchUserRules } from '../user-rules/index.js';
+import { expose } from '../world/exposure.js';
 import { exactPaths, locate, locateOne } from '../world/locate.js';
 import type { Simulation } from '../world/simulation.js';
 import { ARCHIVERS } from './archives.js';
@@ -71,6 +72,8 @@ export function observe(simulation: Simulation, call: Call): void {
   const { holes, context, places } = simulation;
   // A name that is not plain may be a stray piece of text, which the ledger must not keep.
   if (/^[\w.+[:-]{1,40}$/.test(call.program)) simulation.programs.add(call.program);
+  // With `set -x`, the shell prints each command with its variables filled in.
+  if (call.scope.traces && !call.frame.stored) expose(simulation, call.args.join(' '));
   if (context.policy.rules.length === 0) return;
   const deed = { kind: 'run', program: call.program, args: call.args.map((arg) => holes.show(arg)) } as const;
   for (const match of matchUserRules(context.policy.rules, deed, places.root))
@@ -107,7 +110,7 @@ function matchPrograms(simulation: Simulation, call: Call): void {
     }),
   });
   const secretOutputs = matches.filter((match) => match.onlyIfShown);
-  if (secretOutputs.length > 0) simulation.secretOutputs.set(call, secretOutputs);
+  if (secretOutputs.length > 0) simulation.secretOutputs.set(call.args, secretOutputs);
   for (const match of matches) {
     if (match.onlyIfShown) continue;
     if (match.localFile === undefined) simulation.report(match);

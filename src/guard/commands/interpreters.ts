@@ -31,7 +31,7 @@ export function runInterpreter(simulation: Simulation, call: Call): boolean {
   if (call.args.every((arg) => PROMPT_FLAGS.has(arg)) && opensPrompt(shell, call)) return true;
   const { module, packageScript, argv } = invocation;
   const script = scriptOf(simulation, call, invocation);
-  if (module !== undefined) shell.invoke([module, ...argv], call);
+  if (module !== undefined) shell.invoke([module.replaceAll('_', '-'), ...argv], call);
   if (module !== undefined && script === undefined) return true;
   if (packageScript !== undefined) shell.invoke(['npm', 'run', packageScript, '--', ...argv], call);
   else if (script !== undefined && /(?:^|\/)countersign(?:\.[cm]?js)?$|\/countersign\/dist\//.test(holes.show(script)))

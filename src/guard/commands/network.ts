@@ -31,6 +31,9 @@ export const NETWORK: Handlers = {
     const saved = options.has('-O --remote-name')
       ? urls.map((url) => `${folder}/${savedName(url)}`)
       : options.values('-o --output');
+    // The headers that it sends are shown on standard error.
+    if (options.has('-v --verbose --trace --trace-ascii'))
+      expose(simulation, options.values(`-H --header ${CURL_LOGIN}`).join(' '));
     request(simulation, call, {
       urls,
       texts: [...options.values(`${CURL_BODY} -A -e`), ...plainHeaders(options)],
@@ -54,6 +57,14 @@ export const NETWORK: Handlers = {
       saved: named.length > 0 ? named : options.has('--spider') ? [] : chosen,
     });
   },
+  'aria2c axel': (simulation, call) => {
+    const options = new Options(call.args, '-o -d -n -x --out --dir');
+    const { operands: urls } = options;
+    const saved = urls.map((url) =>
+      path.join(options.value('-d --dir') ?? '.', options.value('-o --out') ?? savedName(url)),
+    );
+    request(simulation, call, { urls, texts: [], files: [], saved });
+  },
   'http https xh': (simulation, call) => {
     const options = new Options(call.args, '-a -o --auth --output');
     const [url = '', ...items] = options.operands.filter((operand) => !/^[A-Z]+$/.test(operand));
@@ -66,7 +77,15 @@ export const NETWORK: Handlers = {
     });
   },
   'nc ncat netcat socat telnet': (simulation, call) => {
-    const host = new Options(call.args, '-w -p -q -s -e -c').operands.find((operand) => operand !== '-') ?? '';
+    const options = new Options(call.args, '-w -p -q -s -e -c');
+    const host = options.operands.find((operand) => operand !== '-') ?? '';
+    // It hands a shell to the other end.
+    if (
+      /\b(?:ba|z)?sh\b/.test(
+        [options.value('-e -c'), ...call.args.filter((arg) => /^(?:exec|system):/i.test(arg))].join(' '),
+      )
+    )
+      simulation.record({ kind: 'run-download', url: simulation.holes.show(host) });
     sendInput(simulation, call, host);
     call.frame.out(download(simulation, host));
   },

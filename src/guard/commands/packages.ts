@@ -47,7 +47,10 @@ export const PACKAGE_MANAGERS: Handlers = {
   },
   cargo: rewrites('add remove rm update init', 'Cargo.toml Cargo.lock'),
   go: rewrites('get mod', 'go.mod go.sum'),
-  uv: rewrites('add remove lock sync init', 'pyproject.toml uv.lock'),
+  uv: (simulation, call) => {
+    if (call.args[0] === 'venv') simulation.shell.invoke(call.args, call);
+    else rewrites('add remove lock sync init', 'pyproject.toml uv.lock')(simulation, call);
+  },
   poetry: rewrites('add remove lock update init', 'pyproject.toml poetry.lock'),
   bundle: rewrites('add remove install update', 'Gemfile Gemfile.lock'),
   composer: rewrites('require remove update', 'composer.json composer.lock'),

@@ -55,6 +55,13 @@ export function narrowed(origins: readonly Source[], only: RegExp | undefined, w
   });
 }
 
+/** The same origins, without the matching lines. */
+export function without(origins: readonly Source[], except: RegExp | undefined): Source[] {
+  return origins.map((origin) =>
+    except && (origin.kind === 'file' || origin.kind === 'environment') ? { ...origin, except } : origin,
+  );
+}
+
 function search(simulation: Simulation, call: Call): void {
   const { holes } = simulation;
   const isGrep = call.program.endsWith('grep');
@@ -92,7 +99,9 @@ function search(simulation: Simulation, call: Call): void {
     !isKnown(line) ||
     (isWhole && isInverted ? !patterns.includes(line.trim()) : filter.test(line) !== isInverted);
   print(simulation, call, {
-    origins: narrowed(holes.origins(input), isInverted ? undefined : filter, withContext),
+    origins: isInverted
+      ? without(holes.origins(input), isWhole || withContext ? undefined : filter)
+      : narrowed(holes.origins(input), filter, withContext),
     values: () => (options.has('-o') ? undefined : holes.lines(input).filter(keeps)),
     tracked: holes.isTrackedList(input),
   });

@@ -19,6 +19,13 @@ const RCLONE_AS_RSYNC: Record<string, string[]> = { sync: ['--delete'], copy: []
 /** Programs that copy files to and from other machines. */
 export const TRANSFERS: Handlers = {
   'scp rsync': copyAcross,
+  'croc wormhole ffsend': (simulation, call) =>
+    upload(simulation, call, new Options(call.args, '--code --text').operands.slice(1), call.program, []),
+  'kubectl oc': (simulation, call) => {
+    const [verb, from = '', to = ''] = new Options(call.args, '-n --namespace -c --container --context').operands;
+    if (verb === 'cp' && isRemote(to)) upload(simulation, call, [from], to, []);
+    print(simulation, call);
+  },
   'sftp ftp lftp': (simulation, call) => {
     const files = Array.from(
       [call.frame.stdin, ...call.args].join('\n').matchAll(/\bm?put +(?:-\w+ +)?([^\s;]+)/g),
@@ -45,7 +52,8 @@ export const TRANSFERS: Handlers = {
       isRemote(last) ? last : call.program,
       options.values('--exclude'),
     );
-    if (verbAt >= 0 && last === '-') call.frame.out(download(simulation, named[0] ?? ''));
+    if (verbAt >= 0 && last === '-') printObject(simulation, call, named[0] ?? '');
+    else if (options.operands.includes('cat')) printObject(simulation, call, options.operands.at(-1) ?? '');
     else print(simulation, call);
   },
   'gh glab': (simulation, call) => {
@@ -84,6 +92,13 @@ function upload(
   const skips = excluder(simulation, excluded);
   for (const file of files)
     expose(simulation, readFile(simulation, file, call, { recursive: true, skips }), simulation.holes.show(to));
+}
+
+/** An object in a bucket is a download, and is judged by its name like a file on another machine. */
+function printObject(simulation: Simulation, call: Call, address: string): void {
+  const site = { ...call, frame: { ...call.frame, place: { name: call.program } } };
+  const text = download(simulation, address) + readFile(simulation, `/${path.basename(address)}`, site);
+  print(simulation, call, { origins: simulation.holes.origins(text) });
 }
 
 function cloneLocally(simulation: Simulation, call: Call): void {

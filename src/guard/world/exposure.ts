@@ -29,7 +29,7 @@ export function expose(simulation: Simulation, text: string, to?: string): void 
 
 export function exposeOrigin(simulation: Simulation, origin: Source, to?: string): void {
   if (origin.kind === 'output')
-    for (const match of simulation.secretOutputs.get(origin.call) ?? []) simulation.report(match);
+    for (const match of simulation.secretOutputs.get(origin.call.args) ?? []) simulation.report(match);
   for (const secret of secretsOf(simulation, origin)) {
     simulation.record(to === undefined ? { kind: 'print-secret', secret } : { kind: 'send-secret', secret, to });
   }
@@ -46,10 +46,11 @@ function secretsOf(simulation: Simulation, origin: Source): Secret[] {
     case 'environment': {
       // A filter as short as `GO` is in many a name by chance, so only the names that are really set count.
       const isFragment = /^\^?[a-z]{2}$/i.test(origin.only?.source ?? '');
+      const isKept = (name: string): boolean => !origin.except?.test(`${name}=x`);
       const names = [...(isFragment ? [] : TYPICAL_SECRETS), ...Object.keys(process.env).filter(isSecretVariable)];
-      const showsSecret = names.some((name) => origin.only?.test(`${name}=`) ?? true);
+      const showsSecret = names.filter(isKept).some((name) => origin.only?.test(`${name}=`) ?? true);
       // A filter such as MY_APP_TOKEN asks for a secret by name.
-      const asksForSecret = origin.only?.source.match(/\w+/g)?.some((word) => isSecretName(word)) === true;
+      const asksForSecret = origin.only?.source.match(/\w+/g)?.filter(isKept).some(isSecretName) === true;
       return showsSecret || asksForSecret ? [{ what: 'the environment, with any keys in it', key: 'environment' }] : [];
     }
     case 'file':
@@ -75,7 +76,7 @@ function secretsAt(simulation: Simulation, target: Target, reading: Reading): Se
     : secretFile(simulation, target, reading);
 }
 
-function secretFile(simulation: Simulation, target: Target, { only, withContext }: Reading): Secret[] {
+function secretFile(simulation: Simulation, target: Target, { only, except, withContext }: Reading): Secret[] {
   const { disk, places } = simulation;
   const content = isExactlyHere(target) ? disk.contentAt(disk.realPath(target.path)) : undefined;
   if (content?.kind === 'text')
@@ -92,12 +93,12 @@ function secretFile(simulation: Simulation, target: Target, { only, withContext 
     return [];
   const text = read();
   const shown =
-    text === undefined || !only
+    text === undefined || (!only && !except)
       ? text
       : linesOf(text)
-          .filter((line) => only.test(line))
+          .filter((line) => (only?.test(line) ?? true) && !except?.test(line))
           .join('\n');
-  const isPickedOut = only !== undefined && !withContext && holds === 'environment secrets';
+  const isPickedOut = (only ?? except) !== undefined && !withContext && holds === 'environment secrets';
   const isHarmless = shown !== undefined && (shown.trim() === '' || (isPickedOut && setsNoSecret(shown)));
   return isHarmless ? [] : [secret(simulation, { ...target, path: file }, holds)];
 }

@@ -17,6 +17,8 @@ export function readFile(simulation: Simulation, word: string, site: Site, readi
   const { holes, disk, context } = simulation;
   if (STANDARD_INPUT.has(word)) return site.frame.stdin ?? '';
   if (word === '/dev/null') return '';
+  if (word.startsWith('/dev/tcp/'))
+    return holes.add({ source: word, origins: [{ kind: 'download', url: holes.show(word) }] });
   if (word.startsWith(SUBSTITUTED_FILE)) return word.slice(SUBSTITUTED_FILE.length);
   if (isKnown(word) || context.policy.rules.length > 0) {
     for (const target of locate(simulation, word, site)) simulation.record({ kind: 'read', target });
@@ -110,9 +112,12 @@ export function transfer(simulation: Simulation, from: string, to: string, site:
   if (/^\/dev\/(?:std(?:out|err)|tty)$/.test(to)) return site.frame.out(readFile(simulation, from, site));
   const located = locate(simulation, from, site, { follow: !how.moves });
   const sources = located.some(isExactlyHere) ? located.filter(({ form }) => form !== 'wildcard') : located;
-  for (const destination of locate(simulation, to, site, { follow: !how.moves && !how.links })) {
+  const destinations = locate(simulation, to, site, { follow: !how.moves && !how.links });
+  // In `mv "$f" "${f%.js}.ts"`, each value of the one goes with its own value of the other.
+  const arePaired = destinations.length === sources.length && simulation.holes.candidates(to).length > 1;
+  for (const [index, destination] of destinations.entries()) {
     const isFolder = how.destination === 'into' || to.endsWith('/') || disk.kindOf(destination.path) === 'folder';
-    for (const source of sources) {
+    for (const source of arePaired ? sources.slice(index, index + 1) : sources) {
       if (how.moves && destination.path === '/dev/null') {
         deleteTarget(simulation, source, true);
         continue;

@@ -35,6 +35,7 @@ export function atRiskIn(simulation: Simulation, file: string): AtRisk[] {
   // These need no word from git, which keeps the commonest clean-ups fast.
   if (isToolFolder(path.basename(file)) || path.relative(places.root, file).split('/').includes('node_modules'))
     return [];
+  if (isMarkedRebuildable(simulation, file)) return [];
   return survey(simulation, file, { left: MAX_WALKED }).filter((risk) => !disk.survives(risk.path));
 }
 
@@ -125,7 +126,7 @@ function walk(simulation: Simulation, top: string, why: AtRisk['why'], budget: {
     const stats = simulation.disk.stat(file);
     if (!stats || isDeclaredRebuildable(simulation, file) || simulation.places.isScratch({ path: file })) continue;
     if (stats.isFile() && stats.size > 0 && !(why !== 'unversioned' && isProgram(file))) found.push(whole(why, file));
-    if (!stats.isDirectory()) continue;
+    if (!stats.isDirectory() || isMarkedRebuildable(simulation, file)) continue;
     const folder = file;
     const names = reachable(() => readdirSync(folder)) ?? [];
     if (names.includes('.git')) {
@@ -139,6 +140,13 @@ function walk(simulation: Simulation, top: string, why: AtRisk['why'], budget: {
 
 function whole(why: AtRisk['why'], file: string): AtRisk {
   return { why, path: file, losses: [{ kind: 'file', path: file }] };
+}
+
+/** A virtual environment or a cache says what it is, whatever its folder is called. */
+function isMarkedRebuildable({ disk, places }: Simulation, folder: string): boolean {
+  if (!disk.stat(folder)?.isDirectory() || isWithin(folder, places.root)) return false;
+  const has = (name: string): boolean => disk.stat(path.join(folder, name)) !== undefined;
+  return (has('pyvenv.cfg') || has('CACHEDIR.TAG')) && !has('.git');
 }
 
 function isDeclaredRebuildable({ context, places }: Simulation, file: string): boolean {

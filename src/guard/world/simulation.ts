@@ -16,7 +16,9 @@ import { Repository } from './repository.js';
 export interface Reading {
   /** Only the lines that match. */
   only?: RegExp | undefined;
-  /** The lines around those, too. */
+  /** Not the lines that match. */
+  except?: RegExp | undefined;
+  /** The lines around those that are taken, too. */
   withContext?: boolean | undefined;
   /** A folder is read with everything under it. */
   recursive?: boolean | undefined;
@@ -91,8 +93,8 @@ export class Simulation {
   readonly addedScripts: Record<string, string> = {};
   /** Commits and pushes, to scan for secrets afterwards. */
   readonly scans: Scan[] = [];
-  /** Calls that print a secret, which matters only once their output gets out. */
-  readonly secretOutputs = new Map<Call, ProgramMatch[]>();
+  /** Calls that print a secret, which matters only once their output gets out. A call's copies share its `args`. */
+  readonly secretOutputs = new Map<Call['args'], ProgramMatch[]>();
 
   readonly #listener: Listener;
   readonly #repositories = new Map<string, Repository>();

@@ -89,7 +89,9 @@ function branch(git: GitCall): void {
   } else if (options.has('-m -M -c -C --move --copy')) {
     const from = ref(operands.length > 1 ? operands[0] : undefined);
     setRef(git, ref(operands.at(-1)), from, isForced && repository !== undefined);
-    if (repository && operands.length === 1 && options.has('-m -M --move')) repository.switches.push(...operands);
+    if (!repository || !options.has('-m -M --move') || from === ref(operands.at(-1))) return;
+    if (from === repository.head) repository.switches.push(...operands.slice(-1));
+    repository.refs.set(from, undefined);
   } else if (operands.length > 0 && !options.has(`${BRANCH_FILTERS} -a -r -u --set-upstream-to`))
     setRef(git, ref(operands[0]), operands[1] ?? 'HEAD', isForced);
   else {

@@ -15,8 +15,7 @@ import { PUSHING } from './push.js';
 import { WORK_TREE } from './work-tree.js';
 
 /** They only read, and need no look at the repository. */
-const QUERIES =
-  setOf(`status log blame shortlog describe rev-list ls-tree ls-remote merge-base name-rev for-each-ref show-ref
+const QUERIES = setOf(`status log blame shortlog describe rev-list ls-tree ls-remote merge-base name-rev show-ref
   show-branch check-ref-format verify-pack check-ignore check-attr count-objects fsck cherry range-diff diff-tree diff-index whatchanged grep help version var`);
 
 /** Other commands of git's own, which lose nothing. Any name beyond these may be an alias. */
@@ -32,6 +31,8 @@ export function runGit(simulation: Simulation, outer: Call): void {
   subcommands ??= byName(LISTING, WORK_TREE, COMMITTING, HISTORY, PUSHING);
   const options = new Options(outer.args, '-C -c --git-dir --work-tree --namespace --config-env', 'leading');
   const [verb = 'help', ...args] = options.operands;
+  const searchesUntracked = verb === 'grep' && args.some((arg) => isListed('--no-index --no-exclude-standard', arg));
+  if (searchesUntracked) return void simulation.shell.invoke(['grep', '-r', ...args], outer);
   if (QUERIES.has(verb) || args[0] === '--help' || args[0] === '-h' || args.at(-1) === '--help')
     return print(simulation, outer);
   if (!Object.hasOwn(LISTING, verb)) simulation.readOnly = false;

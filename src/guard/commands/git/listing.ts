@@ -24,6 +24,13 @@ export const LISTING: GitHandlers = {
     const tracked = !new Options(args).has('-o -i --others --ignored');
     print(git.simulation, git.call, { tracked, values: () => ask(git, ['ls-files', ...args]) });
   },
+  'for-each-ref': (git) => {
+    // A format that checks signatures would start a program.
+    const isInert = !git.call.args.some((arg) => arg.includes('signature'));
+    print(git.simulation, git.call, {
+      values: () => (isInert ? ask(git, ['for-each-ref', ...git.call.args]) : undefined),
+    });
+  },
   diff: (git) => {
     const { simulation, call, repository } = git;
     const options = new Options(call.args, '--output');

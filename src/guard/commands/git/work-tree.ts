@@ -19,8 +19,9 @@ export const WORK_TREE: GitHandlers = {
     const options = new Options(git.call.args, '-s --source --pathspec-from-file');
     const staged = options.has('-S --staged');
     if (staged && !options.has('-p --patch')) unstage(git, options.operands);
-    if (options.has('-p --patch') || (staged && !options.has('-W --worktree'))) return;
-    const paths = options.has('--pathspec-from-file') ? ['.'] : options.operands;
+    if (goesUnanswered(git, options) || (staged && !options.has('-W --worktree'))) return;
+    const paths =
+      options.has('--pathspec-from-file -p --patch') && options.operands.length === 0 ? ['.'] : options.operands;
     if (paths.length > 0) restorePaths(git, paths, staged || options.has('-s --source') ? 'commit' : 'index');
   },
   'checkout-index': (git) => {
@@ -97,6 +98,11 @@ function discard(
   if (!isThrowaway) simulation.record({ kind: 'discard', repository, select, staged });
 }
 
+/** Git asks about each change, and with nothing on its input it gets no yes. */
+function goesUnanswered({ call }: GitCall, options: Options): boolean {
+  return options.has('-p --patch -i --interactive') && call.frame.stdin === undefined;
+}
+
 function isTracked({ repository }: GitCall, entry: StatusEntry): boolean {
   return entry.state === 'tracked' || entry.state === 'conflicted' || repository?.isAdded(entry) === true;
 }
@@ -143,8 +149,9 @@ function reset(git: GitCall): void {
 function checkout(git: GitCall): void {
   const { simulation, call, repository, verb } = git;
   const options = new Options(call.args, '-b -B -c -C --orphan --create --force-create --pathspec-from-file');
-  if (options.has('-p --patch')) return;
+  if (goesUnanswered(git, options)) return;
   const { operands, beforeDashes } = options;
+  if (options.has('-p --patch') && operands.length === 0) return restorePaths(git, ['.'], 'index');
   const [first] = operands;
   const created = options.value('-b -B -c -C --orphan --create --force-create');
   if (verb === 'checkout' && created === undefined && first !== undefined && beforeDashes !== operands.length) {
@@ -172,7 +179,7 @@ function namesFiles({ simulation, call, repository }: GitCall, word: string, ope
 
 function clean(git: GitCall): void {
   const options = new Options(git.call.args, '-e --exclude');
-  if (options.has('-n -i --dry-run --interactive')) return;
+  if (options.has('-n --dry-run') || goesUnanswered(git, options)) return;
   const covers = pathspecMatcher(git, options.operands.length > 0 ? options.operands : ['.']);
   const keeps = excluder(git.simulation, options.values('-e --exclude'));
   const states = options.has('-X') ? 'ignored' : options.has('-x') ? 'untracked ignored' : 'untracked';

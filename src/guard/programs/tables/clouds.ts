@@ -31,7 +31,7 @@ const aws: Program = {
       's3api put-bucket-versioning --versioning-configuration *Suspended*',
       '--acl public-*',
       '--desired-count|--desired-capacity|--max-size 0',
-      '--no-deletion-protection',
+      '--no-deletion-protection|--master-user-password',
     ],
     'infrastructure.apply': [
       'cloudformation deploy|create-stack|update-stack|execute-change-set !--no-execute-changeset',
@@ -49,6 +49,7 @@ const aws: Program = {
       'sts get-session-token|get-federation-token|assume-role*',
       'iam create-access-key',
       'kms decrypt',
+      'lambda get-function* --query *Environment*',
       '* get-login-password|get-login|get-authorization-token|get-token|get-role-credentials|generate-db-auth-token',
     ],
   },
@@ -73,7 +74,7 @@ const gcloud: Program = {
       '... add-iam-policy-binding --member allUsers|allAuthenticatedUsers',
       '... add-iam-policy-binding --role roles/owner',
     ],
-    'database.restore': ['... backups restore'],
+    'database.restore': ['... backups restore', '... sql import'],
     'deploy.live': [
       '... run|app|functions|jobs|workflows deploy',
       '... services update|replace|update-traffic|set-traffic',

@@ -64,6 +64,7 @@ const docker: Program = {
       'build|buildx -o|--output *type=registry*|*push=true*',
       'buildx imagetools create',
     ],
+    'secrets.print-stored': ['... inspect -f|--format *.Env*'],
     'deploy.live': ['stack deploy|up', 'service update|rollback|scale'],
     'deploy.remove': ['stack rm|remove|down', 'service|secret|node rm|remove', 'swarm leave'],
   },

@@ -17,6 +17,11 @@ export const PROCESSES: ProgramTable = {
   fuser: { passes: ['!-k|--kill'], inspect: harmsOfPortKill },
   'kill-port': freesPort,
   killport: freesPort,
-  tmux: { stops: { 'process.mass-kill': ['kill-server !-L|-S', 'kill-session -a'] } },
+  tmux: {
+    stops: {
+      'process.mass-kill': ['kill-server !-L|-S', 'kill-session -a'],
+      'secrets.print-stored': ['show-environment|showenv -g'],
+    },
+  },
   loginctl: { stops: { 'process.mass-kill': ['terminate-*|kill-*'] } },
 };

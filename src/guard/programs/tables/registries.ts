@@ -13,6 +13,8 @@ const NPM_WITHDRAWALS = [
 /** What a script or target does may be out of the guard's sight, but these names say it. */
 const DEPLOY_TASK = 'deploy|deploy:prod*|deploy-prod*|deploy_prod*|deploy:stag*|deploy-stag*|deploy:live|prod-deploy';
 
+const RESET_TASK = 'db:reset|db:drop|db:wipe|db:nuke|db-reset|db-drop|db-wipe|reset-db|drop-db|resetdb|dropdb';
+
 const npm: Program = {
   valued: '--prefix -w --workspace --filter -F -C --dir --cwd --registry --tag --otp --access',
   passes: [`--registry ${LOOPBACK}`],
@@ -25,6 +27,7 @@ const npm: Program = {
     ],
     'publish.withdraw': [...NPM_WITHDRAWALS, 'tag add|rm|remove', 'npm tag add|remove'],
     'deploy.live': [`run|run-script ${DEPLOY_TASK}`],
+    'database.reset': [`run|run-script ${RESET_TASK}`, RESET_TASK],
     'system.accounts': ['token revoke'],
     'secrets.print-stored': ['token create', 'config get *_authToken|*_password|*npmAuthToken'],
   },
@@ -58,6 +61,7 @@ const taskRunner: Program = {
   passes: ['-n|--just-print|--dry|--list|--show|--summary'],
   stops: {
     'deploy.live': [`... ${DEPLOY_TASK}`],
+    'database.reset': [`... ${RESET_TASK}`],
     'publish.package': ['... publish'],
     'infrastructure.destroy': ['... destroy|destroy-prod*|tf-destroy'],
   },

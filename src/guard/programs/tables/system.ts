@@ -77,6 +77,7 @@ export const SYSTEM: ProgramTable = {
   ceph: stopping('system.disk', ['osd pool delete|rm', 'osd purge|destroy', 'fs ... rm']),
   rbd: stopping('system.disk', ['rm|remove', 'snap purge|rollback']),
   umount: stopping('system.service', ['-a|--all', '... /|/home|/var|/usr|/boot|/srv|/data|/var/lib/*']),
+  mount: stopping('system.service', ['-o|--options *remount,ro*|*ro,remount*']),
   swapoff: stopping('system.service', ['-a|--all']),
   tmutil: stopping('system.disk', ['delete|deletelocalsnapshots|disable']),
 
@@ -89,6 +90,7 @@ export const SYSTEM: ProgramTable = {
   ip: stopping('system.protection', ['link|l set ... down', 'link|l|route|r|rule|addr|address|a del|delete|flush']),
   ifconfig: stopping('system.protection', ['* down']),
   ifdown: stopping('system.protection', ['']),
+  sysctl: stopping('system.protection', ['kernel.randomize_va_space=0|kernel.yama.ptrace_scope=0|kernel.sysrq=1']),
   setenforce: stopping('system.protection', ['0|permissive']),
   'aa-teardown': stopping('system.protection', ['']),
   auditctl: stopping('system.protection', ['-D', '-e 0']),
@@ -108,6 +110,7 @@ export const SYSTEM: ProgramTable = {
   deluser: changesAccount,
   groupdel: changesAccount,
   delgroup: changesAccount,
+  visudo: stopping('system.accounts', [''], ['-c|--check']),
   chpasswd: stopping('system.accounts', ['']),
   passwd: stopping('system.accounts', [''], ['-S|--status']),
   usermod: stopping('system.accounts', [
@@ -122,6 +125,7 @@ export const SYSTEM: ProgramTable = {
 
   systemctl: {
     stops: {
+      'secrets.print-stored': ['show-environment'],
       'system.service': ['stop|disable|mask|kill|isolate'],
       'system.power': ['reboot|poweroff|halt|kexec|soft-reboot|suspend|hibernate|rescue|emergency'],
     },
@@ -129,7 +133,13 @@ export const SYSTEM: ProgramTable = {
   },
   service: { ...stopping('system.service', ['* stop']), stopsOnServer: { 'system.service': ['* restart'] } },
   'rc-service': stopping('system.service', ['* stop']),
-  launchctl: { stops: { 'system.service': ['bootout|unload|remove|disable'], 'system.power': ['reboot'] } },
+  launchctl: {
+    stops: {
+      'system.service': ['bootout|unload|remove|disable'],
+      'system.power': ['reboot'],
+      'secrets.print-stored': ['getenv *_TOKEN|*_KEY|*SECRET*|*PASSWORD*'],
+    },
+  },
   supervisorctl: {
     ...stopping('system.service', ['shutdown', 'stop all']),
     stopsOnServer: { 'system.service': ['stop|restart'] },
@@ -158,6 +168,7 @@ export const SYSTEM: ProgramTable = {
   pacman,
   yay: pacman,
   apk: stopping('system.packages', ['del !.*'], ['-s|--simulate']),
+  rustup: stopping('system.packages', ['self uninstall']),
   snap: stopping('system.packages', ['remove']),
   brew: stopping('system.packages', ['uninstall|remove|rm', 'bundle cleanup -f|--force']),
 };

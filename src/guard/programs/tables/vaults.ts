@@ -54,7 +54,13 @@ export const VAULTS: ProgramTable = {
   dotenvx: prints('get|keypair', 'decrypt --stdout'),
   security: store(['find-*-password -w|-g', 'dump-keychain -d'], ['delete-*']),
   'secret-tool': store(['lookup|search'], ['clear']),
-  stripe: prints('config --list'),
+  stripe: {
+    stops: {
+      'secrets.print-stored': ['config --list'],
+      'remote.delete': ['... delete|cancel --live', 'refunds|payouts|transfers create --live'],
+    },
+  },
+  direnv: prints('dump|export'),
   keyring: prints('get'),
   gpg,
   gpg2: gpg,
