@@ -68,6 +68,11 @@ export class Holes<O = unknown> {
     return Array.from(text.matchAll(MARK), (mark) => this.#at(mark[1]));
   }
 
+  /** Whether there is nothing to the text but holes. */
+  isAllUnknown(text: string): boolean {
+    return !isKnown(text) && text.replace(MARK, '').trim() === '';
+  }
+
   isTrackedList(text: string): boolean {
     return this.within(text).some((hole) => hole.tracked);
   }

@@ -59,8 +59,7 @@ export class Interpreter implements Shell {
   evaluate(code: string, site: Site): Flow {
     if (!this.machine.admit(code, site)) return either(site.scope);
     // A hole that is the whole text, like the output of `cat script`, may yet be filled in.
-    const isOneHole = !isKnown(code) && this.holes.replace(code, () => '').trim() === '';
-    return this.execute(parseScript(isOneHole ? this.holes.reveal(code) : code), site);
+    return this.execute(parseScript(this.holes.isAllUnknown(code) ? this.holes.reveal(code) : code), site);
   }
 
   capture(script: ParsedScript | undefined, site: Site): string {

@@ -5,7 +5,7 @@ import { assign, either, environmentOf, startingScope, type Flow, type Scope } f
 
 export const SHELLS = setOf('sh bash zsh dash ksh ash mksh fish');
 
-const STANDARD_INPUT = setOf('- /dev/stdin /dev/fd/0');
+export const STANDARD_INPUT = setOf('- /dev/stdin /dev/fd/0');
 
 export function quote(word: string): string {
   return `'${word.replaceAll("'", String.raw`'\''`)}'`;
@@ -16,6 +16,11 @@ export function childScope({ scope }: Site, [name = 'sh', ...args]: readonly str
   const child = startingScope(scope.cwd, environmentOf(scope));
   // Which functions are exported is not tracked, so all are.
   return named(assign({ ...child, functions: scope.functions }, '@', args), name);
+}
+
+/** Runs text in a new shell that `site` starts. */
+export function runText(shell: Shell, code: string, site: Site): void {
+  shell.spawn(code, { scope: childScope(site), frame: site.frame });
 }
 
 function named(scope: Scope, script: string): Scope {

@@ -1,9 +1,9 @@
 import { folderFrom, printEnvironment, splitAssignment } from './builtins.js';
 import { isKnown, linesOf } from './holes.js';
-import type { Call, Shell, Site } from './machine.js';
+import type { Call, Shell } from './machine.js';
 import { byName, isListed, Options, wordsOf } from './options.js';
 import { assign, either, type Flow } from './scope.js';
-import { childScope, quote } from './shells.js';
+import { quote, runText } from './shells.js';
 
 /** A program that runs the command in its arguments. */
 interface Wrapper {
@@ -122,10 +122,6 @@ export function unwrap(shell: Shell, call: Call): Flow | undefined {
   } else if (program === 'env' && !options.has('-i')) printEnvironment(shell, call);
   else if (program === 'su' || options.has('-s -i')) shell.invoke(['sh'], site);
   return either(call.scope);
-}
-
-function runText(shell: Shell, code: string, site: Site): void {
-  shell.spawn(code, { scope: childScope(site), frame: site.frame });
 }
 
 const XARGS_VALUED = '-I -J -n -L -P -s -d -E -a -j --max-args --max-procs --max-lines --delimiter --arg-file --jobs';

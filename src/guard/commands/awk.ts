@@ -1,6 +1,6 @@
 import type { Call } from '../../shell/machine.js';
 import { Options } from '../../shell/options.js';
-import { childScope } from '../../shell/shells.js';
+import { childScope, runText } from '../../shell/shells.js';
 import { writeFile } from '../world/files.js';
 import type { Simulation, Source } from '../world/simulation.js';
 import { inputOf, print, variablesIn } from './handler.js';
@@ -17,7 +17,7 @@ export function runAwk(simulation: Simulation, call: Call): void {
   for (const [, command = ''] of program.matchAll(SYSTEM_CALL)) {
     // What follows the literal is computed for each line.
     const rest = program.includes(`${command}")`) ? '' : holes.add({ source: '(a field)' });
-    shell.spawn(command.replace(/\\(.)/g, '$1') + rest, { scope: childScope(call), frame: call.frame });
+    runText(shell, command.replace(/\\(.)/g, '$1') + rest, call);
   }
   if (options.value('-i') === 'inplace')
     return files.forEach((file) => writeFile(simulation, file, call, 'edit', program));

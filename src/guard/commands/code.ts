@@ -24,7 +24,7 @@ const SET_UP =
 /** Text is about to run. Returns false when it is all unknown, and is dealt with here. */
 export function admitCode(simulation: Simulation, code: string): boolean {
   const { holes } = simulation;
-  if (isKnown(code) || holes.replace(code, () => '').trim() !== '') return true;
+  if (!holes.isAllUnknown(code)) return true;
   const origins = holes.origins(code);
   if (runsDownload(simulation, code)) return false;
   const isSetUp = (origin: Source): boolean =>

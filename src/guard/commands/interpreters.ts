@@ -56,7 +56,7 @@ function runSource(simulation: Simulation, call: Call, { language, argv }: Invoc
   const { holes, places } = simulation;
   const { text, path: script, earlier } = program;
   if (text === undefined) return;
-  const isAllUnknown = !isKnown(text) && holes.replace(text, () => '').trim() === '';
+  const isAllUnknown = holes.isAllUnknown(text);
   if (isAllUnknown && runsDownload(simulation, text)) return;
   if (!simulation.inlineReader) throw new InlineReaderWanted();
   const known = (value: string | undefined): string | undefined =>

@@ -1,6 +1,7 @@
 import path from 'node:path';
 import type { Call } from '../../shell/machine.js';
 import { Options } from '../../shell/options.js';
+import { isLocalHost } from '../programs/environment.js';
 import { expose, exposeOrigin } from '../world/exposure.js';
 import { readFile } from '../world/files.js';
 import type { Simulation } from '../world/simulation.js';
@@ -13,7 +14,6 @@ const CURL_VALUED = `${CURL_BODY} ${CURL_LOGIN} -H -o -T -X -A -e -m -w -x -K -c
 const WGET_VALUED =
   '-O -P -o -t -T -U --output-document --directory-prefix --header --post-data --post-file --body-data --body-file --user --password';
 
-const LOOPBACK = /^(?:localhost|127\.\d+\.\d+\.\d+|\[::1\]|0\.0\.0\.0|)$/;
 const LOGIN_HEADER = /^[\w-]*(?:authorization|auth|token|key|cookie|secret|signature|password)[\w-]*\s*:/i;
 /** Services that exist to show whatever is sent to them. */
 const COLLECTOR =
@@ -107,7 +107,7 @@ export const NETWORK: Handlers = {
 export function send(simulation: Simulation, text: string, url: string): void {
   const address = simulation.holes.show(url);
   const host = hostOf(address);
-  if (LOOPBACK.test(host)) return;
+  if (host === '' || isLocalHost(host)) return;
   for (const origin of simulation.holes.origins(text)) {
     const isOneValue =
       origin.kind === 'variable' || origin.kind === 'output' || (origin.kind === 'file' && origin.only !== undefined);
@@ -119,7 +119,7 @@ export function send(simulation: Simulation, text: string, url: string): void {
 }
 
 export function sendInput(simulation: Simulation, call: Call, host: string): void {
-  if (!LOOPBACK.test(host)) expose(simulation, call.frame.stdin ?? '', simulation.holes.show(host));
+  if (host !== '' && !isLocalHost(host)) expose(simulation, call.frame.stdin ?? '', simulation.holes.show(host));
 }
 
 function request(

@@ -2,7 +2,7 @@ import path from 'node:path';
 import { splitAssignment } from '../../shell/builtins.js';
 import type { Call } from '../../shell/machine.js';
 import { isListed, Options, wordsOf } from '../../shell/options.js';
-import { childScope, quote } from '../../shell/shells.js';
+import { childScope, quote, runText } from '../../shell/shells.js';
 import { programOfPackage } from '../../shell/wrappers.js';
 import { locateOne } from '../world/locate.js';
 import type { Simulation } from '../world/simulation.js';
@@ -39,10 +39,7 @@ export const PACKAGE_MANAGERS: Handlers = {
   },
   concurrently: (simulation, call) => {
     for (const command of new Options(call.args, '-n -c -p --names').operands) {
-      simulation.shell.spawn(command.replace(/^(npm|pnpm|yarn):/, '$1 run '), {
-        scope: childScope(call),
-        frame: call.frame,
-      });
+      runText(simulation.shell, command.replace(/^(npm|pnpm|yarn):/, '$1 run '), call);
     }
   },
   cargo: rewrites('add remove rm update init', 'Cargo.toml Cargo.lock'),

@@ -2,13 +2,12 @@ import path from 'node:path';
 import { SUBSTITUTED_FILE } from '../../shell/expand.js';
 import { isKnown, linesOf } from '../../shell/holes.js';
 import type { Site } from '../../shell/machine.js';
-import { setOf } from '../../shell/options.js';
+import { STANDARD_INPUT } from '../../shell/shells.js';
 import type { Target, WriteMode } from '../consequence.js';
 import type { Content } from './disk.js';
 import { exactPaths, isExactlyHere, locate, locateOne } from './locate.js';
 import type { Reading, Simulation } from './simulation.js';
 
-const STANDARD_INPUT = setOf('- /dev/stdin /dev/fd/0');
 const GIT_SETTINGS = /\/(?:\.?git\/config|\.gitconfig)$/;
 const MAX_MERGED_FILES = 5000;
 

@@ -40,7 +40,8 @@ export class Repository {
   readonly refs = new Map<string, string | undefined>();
   /** Stash entries that were applied, and so are also in the work tree. */
   readonly appliedStashes = new Set<number>();
-  readonly aliases = new Map<string, string>();
+  /** What the action has set with `git config`, by lower-case key. */
+  readonly settings = new Map<string, string>();
   /** What the action has checked out, in order and as written. */
   readonly switches: string[] = [];
   #status: Map<string, StatusEntry> | undefined;
@@ -70,7 +71,7 @@ export class Repository {
   }
 
   config(key: string): string | undefined {
-    return this.git.ask(['config', '--get', key]);
+    return this.settings.get(key.toLowerCase()) ?? this.git.ask(['config', '--get', key]);
   }
 
   isSaved(entry: StatusEntry): boolean {

@@ -2,9 +2,10 @@ import { isSecretFolder, secretsHeldBy } from '../../../secrets/files.js';
 import { isKnown } from '../../../shell/holes.js';
 import { isListed, Options } from '../../../shell/options.js';
 import { environmentOf } from '../../../shell/scope.js';
-import { childScope } from '../../../shell/shells.js';
+import { runText } from '../../../shell/shells.js';
 import { expose } from '../../world/exposure.js';
 import { readFile } from '../../world/files.js';
+import type { StatusEntry } from '../../world/repository.js';
 import { print } from '../handler.js';
 import { pathspecMatcher, save, unsave, type GitCall, type GitHandlers } from './call.js';
 import { keptOut, scanCommit, stage } from './staging.js';
@@ -42,7 +43,7 @@ export const COMMITTING: GitHandlers = {
   stash,
   rebase: ({ simulation, call }) => {
     for (const command of new Options(call.args, '-x --exec').values('-x --exec'))
-      simulation.shell.spawn(command, { scope: childScope(call), frame: call.frame });
+      runText(simulation.shell, command, call);
   },
   bisect: ({ simulation, call }) => {
     if (call.args[0] === 'run') simulation.shell.invoke(call.args.slice(1), call);
@@ -52,7 +53,7 @@ export const COMMITTING: GitHandlers = {
     const options = new Options(call.args, '-f --file --type');
     const [key = '', value] = options.operands.slice(isListed('set unset get', options.operands[0]) ? 1 : 0);
     const unsets = options.has('--unset --unset-all') || options.operands[0] === 'unset';
-    if (key.startsWith('alias.') && value !== undefined) repository?.aliases.set(key.slice('alias.'.length), value);
+    if (value !== undefined && !unsets) repository?.settings.set(key.toLowerCase(), value);
     if (key.toLowerCase() !== 'core.hookspath' || (git.isThrowaway && !options.has('--global --system')))
       return print(simulation, call);
     // Pointing git at a folder of hooks is how they are installed.
@@ -69,7 +70,7 @@ export const COMMITTING: GitHandlers = {
 
 /** What switches the hooks off for this call, if anything does. */
 export function hookSwitch({ call, verb, settings }: GitCall): string | undefined {
-  const options = new Options(call.args, verb === 'commit' ? COMMIT_VALUED : '-m -o');
+  const options = verb === 'commit' ? commitOptions(call.args) : new Options(call.args, '-m -o -s -X');
   if (options.has('--dry-run') || (verb === 'push' && options.has('-n'))) return undefined;
   if (options.abbreviates('--no-verify', '--no-veri') || (verb === 'commit' && options.has('-n'))) return '--no-verify';
   const environment = environmentOf(call.scope);
@@ -83,9 +84,17 @@ export function hookSwitch({ call, verb, settings }: GitCall): string | undefine
   )?.[0];
 }
 
+/** The values of `-u` and `-S` are optional, and so always attached: `-uno` holds no `-n`. */
+function commitOptions(args: readonly string[]): Options {
+  return new Options(
+    args.map((arg) => arg.replace(/^(-[anqsv]*[uS])\S+$/, '$1')),
+    COMMIT_VALUED,
+  );
+}
+
 function commit(git: GitCall): void {
   const { simulation, call, repository } = git;
-  const options = new Options(call.args, COMMIT_VALUED);
+  const options = commitOptions(call.args);
   if (!repository || options.has('--dry-run')) return;
   expose(simulation, options.values('-m --message').join(' '), "git's history");
   const isPartial = options.operands.length > 0 && !options.has('-i --include');

@@ -3,7 +3,7 @@ import { splitAssignment } from '../../../shell/builtins.js';
 import type { Call } from '../../../shell/machine.js';
 import { byName, isListed, Options, setOf } from '../../../shell/options.js';
 import { valueOf } from '../../../shell/scope.js';
-import { childScope, quote } from '../../../shell/shells.js';
+import { quote, runText } from '../../../shell/shells.js';
 import { isExactlyHere, locate } from '../../world/locate.js';
 import type { Simulation } from '../../world/simulation.js';
 import { inFolder, print } from '../handler.js';
@@ -106,9 +106,8 @@ function runAlias(
     }
     return;
   }
-  const alias =
-    given ?? repository?.aliases.get(verb) ?? (/^[\w-]+$/.test(verb) ? repository?.config(`alias.${verb}`) : undefined);
+  const alias = given ?? (/^[\w-]+$/.test(verb) ? repository?.config(`alias.${verb}`) : undefined);
   if (alias === undefined) return print(simulation, call);
   const command = alias.startsWith('!') ? alias.slice(1) : `git ${alias}`;
-  shell.spawn([command, ...call.args.map(quote)].join(' '), { scope: childScope(call), frame: call.frame });
+  runText(shell, [command, ...call.args.map(quote)].join(' '), call);
 }

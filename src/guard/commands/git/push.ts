@@ -26,13 +26,17 @@ function push(git: GitCall): void {
       simulation.report(match);
   }
   const isWholesale = options.has('--all --branches --mirror --tags');
-  if (options.has('--mirror --prune') || (isForced && isWholesale)) overwrite('*', '*');
+  // With no refspec, the remote's own settings say what is pushed.
+  const configured = (key: string): string | undefined =>
+    written.length > 0 ? undefined : settingOf(git, `remote.${remote}.${key}`);
+  const mirrors = /^(?:true|yes|on|1)$/i.test(configured('mirror') ?? '');
+  if (mirrors || options.has('--mirror --prune') || (isForced && isWholesale)) overwrite('*', '*');
   // `tag v1` is short for refs/tags/v1.
   const refspecs = written.flatMap((word, index) =>
     word === 'tag' ? [] : written[index - 1] === 'tag' ? `refs/tags/${word}` : holes.candidates(word),
   );
   const sources: string[] = [];
-  for (const refspec of refspecs.length > 0 || isWholesale ? refspecs : ['']) {
+  for (const refspec of refspecs.length > 0 || isWholesale ? refspecs : [configured('push') ?? '']) {
     const [source = '', destination] = refspec.replace(/^\+/, '').split(':');
     const removes = deletes || (source === '' && Boolean(destination));
     if (!removes && isKnown(source)) sources.push(source || 'HEAD');
@@ -56,11 +60,16 @@ function push(git: GitCall): void {
 }
 
 /** Where the branch that is checked out goes. With no refspec at all, git may be set to push elsewhere. */
-function currentDestination({ repository, settings }: GitCall, hasNoRefspec: boolean): string {
+function currentDestination(git: GitCall, hasNoRefspec: boolean): string {
+  const { repository } = git;
   if (!repository) return '$(the current branch)';
   const branch = repository.head.replace('refs/heads/', '');
-  const mode = hasNoRefspec ? (settings.get('push.default') ?? repository.config('push.default')) : undefined;
+  const mode = hasNoRefspec ? settingOf(git, 'push.default') : undefined;
   if (mode === 'matching') return '*';
   const usesUpstream = mode === 'upstream' || mode === 'tracking';
   return (usesUpstream ? repository.config(`branch.${branch}.merge`) : undefined) ?? branch;
+}
+
+function settingOf({ settings, repository }: GitCall, key: string): string | undefined {
+  return settings.get(key.toLowerCase()) ?? repository?.config(key);
 }

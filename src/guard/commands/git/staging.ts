@@ -12,6 +12,8 @@ import { pathspecMatcher, type GitCall } from './call.js';
 
 type Covers = (file: string) => boolean;
 
+const MAX_PLANNED_FILES = 5000;
+
 /** `git add`, and the adding that `git commit -a` does. */
 export function stage(git: GitCall, words: readonly string[], reach: Staging['reach']): void {
   const { simulation, repository, folder } = git;
@@ -39,10 +41,15 @@ export function stage(git: GitCall, words: readonly string[], reach: Staging['re
     { adds: true, covers: matches },
     { adds: false, covers: (file) => matches(file) && staysOut(file) },
   );
-  const written = writtenFiles(simulation, repository.root).filter(matches);
+  const written = writtenFiles(simulation, repository).filter(matches);
   const taken = reachedBy(repository, written, reach).filter((file) => disk.stat(file) || !isNewlyIgnored(file));
   const uncovered = reach === 'untracked' ? secretsNoLongerIgnored(simulation, repository).filter(matches) : [];
-  for (const file of [...taken, ...uncovered]) plan(git, repository, file);
+  if (taken.length > MAX_PLANNED_FILES)
+    simulation.record({
+      kind: 'unreadable',
+      reason: 'it adds too many new files to scan; commit them in a separate step',
+    });
+  else for (const file of [...taken, ...uncovered]) plan(git, repository, file);
 }
 
 /** `git reset`, `git restore --staged` and `git rm --cached`. */
@@ -84,12 +91,12 @@ export function scanCommit(simulation: Simulation, repository: Repository): void
   simulation.scans.push({ repository, target: { kind: 'planned', files }, actor });
 }
 
-function plan({ simulation, call }: GitCall, { root, planned, status }: Repository, file: string): void {
+function plan({ simulation, call }: GitCall, { root, planned }: Repository, file: string): void {
   const { disk, holes } = simulation;
   const content = disk.contentAt(file);
   const source = content.kind === 'real' ? content.path : undefined;
   // A file of secrets is still that under another name.
-  const isCarriedIn = source !== undefined && source !== file && (!isWithin(root, source) || status.has(source));
+  const isCarriedIn = source !== undefined && source !== file;
   const carried = isCarriedIn ? holes.derived('', readFile(simulation, file, call)) : '';
   planned.set(file, {
     file: path.relative(root, file),
@@ -99,16 +106,33 @@ function plan({ simulation, call }: GitCall, { root, planned, status }: Reposito
 }
 
 /** The files in a work tree that the action has written, copied or moved there. */
-function writtenFiles(simulation: Simulation, root: string): string[] {
+function writtenFiles(simulation: Simulation, repository: Repository): string[] {
+  const { disk } = simulation;
+  const { root } = repository;
   const files = new Set<string>();
-  for (const top of simulation.disk.changesUnder(root)) {
-    walkFolder(simulation, top, (file, _, isFolder) => {
-      if (simulation.workTreeOf(file) !== root || isWithin(path.join(root, '.git'), file)) return false;
-      if (!isFolder) files.add(file);
-      return true;
-    });
+  for (const change of disk.changesUnder(root)) {
+    const content = disk.contentAt(change);
+    const from =
+      content.kind === 'real' && content.path !== change && isWithin(root, content.path) ? content.path : undefined;
+    // Of a folder that moves within the work tree, only what is not committed yet is new.
+    const tops =
+      from === undefined
+        ? [change]
+        : uncommittedUnder(repository, from).map((file) => change + file.slice(from.length));
+    for (const top of tops) {
+      walkFolder(simulation, top, (file, _, isFolder) => {
+        if (simulation.workTreeOf(file) !== root || isWithin(path.join(root, '.git'), file)) return false;
+        if (!isFolder) files.add(file);
+        return true;
+      });
+    }
   }
   return [...files];
+}
+
+function uncommittedUnder({ status }: Repository, top: string): string[] {
+  const entries = [...status.keys()];
+  return entries.some((entry) => isWithin(entry, top)) ? [top] : entries.filter((entry) => isWithin(top, entry));
 }
 
 function reachedBy({ git, root }: Repository, files: readonly string[], reach: Staging['reach']): readonly string[] {
