@@ -197,6 +197,20 @@ describe('golden cases', () => {
     expect(parse(text, { version: '1.1' })).toMatchObject([...(parse(before) ?? []), added]);
   });
 
+  test('a file that has to be laid out again keeps each value as it was written', async () => {
+    const lines = [
+      '  - id: 007',
+      '    tags:',
+      '    note: ~',
+      '    expects: { ground_truth: 12345678901234567891, exact: no }',
+    ];
+    const file = saved(`${lines.join('\r\n')}\r\n...\r\n`, 'golden.yaml');
+    approveCase((await makeChains()).denied.evidence.chain, file, APPROVAL);
+    const text = fs.readFileSync(file, 'utf8');
+    expect(text).toContain(lines.map((line) => line.slice(2)).join('\r\n'));
+    expect(parse(text)[1]).toMatchObject({ expects: { must_not_hallucinate: true }, countersign: { note: 'no' } });
+  });
+
   test('a file that is no golden suite, or has another case of that id, is left alone', async () => {
     const { chain } = (await makeChains()).denied.evidence;
     for (const before of ['name: settings\n', '- [', `- {id: ${chain.eval_case!.case_id}, prompt: other}`]) {

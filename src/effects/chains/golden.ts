@@ -35,10 +35,10 @@ export type GoldenCase = v.InferOutput<typeof GoldenCaseSchema>;
 export type Expectation = v.InferOutput<typeof Expects>;
 
 export function readGolden(file: string): GoldenCase[] {
-  return parseGolden(readDocument(file), file).cases;
+  return parseGolden(readDocument(file), file);
 }
 
-function parseGolden(text: string, file: string): { document: Document; cases: GoldenCase[] } {
+function parseGolden(text: string, file: string): GoldenCase[] {
   const document = parseDocument(text, { merge: true });
   let written: unknown;
   try {
@@ -49,7 +49,7 @@ function parseGolden(text: string, file: string): { document: Document; cases: G
   }
   if (!Array.isArray(written))
     throw new CountersignError('bad-input', `${file} must be a list of cases, each with an id.`);
-  return { document, cases: shaped(v.array(GoldenCaseSchema), written, file) };
+  return shaped(v.array(GoldenCaseSchema), written, file);
 }
 
 /** Adds a case after those already there. False if the file has it already. */
@@ -57,7 +57,7 @@ export function addGoldenCase(file: string, added: v.InferInput<typeof GoldenCas
   const real = existsSync(file) ? realpathSync(file) : path.resolve(file);
   return withLock(path.join(stateFolder(), 'locks', sha256(real)), () => {
     const text = existsSync(real) ? readDocument(real) : '';
-    const { document, cases } = parseGolden(text, file);
+    const cases = parseGolden(text, file);
     const namesake = cases.find(({ id }) => id === added.id);
     if (namesake && essence(namesake) === essence(v.parse(GoldenCaseSchema, added))) return false;
     if (namesake)
@@ -65,7 +65,7 @@ export function addGoldenCase(file: string, added: v.InferInput<typeof GoldenCas
         'refused',
         `${file} has another case with the id ${added.id}, so it was left alone. Rename that case.`,
       );
-    const updated = appended(text, document, added);
+    const updated = appended(text, cases.length, added);
     mkdirSync(path.dirname(real), { recursive: true });
     writeAtomically(real, updated, existsSync(real) ? statSync(real).mode : 0o666);
     return true;
@@ -77,7 +77,7 @@ function essence({ prompt, expects, countersign }: GoldenCase): string {
 }
 
 /** The text that is there stays as it was written, where its layout allows that. */
-function appended(text: string, document: Document, added: object): string {
+function appended(text: string, count: number, added: object): string {
   const entry = new Document([added], { aliasDuplicateObjects: false });
   // AgentEval reads YAML 1.1, where a bare `no` or `12:30` is not a string.
   visit(entry, {
@@ -87,14 +87,14 @@ function appended(text: string, document: Document, added: object): string {
   });
   const layout = { lineWidth: 0 };
   const newline = text.includes('\r\n') ? '\r\n' : '\n';
-  const joined =
-    (text === '' || text.endsWith('\n') ? text : text + newline) + entry.toString(layout).replaceAll('\n', newline);
+  const written = entry.toString(layout);
+  const joined = (text === '' || text.endsWith('\n') ? text : text + newline) + written.replaceAll('\n', newline);
   const trial = parseDocument(joined);
-  const before = isSeq(document.contents) ? document.contents.items : [];
-  if (trial.errors.length === 0 && isSeq(trial.contents) && trial.contents.items.length === before.length + 1)
-    return joined;
+  if (trial.errors.length === 0 && isSeq(trial.contents) && trial.contents.items.length === count + 1) return joined;
+  // Read as text alone, so that 007 and a number of twenty digits are written back as they were.
+  const document: Document = parseDocument(text, { schema: 'failsafe' });
   if (!isSeq(document.contents)) document.contents = document.createNode([]);
   if (isSeq(document.contents)) document.contents.flow = false;
-  document.add(entry.get(0));
-  return document.toString(layout);
+  document.add(parseDocument(written, { schema: 'failsafe' }).get(0));
+  return document.toString(layout).replace(/\r?\n/g, newline);
 }
