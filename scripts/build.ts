@@ -1,10 +1,15 @@
-import { rmSync } from 'node:fs';
+import { copyFileSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import { build, type BuildOptions, type Plugin } from 'esbuild';
 import { copyGrammars } from './build/grammars.js';
 import { writeNotices } from './build/notices.js';
 
-const ENTRIES = { countersign: 'src/cli/bin.ts', cli: 'src/cli/main.ts', hook: 'src/hook/main.ts' };
+const ENTRIES = {
+  countersign: 'src/cli/bin.ts',
+  cli: 'src/cli/main.ts',
+  hook: 'src/hook/main.ts',
+  resident: 'src/hook/resident/main.ts',
+};
 
 /**
  * Modules that most calls never need. Each becomes a bundle of its own, loaded where the source has
@@ -90,4 +95,5 @@ const builds = await Promise.all([
     minify: false,
   }),
 ]);
+copyFileSync('src/hook/resident/client.bash', 'dist/lib/client.bash');
 writeNotices([...builds.flatMap(({ metafile }) => Object.keys(metafile?.inputs ?? {})), ...copyGrammars()]);

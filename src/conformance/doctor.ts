@@ -6,8 +6,9 @@ import { RUNTIME_FAULTS, runtimeStatus } from '../hosts/runtime.js';
 import { verifyLedger } from '../ledger/verify.js';
 import { findOnPath } from '../platform/launcher.js';
 import type { Project } from '../platform/project.js';
-import { explainFailure, stateFolder } from '../platform/state.js';
-import { enforcedPolicy, POLICY_FILE } from '../policy/load.js';
+import { findBash, runningResident } from '../platform/resident.js';
+import { explainFailure, stateFolder, userPolicyFile } from '../platform/state.js';
+import { allowsResident, enforcedPolicy, POLICY_FILE } from '../policy/load.js';
 import { localTime } from '../report/time.js';
 import { staleInHandoff } from '../session/handover/handoff-file.js';
 import { survey } from './survey.js';
@@ -36,6 +37,7 @@ export async function diagnose(project: Project): Promise<Diagnosis[]> {
     ['Hooks', () => (anyInstalled ? [] : [fault('No hooks are installed here. Run: countersign init')])],
     ...hosts.map((host): [string, Check] => [host.name, () => checkHost(host, project)]),
     ['Runtime', () => (anyInstalled ? checkRuntime() : [])],
+    ['Resident', () => (anyInstalled ? [ok(describeResident())] : [])],
     ['Git', () => (findOnPath('git') ? [] : [fault('Git is not on the PATH. Install it.')])],
     ['Policy', () => checkPolicy(project)],
     ['Ledger', () => checkLedger(project)],
@@ -82,6 +84,18 @@ function checkRuntime(): Observation[] {
   return status === 'current'
     ? [ok(`The hooks run this version, from ${stateFolder()}.`)]
     : [warning('The hooks run another version than this command. To update them, run: countersign init')];
+}
+
+/** Never a fault, since hooks give the same answers without it. */
+function describeResident(): string {
+  const resident = runningResident();
+  const setting = `\`resident = false\` under [hook] in ${userPolicyFile()}`;
+  if (!allowsResident()) return `Off, so each hook call starts Node. The cause is ${setting}, or a fault in that file.`;
+  if (resident)
+    return `Process ${resident.pid} answers tool calls, and ends when idle. To turn it off, set ${setting}.`;
+  return findBash()
+    ? 'Not running. The next hook call starts it.'
+    : 'It needs Bash, which is not installed, so each hook call starts Node.';
 }
 
 function checkPolicy(project: Project): Observation[] {

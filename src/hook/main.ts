@@ -1,17 +1,20 @@
 import { readSync, writeSync } from 'node:fs';
 import { systemCode } from '../core/errors.js';
 import { pause } from '../platform/clock.js';
-import { MAX_PAYLOAD_BYTES, respond } from './respond.js';
+import { startResident } from './resident/start.js';
+import { asLines, MAX_PAYLOAD_BYTES, respond } from './respond.js';
 
 /** The hosts' entry. It uses the descriptors directly, because Node's streams take longer to load than the rest of a call. */
 export async function main([, host = '', eventName]: string[]): Promise<void> {
   // The launcher keeps this from the hook itself, but the project's checks may need it.
   const { COUNTERSIGN_EXTRA_CA_CERTS: certificates } = process.env;
   if (certificates) process.env.NODE_EXTRA_CA_CERTS = certificates;
-  const { stdout, stderr, exitCode } = await respond(host, readInput(), eventName);
-  if (stdout) writeAll(1, `${stdout}\n`);
-  if (stderr) writeAll(2, `${stderr}\n`);
-  process.exitCode = exitCode;
+  const output = await respond(host, readInput(), eventName);
+  const [stdout, stderr] = asLines(output);
+  writeAll(1, stdout);
+  writeAll(2, stderr);
+  process.exitCode = output.exitCode;
+  await startResident();
 }
 
 /** Stops just past the limit, so that an endless input is refused at once. */

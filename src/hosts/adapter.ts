@@ -28,7 +28,10 @@ export interface HookCall {
 
 /** Translates between a host and the session. It holds no policy. */
 export interface HookAdapter {
-  /** The event, and how to answer it. Undefined for an event that is of no use. Throws on a payload that is not valid. */
+  /**
+   * The event, and how to answer it. Undefined for an event that is of no use. Throws on a payload that is not valid.
+   * It must use nothing up before `answer`: a call that the resident process hands back is read a second time.
+   */
   read(payload: unknown, context: HookContext): HookCall | undefined | Promise<HookCall | undefined>;
   /** The answer to an event that is of no use, for a host that takes silence for a failure. */
   noOpinion?(payload: unknown, context: HookContext): HookOutput;

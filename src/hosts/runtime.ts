@@ -12,6 +12,7 @@ import {
 } from '../platform/files.js';
 import { ENTRY_IN_PACKAGE, launcherCommand, launcherFile, REMOVE_BY_HAND } from '../platform/launcher.js';
 import { PACKAGE_ROOT } from '../platform/package.js';
+import { ADDRESS_IN_STATE, findBash } from '../platform/resident.js';
 import { stateFolder } from '../platform/state.js';
 
 /** Marks a hook entry whose failure must not block, because it would drop a prompt or trap the agent. */
@@ -77,8 +78,8 @@ export function runtimeStatus(): RuntimeStatus {
   const copy = copyInUse(launcher);
   if (copy === undefined || !isWhole(copy) || !canRun(launcherFile())) return 'damaged';
   if (copy !== runtimeFolder()) return 'other-build';
-  // Any Node may have run `init`.
-  const essence = (text: string): string => text.replace(/^node=.*/m, '');
+  // Any Node may have run `init`, and Bash may have moved since.
+  const essence = (text: string): string => text.replace(/^(?:node|bash)=.*/gm, '');
   return essence(launcher) === essence(launcherText(copy)) ? 'current' : 'damaged';
 }
 
@@ -143,6 +144,25 @@ function shellLauncher(entry: string): string {
 export COUNTERSIGN_HOME=${shellQuote(stateFolder())}
 entry=${shellQuote(entry)}
 node=${shellQuote(process.execPath)}
+bash=${shellQuote(findBash() ?? '')}
+
+# A resident process answers without Node's start. Its client comes back here with --cold for whatever it does not.
+client=\${entry%/*}/client.bash address=$COUNTERSIGN_HOME/${ADDRESS_IN_STATE}
+case "$1 $2" in
+  '--cold '*)
+    shift
+    LC_ALL=$COUNTERSIGN_LC_ALL
+    unset COUNTERSIGN_LC_ALL
+    [ -n "$LC_ALL" ] || unset LC_ALL
+    ;;
+  'hook '[a-z]* | '${ADVISORY} hook')
+    if [ -s "$address" ] && [ -x "$bash" ] && [ -s "$client" ] && [ -f "$entry" ]; then
+      # In the C locale Bash handles bytes, and has no missing locale to warn of. With -p it runs no start-up code.
+      export COUNTERSIGN_LC_ALL="$LC_ALL" LC_ALL=C
+      exec "$bash" -p "$client" "$0" "$entry" "$address" "$@"
+    fi
+    ;;
+esac
 
 failure=2
 [ "$1" = ${ADVISORY} ] && { failure=1; shift; }

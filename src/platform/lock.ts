@@ -80,6 +80,11 @@ function processSpace(): string {
   return ifPresent(() => readlinkSync('/proc/self/ns/pid'))?.replace(/\D/g, '') ?? '';
 }
 
+/** Where the system tells, a process that has ended but was never reaped does not count. */
+export function isAlive(pid: number): boolean {
+  return process.platform === 'linux' ? birthOf(pid) !== undefined : isRunning(pid);
+}
+
 function isRunning(pid: number): boolean {
   try {
     return process.kill(pid, 0);

@@ -47,6 +47,12 @@ export function writtenPolicy(project: Project): Policy {
   return layered(readLayer(userPolicyFile()), readLayer(path.join(project.root, POLICY_FILE)));
 }
 
+/** One process serves every project, so no project has a say. A broken file may hold a no, and counts as one. */
+export function allowsResident(): boolean {
+  const parsed = parsePolicy(readTextIfPresent(userPolicyFile()) ?? '');
+  return 'layer' in parsed && parsed.layer.hook?.resident !== false;
+}
+
 export function readLayer(file: string): PolicyLayer {
   return parseLayer(readTextIfPresent(file) ?? '', file);
 }

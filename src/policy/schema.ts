@@ -24,6 +24,16 @@ const Verify = v.strictObject({
   max_attempts: amount('How often the agent is sent back before the person is told.', { default: 3, min: 1, max: 6 }),
 });
 
+const Hook = v.strictObject({
+  resident: v.optional(
+    v.pipe(
+      v.boolean(),
+      v.description('Whether a background process may speed up hooks. Only your user policy sets this.'),
+    ),
+    true,
+  ),
+});
+
 const Commands = v.strictObject({
   test: v.optional(text('The command that runs the tests.')),
   build: v.optional(text('The command that builds the project.')),
@@ -40,6 +50,7 @@ export const PolicySchema = v.strictObject({
   rules: v.optional(v.array(UserRuleSchema), []),
   exceptions: v.optional(v.array(ExceptionSchema), []),
   sensitive: v.optional(SensitiveSchema, {}),
+  hook: v.optional(Hook, {}),
   undo: v.optional(Undo, {}),
   approvals: v.optional(Approvals, {}),
   effects: v.optional(EffectsSchema, {}),

@@ -59,6 +59,10 @@ export function findSession(project: Project, key: string): Session | undefined 
   return facts && sessionOf(project, key, facts);
 }
 
+export function sessionNamed(project: Project, name: SessionName): Session | undefined {
+  return findSession(project, keyOf(name));
+}
+
 /** Newest first. */
 export function findSessions(project: Project): Session[] {
   const sessions = listFolder(sessionsFolder(project)).flatMap((key) => findSession(project, key) ?? []);

@@ -5,7 +5,7 @@ import { isWithin } from '../../platform/files.js';
 import type { HookEvent, Origin, Reply, ToolCall } from '../../session/events.js';
 import type { HookAdapter, HookContext, HookOutput } from '../adapter.js';
 import { isOwnFeedback } from '../feedback.js';
-import { memo, sweepMemos } from '../memos.js';
+import { memo, sweepMemos, type Memo } from '../memos.js';
 import { checked, Name } from '../payload.js';
 import { RawInput } from '../tool-table.js';
 import { GATE, holdsOurGate } from './hooks-file.js';
@@ -48,7 +48,11 @@ export const cursorHook: HookAdapter = {
     // With an entry for the user and one in the project, a second judgement would refuse an approved call.
     if (context.eventName === 'project' && holdsOurGate(undefined)) return undefined;
     const event = toEvent(payload, common, context);
-    return event && { event, answer: (reply) => toOutput(common.hook_event_name, reply, context) };
+    const answer = (reply: Reply): HookOutput => {
+      if (common.hook_event_name === 'stop') responseIn(common).remove();
+      return toOutput(common.hook_event_name, reply, context);
+    };
+    return event && { event, answer };
   },
 
   noOpinion: (payload, context) => toOutput(checked(Common, payload).hook_event_name, {}, context),
@@ -67,6 +71,11 @@ export const cursorHook: HookAdapter = {
   },
 };
 
+/** The stop's payload lacks the agent's last message, which an earlier event has. */
+function responseIn({ conversation_id, generation_id }: Common): Memo {
+  return memo('cursor', conversation_id, generation_id);
+}
+
 function toEvent(payload: unknown, common: Common, { command, deadline }: HookContext): HookEvent | undefined {
   const { conversation_id: sessionId, transcript_path: transcript } = common;
   const details = checked(Details, payload);
@@ -77,7 +86,7 @@ function toEvent(payload: unknown, common: Common, { command, deadline }: HookCo
     const action = toAction(call.tool_name, call.tool_input, path.resolve(projectFolder, common.cwd ?? ''));
     return { callId: call.tool_use_id || undefined, action };
   };
-  const response = memo('cursor', sessionId, common.generation_id);
+  const response = responseIn(common);
   const sandboxed = memo('cursor', sessionId, 'sandboxed');
   switch (common.hook_event_name) {
     case 'sessionStart':
@@ -107,11 +116,9 @@ function toEvent(payload: unknown, common: Common, { command, deadline }: HookCo
       response.keep(details.text);
       return undefined;
     case 'stop': {
-      const said = response.read();
-      response.remove();
       if (details.status === 'aborted') return { ...origin, type: 'interrupt' };
-      if (details.status === 'error') return undefined;
-      const message = said ?? (transcript ? lastMessage(transcript) : '');
+      if (details.status === 'error') return void response.remove();
+      const message = response.read() ?? (transcript ? lastMessage(transcript) : '');
       const sandbox = (): 'unreachable' | undefined => (sandboxed.read() ? 'unreachable' : undefined);
       return { ...origin, type: 'stop', message, backgroundWork: false, sandbox };
     }

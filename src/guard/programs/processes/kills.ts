@@ -1,3 +1,4 @@
+import { callerPid } from '../../../platform/caller.js';
 import { listed, oneLine } from '../../../core/text.js';
 import { parseArguments, valuesOf, wordsOf, type Arguments } from '../arguments.js';
 import type { ProgramCall } from '../call.js';
@@ -112,10 +113,11 @@ function harmsTo(victims: Victims, call: ProgramCall): Harm[] {
   }
   const sessionStart = call.session ? Date.parse(call.session.startedAt) : Infinity;
   // `countersign guard "pkill -f app"` matches the pattern only because it quotes the command.
-  const quoting = lineage(process.pid, processes).filter(({ command }) => /\b(?:p?kill|killall)\b/.test(command));
+  const quoting = lineage(callerPid(), processes).filter(({ command }) => /\b(?:p?kill|killall)\b/.test(command));
   const foreign = [...processes.values()]
     .filter((entry) => (pids.includes(entry.pid) || pids.includes(-entry.group)) && !quoting.includes(entry))
-    .filter(({ pid }) => !startedByAgent(pid, processes, sessionStart));
+    // The process that is judging will have ended by then, or else is the resident one, which may end at any time.
+    .filter(({ pid }) => pid !== process.pid && !startedByAgent(pid, processes, sessionStart));
   if (foreign.length === 0) return [];
   // Only the program's name: another process's arguments may hold a secret.
   const what = listed(foreign.map(({ pid, command }) => `${oneLine(command.split(' ')[0] ?? '', 40)} (pid ${pid})`));

@@ -1,4 +1,5 @@
 import { systemCode } from '../../../core/errors.js';
+import { callerPid } from '../../../platform/caller.js';
 import { toolEnvironment } from '../../../platform/programs.js';
 
 export interface RunningProcess {
@@ -79,7 +80,7 @@ export function startedByAgent(
   pid: number,
   processes: ReadonlyMap<number, RunningProcess>,
   sessionStart: number,
-  self: number = process.pid,
+  self: number = callerPid(),
 ): boolean {
   const ours = lineage(self, processes);
   const line = lineage(pid, processes);

@@ -1,0 +1,43 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+import { readTextIfPresent } from '../../platform/files.js';
+import { launcherFile } from '../../platform/launcher.js';
+import { PACKAGE_ROOT } from '../../platform/package.js';
+import { addressFile, ageOf, findBash, runningResident } from '../../platform/resident.js';
+import { stateFolder } from '../../platform/state.js';
+
+/** `init` names each copy of Countersign after its content. */
+export const BUILD: string = path.basename(PACKAGE_ROOT);
+
+/** Parallel calls start one process, and a process that cannot start is not tried on every call. */
+const BETWEEN_STARTS_MS = 2000;
+
+/** A small young generation keeps the memory flat. */
+const NODE_FLAGS = ['--max-semi-space-size=2'];
+
+/** After a cold call through the launcher, starts the resident process for the next one. It never fails. */
+export async function startResident(): Promise<void> {
+  try {
+    const isInstalledCopy = path.basename(path.dirname(PACKAGE_ROOT)) === 'runtime';
+    if (!isInstalledCopy || runningResident()?.build === BUILD) return;
+    const attempt = path.join(path.dirname(addressFile()), 'started');
+    if (ageOf(attempt) < BETWEEN_STARTS_MS || !findBash() || !readTextIfPresent(launcherFile())?.includes(BUILD))
+      return;
+    mkdirSync(path.dirname(attempt), { recursive: true, mode: 0o700 });
+    writeFileSync(attempt, '');
+    if ((await import('../../policy/load.js')).allowsResident()) spawnResident();
+  } catch {
+    // The cold path goes on serving.
+  }
+}
+
+/** It gets none of the host's pipes, keys or folders, and is in no process group of the host's. */
+function spawnResident(): void {
+  const { HOME, XDG_CONFIG_HOME, LD_LIBRARY_PATH } = process.env;
+  const env = { HOME, XDG_CONFIG_HOME, LD_LIBRARY_PATH, COUNTERSIGN_HOME: stateFolder() };
+  const args = [...NODE_FLAGS, path.join(import.meta.dirname, 'resident.cjs')];
+  const { spawn } = process.getBuiltinModule('node:child_process');
+  spawn(process.execPath, args, { cwd: '/', env, stdio: 'ignore', detached: true })
+    .on('error', () => {})
+    .unref();
+}
