@@ -8,7 +8,7 @@ import type { Bench } from './place.js';
 export interface Subject {
   words: string[];
   /** Standard input, for the run with this number. */
-  input?(run: number): string;
+  input?: (run: number) => string;
   /** What standard output must match, and the exit status, so that a failure is never timed as a success. */
   prints?: RegExp;
   status?: number;

@@ -156,7 +156,7 @@ case "$1 $2" in
     [ -n "$LC_ALL" ] || unset LC_ALL
     ;;
   'hook '[a-z]* | '${ADVISORY} hook')
-    if [ -s "$address" ] && [ -x "$bash" ] && [ -s "$client" ] && [ -f "$entry" ]; then
+    if [ -s "$address" ] && [ -x "$bash" ] && [ -s "$client" ] && [ -f "$entry" ] && [ -x "$node" ]; then
       # In the C locale Bash handles bytes, and has no missing locale to warn of. With -p it runs no start-up code.
       export COUNTERSIGN_LC_ALL="$LC_ALL" LC_ALL=C
       exec "$bash" -p "$client" "$0" "$entry" "$address" "$@"

@@ -124,9 +124,15 @@ describe('one resident, many callers', () => {
       expect(agent.records().at(-1)).toMatchObject({ digest: actionDigest(shellAction(command, root)) });
       return cold;
     };
-    const texts = fc.string({ unit: fc.oneof(fc.constantFrom(...'\\%$\x7f\x01\0 '), fc.string({ unit: 'grapheme' })) });
+    const texts = fc.string({
+      unit: fc.oneof(fc.constantFrom('\\', '%s', '$x', '\x7f', '\x01', '\0', ' '), fc.string({ unit: 'grapheme' })),
+    });
     await fc.assert(
-      fc.asyncProperty(texts, fc.constantFrom('C', 'C.UTF-8', 'xx_XX.UTF-8'), async (text, locale) => !(await arrives(text, locale))),
+      fc.asyncProperty(
+        texts,
+        fc.constantFrom('C', 'C.UTF-8', 'xx_XX.UTF-8'),
+        async (text, locale) => !(await arrives(text, locale)),
+      ),
       { seed: 1, numRuns: 25 },
     );
     await arrives('é\x7f\\'.repeat(5000), 'C.UTF-8');

@@ -40,7 +40,9 @@ async function reside(): Promise<void> {
     allowsResident() &&
     Date.now() - lastCallAt < IDLE_MS &&
     process.memoryUsage.rss() < MAX_MEMORY_BYTES;
-  const review = (): void => void (isWanted() || retire(server, address));
+  const review = (): void => {
+    if (!isWanted()) retire(server, address);
+  };
   // Watching makes it prompt, and the timer makes it sure.
   setInterval(() => (isWanted() ? showLife() : retire(server, address)), REVIEW_MS);
   for (const file of [addressFile(), launcherFile()]) watchFolder(path.dirname(file), review);

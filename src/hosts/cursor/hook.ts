@@ -117,7 +117,10 @@ function toEvent(payload: unknown, common: Common, { command, deadline }: HookCo
       return undefined;
     case 'stop': {
       if (details.status === 'aborted') return { ...origin, type: 'interrupt' };
-      if (details.status === 'error') return void response.remove();
+      if (details.status === 'error') {
+        response.remove();
+        return undefined;
+      }
       const message = response.read() ?? (transcript ? lastMessage(transcript) : '');
       const sandbox = (): 'unreachable' | undefined => (sandboxed.read() ? 'unreachable' : undefined);
       return { ...origin, type: 'stop', message, backgroundWork: false, sandbox };
