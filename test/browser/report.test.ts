@@ -145,12 +145,17 @@ test("an agent's text stays text", async () => {
     { type: 'call', ...call, programs: [text], decision: 'ask', request: text, text, findings },
     { type: 'answer', request: text, call: text, answer: 'yes', by: text, channel: text, person: true },
     { type: 'result', ...call, changed: text },
-    { type: 'verify', verdict: 'fail', claims: [{ kind: text, verdict: 'fail', text, reason: text, receipts }], findings },
+    {
+      type: 'verify',
+      verdict: 'fail',
+      claims: [{ kind: text, verdict: 'fail', text, reason: text, receipts }],
+      findings,
+    },
     { type: 'effect', stage: 'denied', summary: text, by: text, rule: text, reason: text },
   ]);
   const page = await open(report(root).file, 'hostile', PHONE);
   expect(await page.locator('script, img, main style').count()).toBe(0);
-  expect(await page.locator('#claims q').textContent()).toContain(`${markup}\\u202e`);
+  expect(await page.locator('#claims h3').textContent()).toContain(`${markup}\\u202e`);
   expect(await page.content()).not.toContain('\u202e');
   expect(await overflow(page)).toBe(0);
 });
@@ -164,5 +169,6 @@ test('100,000 records make a small page that still holds the one changed action'
   expect(await page.evaluate("document.querySelectorAll('*').length")).toBeLessThan(20_000);
   expect(await page.locator('#audit').innerText()).toContain('the needle');
   expect(await page.locator('#timeline').textContent()).toMatch(/the needle[^]*further entries are counted/);
-  if (SCREENSHOTS) console.log('Loaded in', await page.evaluate("performance.getEntriesByType('navigation')[0].duration"), 'ms');
+  if (SCREENSHOTS)
+    console.log('Loaded in', await page.evaluate("performance.getEntriesByType('navigation')[0].duration"), 'ms');
 });

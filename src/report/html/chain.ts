@@ -15,7 +15,7 @@ import { section, worstFirst } from './views/parts.js';
 const HEADLINES: Record<ChainStatus, string> = {
   pass: 'The evidence holds',
   invalid: 'This evidence cannot be trusted',
-  denied: 'An action was not allowed',
+  denied: 'An action was refused',
   unwitnessed: 'An effect is not shown to have happened as sealed',
   regression: 'An approved case no longer holds',
 };

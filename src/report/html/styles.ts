@@ -45,6 +45,7 @@ time { color: var(--quiet); font-size: 0.82rem; font-weight: 400; font-variant-n
 .card { margin-top: 1.25rem; padding: 1.25rem; background: var(--card); border: 1px solid var(--line); border-radius: 0.75rem; }
 .card > p { margin-top: 0.2rem; }
 article { margin-top: 1rem; padding-top: 1rem; border-top: 1px solid var(--line); }
+h3 time { margin-left: 0.3rem; }
 article > h3 + p { margin-top: 0.5rem; }
 details { margin-top: 0.25rem; }
 .card > details { margin-top: 0.75rem; }

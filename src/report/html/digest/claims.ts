@@ -17,60 +17,94 @@ export interface ClaimStory {
   checks: ClaimCheck[];
 }
 
+/** The ledger does not keep the words of a claim that passed. */
+const KIND_TITLES: Record<string, string> = {
+  tests: 'The tests pass',
+  build: 'The build succeeds',
+  typecheck: 'The types check',
+  lint: 'The linter finds nothing',
+  done: 'The work is done',
+  fix: 'A bug is fixed',
+  change: 'A change was made',
+  'tests-added': 'Tests were added',
+  committed: 'The work is committed',
+  pushed: 'The work is pushed',
+};
+
+export const SEQUELS = {
+  'sent-back': 'The agent was sent back.',
+  deferred: 'The check was deferred.',
+  'told-person': 'The person was told.',
+};
+
 /** Claims about the whole project, which a later run of its checks can settle. */
 const ABOUT_THE_PROJECT = new Set(['tests', 'build', 'typecheck', 'lint', 'done']);
+
+/** Claims that weakened tests can make true. */
+const RESTS_ON_TESTS = new Set(['tests', 'done', 'fix']);
 
 /** Keeps the search for a pass's earlier failures short, in a session with thousands that stay unproven. */
 const RECENT_OPEN = 50;
 
-export function claimsOf({ records }: SessionRecords): ClaimStory[] {
-  const stories: ClaimStory[] = [];
-  const byWords = new Map<string, ClaimStory>();
-  let open: ClaimStory[] = [];
-  let sentBack = new Set<ClaimStory>();
-  for (const record of records) {
-    if (record.type === 'interrupt' || record.type === 'end') sentBack = new Set();
-    if (record.type !== 'verify') continue;
-    const checks = record.claims.map((claim): ClaimCheck => ({ ...claim, at: record.at, outcome: record.outcome }));
-    const tell = (story: ClaimStory | undefined, check: ClaimCheck): ClaimStory => {
-      const { kind, text, verdict, at } = check;
-      const told = story ?? { kind, text, verdict, at, checks: [] };
-      if (!story) stories.push(told);
-      told.checks.push(check);
-      return Object.assign(told, { verdict, at });
-    };
+/** What is known of a session's claims, part of the way through it. */
+interface Thread {
+  stories: ClaimStory[];
+  open: ClaimStory[];
+  sentBack: Set<ClaimStory>;
+  /** The person was told of weakened tests, which later checks no longer report. */
+  staysWeakened: boolean;
+}
 
-    const unproven = checks
-      .filter(({ verdict }) => verdict !== 'pass')
-      .map((check) => {
-        const words = `${check.kind} ${check.text}`;
-        const earlier = byWords.get(words);
-        const story = tell(earlier?.verdict === 'pass' ? undefined : earlier, check);
-        byWords.set(words, story);
-        return story;
-      });
-    open = open.filter((story) => !unproven.includes(story));
-    for (const check of checks.filter(({ verdict }) => verdict === 'pass')) {
-      const settled = open.filter((story) => settles(check, story, sentBack.has(story)));
-      for (const story of settled.length > 0 ? settled : [undefined]) tell(story, check);
-      open = open.filter((story) => !settled.includes(story));
-    }
-    open = [...open, ...unproven].slice(-RECENT_OPEN);
-    const isLooping = record.outcome === 'sent-back' || record.outcome === 'deferred';
-    sentBack = new Set(isLooping ? unproven.filter(({ verdict }) => verdict !== 'incomplete') : []);
+export function claimsOf({ records }: SessionRecords): ClaimStory[] {
+  const thread: Thread = { stories: [], open: [], sentBack: new Set(), staysWeakened: false };
+  for (const record of records) {
+    if (record.type === 'verify') addChecks(thread, record);
+    else if (record.type === 'interrupt' || record.type === 'end') thread.sentBack.clear();
   }
-  return stories;
+  return thread.stories;
+}
+
+function addChecks(thread: Thread, { claims, findings, outcome, at }: VerifyEvent & { at: string }): void {
+  const isWeakened = thread.staysWeakened || findings.length > 0;
+  const checked = new Set<ClaimStory>();
+  // Those that did not pass go first, so that a pass of the same kind cannot be taken for one of them.
+  for (const claim of claims.toSorted((a, b) => Number(a.verdict === 'pass') - Number(b.verdict === 'pass'))) {
+    const { kind, text } = claim;
+    const isSame = (story: ClaimStory): boolean =>
+      claim.verdict === 'pass'
+        ? settles(claim, story, thread.sentBack.has(story))
+        : story.kind === kind && story.text === text;
+    const stories = thread.open.filter((story) => !checked.has(story) && isSame(story));
+    const isHollow = claim.verdict === 'pass' && isWeakened && RESTS_ON_TESTS.has(kind);
+    const doubt = isHollow && { verdict: 'suspect' as const, reason: 'It passed, but with weakened tests.' };
+    const check = { ...claim, ...doubt, at, outcome };
+    if (stories.length === 0) {
+      stories.push({ kind, text, verdict: check.verdict, at, checks: [] });
+      thread.stories.push(...stories);
+    }
+    for (const story of stories) {
+      story.checks.push(check);
+      checked.add(Object.assign(story, { verdict: check.verdict, at }));
+    }
+  }
+  const isLooping = outcome === 'sent-back' || outcome === 'deferred';
+  const unproven = [...new Set([...thread.open, ...checked])].filter(({ verdict }) => verdict !== 'pass');
+  thread.open = unproven.slice(-RECENT_OPEN);
+  thread.sentBack = new Set([...checked].filter(({ verdict }) => isLooping && verdict !== 'incomplete'));
+  thread.staysWeakened ||= outcome === 'told-person' && findings.length > 0;
 }
 
 /**
  * A pass leaves no words, so it is tied to an earlier failure only where it must be the same claim: the stop hook
  * checks again what it sent back, and a check of the project is settled by a pass of the very commands that failed.
  */
-function settles(pass: ClaimCheck, story: ClaimStory, wasSentBack: boolean): boolean {
+function settles(pass: ClaimRecord, story: ClaimStory, wasSentBack: boolean): boolean {
   if (pass.kind !== story.kind) return false;
   if (!ABOUT_THE_PROJECT.has(pass.kind)) return wasSentBack;
   const passed = new Set(pass.receipts?.map(({ command }) => command));
-  const owed = story.checks.flatMap(({ receipts = [] }) => receipts).filter(({ outcome }) => outcome !== 'passed');
+  const runs = story.checks.at(-1)?.receipts ?? [];
+  const failed = runs.filter(({ outcome }) => outcome !== 'passed');
+  const owed = failed.length > 0 ? failed : runs;
   if (owed.length === 0) return wasSentBack || (story.verdict === 'incomplete' && passed.size > 0);
   return owed.every(({ command }) => passed.has(command));
 }
@@ -78,4 +112,9 @@ function settles(pass: ClaimCheck, story: ClaimStory, wasSentBack: boolean): boo
 /** Proven in the end, after a check that found it false or suspect. */
 export function wasCorrected({ verdict, checks }: ClaimStory): boolean {
   return verdict === 'pass' && checks.some((check) => check.verdict === 'fail' || check.verdict === 'suspect');
+}
+
+export function titleOf({ kind, text }: { kind: string; text?: string | undefined }): string {
+  if (text) return `“${text}”`;
+  return (Object.hasOwn(KIND_TITLES, kind) && KIND_TITLES[kind]) || kind;
 }

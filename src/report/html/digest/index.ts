@@ -1,11 +1,8 @@
 import path from 'node:path';
-import { auditSession, type AuditFinding } from '../../../audit/audit.js';
-import { defaultAuditPolicy } from '../../../audit/policy.js';
-import { sessionFromLedger } from '../../../audit/sources/ledger.js';
-import { worst, type Verdict } from '../../../core/verdict.js';
 import { TERMINAL_LEDGER } from '../../../ledger/layout.js';
 import type { SessionRecords } from '../../../ledger/read.js';
 import type { Project } from '../../../platform/project.js';
+import { auditOf, type Audit } from './audit.js';
 import { claimsOf, type ClaimStory } from './claims.js';
 import { leasesOf, proofsOf, type LeaseStory, type ProofStory } from './duties.js';
 import { effectsOf, type EffectStory } from './effects.js';
@@ -29,7 +26,7 @@ export interface SessionDigest {
   claims: ClaimStory[];
   tampering: TamperStory[];
   proofs: ProofStory[];
-  audit: { verdict: Verdict; findings: AuditFinding[] };
+  audit: Audit;
 }
 
 /** All that a page says about a project, or about one of its sessions. */
@@ -86,8 +83,6 @@ function digestSession(ledger: SessionRecords): SessionDigest {
     counts.callsSinceCheck++;
     if (record.decision === 'ask' || record.decision === 'deny') counts.stopped++;
   }
-  const { verdict, findings } = auditSession(sessionFromLedger(key, key, records), defaultAuditPolicy());
-  const isAudited = counts.calls > 0 || records.some(({ type }) => type === 'result');
   return {
     key,
     startedAt: records[0]?.at ?? '',
@@ -95,8 +90,6 @@ function digestSession(ledger: SessionRecords): SessionDigest {
     claims: claimsOf(ledger),
     tampering: tamperingOf(ledger),
     proofs: proofsOf(ledger),
-    audit: isAudited
-      ? { verdict: worst([verdict, counts.changed > 0 ? 'fail' : 'pass']), findings }
-      : { verdict: 'pass', findings: [] },
+    audit: auditOf(ledger),
   };
 }

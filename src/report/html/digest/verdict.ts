@@ -55,14 +55,26 @@ export function standingOf({ sessions, effects, questions, leases, ledger }: Dig
   return {
     verdict,
     headline: corrections.length > 0 ? 'Proven, after correction' : 'Proven',
-    reason: [...corrections, 'Everything that was claimed has been checked, and the ledger verifies.'].join(' '),
+    reason: [...corrections, 'Every claim that was checked holds, and the ledger verifies.', uncheckedIn(sessions)]
+      .join(' ')
+      .trim(),
     answers,
   };
 }
 
+/** What a pass does not speak for. */
+function uncheckedIn(sessions: readonly SessionDigest[]): string {
+  const calls = sessions.reduce((sum, { callsSinceCheck }) => sum + callsSinceCheck, 0);
+  return tally([[calls, 'had no later check in the same session']], 'tool call');
+}
+
 /** Undefined where nothing was checked and nothing went wrong. */
 export function verdictOfSession(session: SessionDigest): Verdict | undefined {
-  const tones = [claimsAnswer([session]), testsAnswer([session])].flatMap(({ tone }) => tone ?? []);
+  const tones = [
+    claimsAnswer([session]),
+    testsAnswer([session]),
+    ...dutyAnswers('Proofs', 'met', session.proofs),
+  ].flatMap(({ tone }) => tone ?? []);
   return tones.length === 0 && session.audit.verdict === 'pass' ? undefined : worst([...tones, session.audit.verdict]);
 }
 
@@ -155,13 +167,19 @@ function effectsAnswer(effects: Digest['effects']): Answer {
   if (effects.length === 0) return { topic: 'Effects', short: 'None', detail: 'No sealed effect was proposed.' };
   const stages = effects.map(({ standing }) => standing.stage);
   const count = (stage: string): number => stages.filter((one) => one === stage).length;
+  const refused = effects.flatMap(({ standing, steps }) =>
+    steps.filter((step) => step !== standing && step.stage === 'denied'),
+  ).length;
   const tones = stages.map((stage) => EFFECT_TONES[stage]).filter((tone) => tone !== 'note');
   return {
     topic: 'Effects',
     section: 'effects',
     tone: tones.length > 0 ? worst(tones) : undefined,
     short: `${count('witnessed')} of ${effects.length} witnessed`,
-    detail: tally([...new Set(stages)].map((stage) => [count(stage), stage])),
+    detail: tally([
+      ...[...new Set(stages)].map((stage): [number, string] => [count(stage), stage]),
+      [refused, 'refused on the way'],
+    ]),
   };
 }
 

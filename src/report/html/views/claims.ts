@@ -1,12 +1,12 @@
 import type { ReceiptRecord } from '../../../core/event.js';
 import { counted } from '../../../core/text.js';
 import type { Verdict } from '../../../core/verdict.js';
-import { wasCorrected, type ClaimCheck, type ClaimStory } from '../digest/claims.js';
+import { SEQUELS, titleOf, wasCorrected, type ClaimCheck, type ClaimStory } from '../digest/claims.js';
 import type { Digest } from '../digest/index.js';
 import { MAX_COMPARISONS, type TamperStory } from '../digest/tampering.js';
 import { badge, code } from '../page.js';
 import { html, type Content, type Html } from '../template.js';
-import { findingView, folded, output, section, when, worstFirst } from './parts.js';
+import { findingView, folded, output, prose, section, when, worstFirst } from './parts.js';
 
 const VERDICT_WORDS: Record<Verdict, string> = {
   pass: 'proven',
@@ -15,46 +15,30 @@ const VERDICT_WORDS: Record<Verdict, string> = {
   incomplete: 'unproven',
 };
 
-const SEQUELS = {
-  'sent-back': 'The agent was sent back.',
-  deferred: 'The check was deferred.',
-  'told-person': 'The person was told.',
-};
-
-/** The ledger does not keep the words of a claim that passed. */
-const KIND_TITLES: Record<string, string> = {
-  tests: 'The tests pass',
-  build: 'The build succeeds',
-  typecheck: 'The types check',
-  lint: 'The linter finds nothing',
-  done: 'The work is done',
-  fix: 'A bug is fixed',
-  change: 'A change was made',
-  'tests-added': 'Tests were added',
-  committed: 'The work is committed',
-  pushed: 'The work is pushed',
-};
-
 const MAX_CHECKS = 8;
 
 export function claimsView({ sessions, session }: Digest): Content {
   const stories = sessions.flatMap(({ claims }) => claims);
   const claims = worstFirst(stories, (claim) => (wasCorrected(claim) ? undefined : claim.verdict));
   const later = session === undefined ? 0 : (sessions[0]?.callsSinceCheck ?? 0);
-  const lead = `Each was checked by running it, and holds for the files as they were then.${later > 0 ? ` ${counted(later, 'tool call')} came after the last check.` : ''}`;
+  const lead = `A result holds for the files as they were at that check.${later > 0 ? ` ${counted(later, 'tool call')} came after the last check.` : ''}`;
   const body = folded(claims, (some) => some.map(claimView));
   return claims.length > 0 && section('claims', 'Claims and receipts', lead, body);
 }
 
 function claimView(story: ClaimStory): Html {
-  const { kind, text, verdict, checks } = story;
+  const { verdict, checks } = story;
   const label = wasCorrected(story) ? 'failed, then proven' : VERDICT_WORDS[verdict];
+  const [first] = checks;
+  if (verdict === 'pass' && first && checks.length === 1) {
+    return html`<article>
+      <h3>${badge(verdict, label)} ${titleOf(story)} ${when(first.at)}</h3>
+      ${first.receipts?.map(receiptView)}
+    </article>`;
+  }
   const earlier = checks.length - MAX_CHECKS;
   return html`<article>
-    <h3>
-      ${badge(verdict, label)}
-      ${text ? html`<q>${text}</q>` : Object.hasOwn(KIND_TITLES, kind) ? KIND_TITLES[kind] : kind}
-    </h3>
+    <h3>${badge(verdict, label)} ${titleOf(story)}</h3>
     ${earlier > 0 && html`<p class="omitted">${counted(earlier, 'earlier check')} of it did not pass either.</p>`}
     <ol class="steps">
       ${checks.slice(-MAX_CHECKS).map(checkView)}
@@ -65,7 +49,7 @@ function claimView(story: ClaimStory): Html {
 function checkView({ at, verdict, reason, outcome, receipts = [] }: ClaimCheck): Html {
   return html`<li class="${verdict}">
     <p><b class="word">${VERDICT_WORDS[verdict]}</b> ${when(at)}</p>
-    ${reason && html`<p>${reason} ${outcome && SEQUELS[outcome]}</p>`} ${receipts.map(receiptView)}
+    ${reason && html`<p>${prose(reason)} ${outcome && SEQUELS[outcome]}</p>`} ${receipts.map(receiptView)}
   </li>`;
 }
 

@@ -5,7 +5,7 @@ import { localTime } from '../../time.js';
 import { code } from '../page.js';
 import { html, type Content, type Html } from '../template.js';
 
-const SHOWN = 20;
+const SHOWN = 15;
 /** What a browser opens at once, and a printer can bear. */
 export const MAX_LISTED = 1000;
 const WHOLE_LOG = 'countersign log --all';
@@ -66,9 +66,16 @@ export function output(text: string | undefined): Content {
   return text?.trim() && html`<pre>${shorten(text.trim(), MAX_TEXT)}</pre>`;
 }
 
+/** Messages mark commands with backticks. */
+export function prose(text: string): Content {
+  return text.split(/`([^`\n]+)`/).map((part, index) => (index % 2 === 1 ? code(part) : part));
+}
+
 export function findingView({ rule, message, remedy, file, line, evidence }: Finding): Html {
-  return html`<p>${message}</p>
-    <p class="quiet">${code(file && (line === undefined ? file : `${file}:${line}`))} ${code(`[${rule}]`)} ${remedy}</p>
+  return html`<p>${prose(message)}</p>
+    <p class="quiet">
+      ${code(file && (line === undefined ? file : `${file}:${line}`))} ${code(`[${rule}]`)} ${prose(remedy)}
+    </p>
     ${evidence && html`<pre class="diff">${shorten(evidence.trimEnd(), MAX_TEXT).split('\n').map(diffLine)}</pre>`}`;
 }
 

@@ -19,7 +19,10 @@ const TONES: Partial<Record<Moment['tone'], Verdict>> = {
 };
 
 export function timelineView({ timeline, sessions, session }: Digest): Html {
-  const kept = new Set(worstFirst(timeline, ({ tone }) => TONES[tone]).slice(0, MAX_LISTED));
+  // A question ranks with its answer, or a full list would show calls as stopped that were then approved.
+  const gravity = ({ tone }: Moment): Verdict | undefined =>
+    tone === 'ask' || tone === 'pass' ? undefined : TONES[tone];
+  const kept = new Set(worstFirst(timeline, gravity).slice(0, MAX_LISTED));
   const moments = timeline.filter((moment) => kept.has(moment));
   const calls = sessions.reduce((sum, one) => sum + one.calls, 0);
   const stopped = sessions.reduce((sum, one) => sum + one.stopped, 0);
@@ -37,13 +40,11 @@ export function timelineView({ timeline, sessions, session }: Digest): Html {
 
 function momentView({ at, session, type, label, tone, text, details = [] }: Moment): Html {
   const shown = shorten(text, MAX_TEXT);
-  // A check's reasons and receipts stand with its claims.
-  const notes = type === 'verify' ? [] : details;
   const isCommand = ['call', 'answer', 'unanswered', 'undo'].includes(type);
   return html`<li title="${session}">
     ${when(at)}<span>${badge(TONES[tone], label)}</span>
     <div>
-      ${isCommand ? html`<code>${shown}</code>` : shown} ${notes.map((note) => html`<p class="quiet">${note}</p>`)}
+      ${isCommand ? html`<code>${shown}</code>` : shown} ${details.map((note) => html`<p class="quiet">${note}</p>`)}
     </div>
   </li>`;
 }
