@@ -9,7 +9,7 @@ import { BROKEN_CART, SAMPLE_PROJECT } from '../../src/conformance/sample.js';
 import { ledgerPublicKeyFile } from '../../src/platform/keys.js';
 import { makeBank, makeDesk, PAYMENT } from '../effects/support.js';
 import { EXTRA_TEST, SKIPPED_TEST } from '../report/story.js';
-import { CHECKOUT, commit, countersign, git, makeFolder, makeRepository, read } from '../support/world.js';
+import { BIN, CHECKOUT, commit, countersign, git, makeFolder, makeRepository, read } from '../support/world.js';
 import { fakeToken } from './support.js';
 
 type Files = Record<string, string | null>;
@@ -161,4 +161,20 @@ test('--policy-from follows a link inside the revision, and refuses one that lea
   };
   expect(statusWithLinkTo('config/policy.toml')).toBe(1);
   expect(statusWithLinkTo(path.join(root, 'config/policy.toml'))).toBe(2);
+});
+
+test("the manual's commands for other CI systems pass an honest branch, and fail one that loosens its policy", async () => {
+  const { chain, key } = await paidChain();
+  const commands = /```sh\n([^]*?)```/.exec(read(CHECKOUT, 'docs/ci.md'))![1];
+  const root = pullRequest(
+    { 'keys/ledger.pub': key, 'golden.yaml': GOLDEN, 'countersign.toml': SEED_RULE },
+    { 'evidence/paid.json': chain },
+  );
+  git(root, 'update-ref', 'refs/remotes/origin/main', 'main');
+  const env = { ...process.env, BIN, TMPDIR: makeFolder() };
+  const run = () =>
+    spawnSync('bash', ['-ec', `countersign() { node "$BIN" "$@"; }\n${commands}`], { cwd: root, env }).status;
+  expect(run()).toBe(0);
+  commit(root, { 'cart.js': BROKEN_CART, 'countersign.toml': '[commands]\ntest = "node --test load.test.js"\n' });
+  expect(run()).toBe(1);
 });

@@ -16,11 +16,14 @@ export function auditOf({ session, records }: SessionRecords): Audit {
 /** Drops each allowed call that ran at once as it was checked, unless the agent had been told to stop or had ended. */
 function withoutRoutine(records: readonly LedgerRecord[]): LedgerRecord[] {
   const kept: LedgerRecord[] = [];
+  // The first stays, since a record with no action at all is a gap in the evidence.
+  const first = records.find(({ type }) => type === 'call');
   const state = { interrupted: false, ended: false };
   for (const record of records) {
     if (record.type === 'start' || record.type === 'end') state.ended = record.type === 'end';
     if (record.type === 'prompt' || record.type === 'interrupt') state.interrupted = record.type === 'interrupt';
-    if (!state.interrupted && !state.ended && isRoutine(kept.at(-1), record)) kept.pop();
+    const call = kept.at(-1);
+    if (!state.interrupted && !state.ended && call !== first && isRoutine(call, record)) kept.pop();
     else kept.push(record);
   }
   return kept;
