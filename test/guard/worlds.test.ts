@@ -221,6 +221,7 @@ world(
       'echo TOKEN > new.txt && git add -A && git commit -m x && git push',
       'mkdir c && cat > c/d.js <<EOF\nconst t = "TOKEN";\nEOF\ngit add c; git commit -m x',
       'echo TOKEN >> a.js && git commit -am x',
+      'cp a.js b.js && echo TOKEN >> b.js && git add . && git commit -m x',
       'sed -i s/KEY/TOKEN/ a.js && git commit -m x a.js',
       `python3 -c "open('b.py','w').write('t = \\"TOKEN\\"')" && git add . && git commit -m x`,
       'echo TOKEN > new.txt && git add new.txt && rm new.txt && git commit -m x',

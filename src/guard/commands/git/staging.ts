@@ -109,9 +109,12 @@ function plan({ simulation, call }: GitCall, { root, planned }: Repository, file
 function writtenFiles(simulation: Simulation, repository: Repository): string[] {
   const { disk } = simulation;
   const { root } = repository;
+  const isInWorkTree = (file: string): boolean =>
+    simulation.workTreeOf(file) === root && !isWithin(path.join(root, '.git'), file);
   const files = new Set<string>();
   for (const change of disk.changesUnder(root)) {
     const content = disk.contentAt(change);
+    if (disk.addedTo(change) !== '' && disk.kindOf(change) === 'file' && isInWorkTree(change)) files.add(change);
     const from =
       content.kind === 'real' && content.path !== change && isWithin(root, content.path) ? content.path : undefined;
     // Of a folder that moves within the work tree, only what is not committed yet is new.
@@ -121,7 +124,7 @@ function writtenFiles(simulation: Simulation, repository: Repository): string[] 
         : uncommittedUnder(repository, from).map((file) => change + file.slice(from.length));
     for (const top of tops) {
       walkFolder(simulation, top, (file, _, isFolder) => {
-        if (simulation.workTreeOf(file) !== root || isWithin(path.join(root, '.git'), file)) return false;
+        if (!isInWorkTree(file)) return false;
         if (!isFolder) files.add(file);
         return true;
       });
