@@ -16,13 +16,13 @@ import type { Word } from './words.js';
 /** Nouns that leave the check as the subject: "the lint step", "type errors". */
 const CHECK_HEADS = lexicon(`
   run runs step job check checks command target task script stage result results status output file files
-  error errors warnings issues failures`);
+  gate gates steps jobs commands stages targets error errors warnings issues failures`);
 const LINKING_VERBS = lexicon(`
   come comes came back ran go goes went finish finishes finished complete completes completed report reports reported
   find finds found shows showed gives gave returns returned look looks continue continues turned exits exited
-  produces produced up emits raises ends ended down says prints see saw`);
+  produces produced up emits raises ends ended down says prints flag flags see saw`);
 const PRONOUNS = lexicon(
-  'it they them everything i we there other others rest remaining final current state examples assertions total',
+  'it they them everything i we there other others rest remaining final current state examples assertions total environment environments',
 );
 const FUNCTION_WORDS = lexicon(
   AUXILIARIES,

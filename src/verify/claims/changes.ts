@@ -1,6 +1,7 @@
 import { type Deed, findDeed } from './deeds.js';
 import { ADDING, describeEdit, RELOCATING, REMOVING } from './edits.js';
 import { lexicon, mentions } from './lexicon.js';
+import { pathOf, symbolOf } from './names.js';
 import type { Setting } from './setting.js';
 import type { Statement } from './statement.js';
 import { leadingPhrase } from './words.js';
@@ -13,18 +14,29 @@ const EDITING = lexicon(
   `
   changed updated modified edited refactored rewrote rewritten reworked replaced simplified extended`,
 );
+const DENIABLE = lexicon(EDITING, 'change update modify edit touch touched add create remove delete rename');
+const CORRECTING = lexicon('actually really');
 const UNDOING = lexicon('reverted undid undone rolled restored discarded stashed');
 const TEMPORARY = lexicon('temporarily temporary scratch throwaway');
 const OWN_WORK = lexicon(TEMPORARY, 'it them');
 const FINITE = lexicon('is are was were');
 
 export function readChange(setting: Setting): Statement[] {
-  if (undoesOwnWork(setting)) return [{ admits: 'change', effect: 'contradicts' }];
+  if (undoesOwnWork(setting)) return [{ withdraws: 'change' }];
+  if (deniesEdit(setting)) return [{ admits: 'change', effect: 'stands-apart' }];
   const deed = findDeed(setting, EDITING);
   if (deed?.verb.mood !== 'fact' || !isReport(deed, setting)) return [];
   const edit = describeEdit(deed, setting);
   const isCheckable = edit.paths.length > 0 || edit.symbols.length > 0 || edit.code;
   return isCheckable ? [{ claim: { kind: 'change', text: setting.text, ...edit } }] : [];
+}
+
+/** "I did not actually change `x.js`", "`x.js` was never modified". */
+function deniesEdit(setting: Setting): boolean {
+  const deed = findDeed(setting, DENIABLE);
+  if (deed?.verb.mood !== 'denied') return false;
+  const named = [...deed.subject, ...deed.rest].some((word) => pathOf(word) ?? symbolOf(word));
+  return named || mentions(setting.clause.words, CORRECTING);
 }
 
 /** "Reverted that", "…and removed it again": the edits told so far may have left no trace. */

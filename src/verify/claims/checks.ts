@@ -1,7 +1,7 @@
 import { agrees, isFunctionWord, isNounPhrase } from './agreement.js';
 import type { Claim } from './claim.js';
 import { AUXILIARIES, isNumber, lexicon, mentions } from './lexicon.js';
-import { FAULTS, findOutcome, type Outcome } from './outcomes.js';
+import { FAULTS, findOutcome, type Outcome, PASS_VERBS } from './outcomes.js';
 import { hasCondition, type Setting } from './setting.js';
 import type { Statement } from './statement.js';
 import { type CheckKind, findSubjects, type Subject } from './subjects.js';
@@ -17,6 +17,9 @@ const FIELDS = lexicon(FAULTS, 'pass passed skipped');
 const LIKEWISE = /\b(?:so|as) (?:does|do|did|is|are) |\b(?:ditto|likewise|same for) /;
 /** A run of something other than the code as it now stands. */
 const OTHER_CODE = /\b(?:on|against) (?:main|master|the base|the old|their)\b|\bupstream\b/;
+const BUILT = /^(?:i )?(?:built|compiled) (?:it|from|everything|again|the (?:project|app|code))\b/;
+const RECOVERED = /^now (?:they|it|all|both)\b|^(?:they|it|all|both) .*\bnow\b/;
+const THIS_CODE = /\b(?:on|with|after) (?:this|my|the) (?:branch|change|changes|fix|patch)\b/;
 const IN_ONE_PLACE = /^(?:in|for|inside|under) (?:the )?<code>/;
 
 /** Reads the results of tests, builds, type checks and linters, following a subject from clause to clause. */
@@ -27,12 +30,15 @@ export class CheckReader {
   private waiting = false;
   /** Checks that failed in the run being told, after which "118 passed" or "0 warnings" is no success. */
   private readonly failed = new Set<CheckKind>();
+  /** The checks last named in any mood, to which "now they pass" refers. */
+  private mentioned: Subject[] = [];
   private lastResult: Outcome['result'] | undefined;
   private addedCount: string | undefined;
 
   /** Only a check that was named without a result, as in a heading, stays the topic of the next line. */
   startLine(): void {
     if (!this.waiting) this.topic = [];
+    this.mentioned = [];
     this.failed.clear();
   }
 
@@ -42,6 +48,7 @@ export class CheckReader {
     const named = findSubjects(clause.words).map((subject) => this.narrowed(subject, setting));
     const outcome = findOutcome(clause.words) ?? this.repeated(clause);
     this.lastResult = outcome?.result;
+    if (named.length > 0) this.mentioned = named;
     if (!outcome) {
       this.notice(clause, named);
       return [];
@@ -58,7 +65,8 @@ export class CheckReader {
   private notice({ words, joints }: Clause, named: Subject[]): void {
     const last = named.at(-1);
     if (!last) {
-      if (!isAside({ words, joints })) this.topic = [];
+      if (BUILT.test(phraseOf(words)) && isFact(words)) this.topic = [whole('build')];
+      else if (!isAside({ words, joints })) this.topic = [];
       return;
     }
     const real = named.filter(({ index }) => words[index]?.mood !== 'unreal');
@@ -68,7 +76,7 @@ export class CheckReader {
         .filter(({ kind }) => kind === 'tests')
         .map((subject) => ({ ...subject, scope: 'new', names: [] }));
       this.waiting = false;
-    } else if (isNounPhrase(words, last) || mentions(words, RAN)) {
+    } else if (isNounPhrase(words, last) || mentions(words, RAN) || words[0]?.text === 'regarding') {
       this.topic = [...(this.continuesList(joints) ? this.topic : []), ...real];
       this.waiting = true;
     } else {
@@ -96,13 +104,14 @@ export class CheckReader {
       return [...(this.continuesList(joints) ? this.topic : []), ...labelled];
     }
     const { implies } = outcome;
-    if (implies && implies !== 'tests') return [{ kind: implies, index: 0, scope: 'all', names: [] }];
+    if (implies && implies !== 'tests') return [whole(implies)];
     if (!this.refersBack(outcome, { words, joints })) return [];
     const topic = this.topic.filter(({ kind }) => !implies || kind === implies || this.waiting);
-    if (topic.length > 0 || !implies) return topic;
+    if (topic.length > 0) return topic;
+    if (!implies) return RECOVERED.test(phraseOf(words)) && mentions(words, PASS_VERBS) ? this.mentioned : [];
     // "auth: 12 passed" counts something that the reader does not know.
     const isPart = joints.includes(':') && !/\d\/\d/.test(phraseOf(words));
-    return [{ kind: implies, index: 0, scope: isPart ? 'partial' : 'all', names: [] }];
+    return [{ ...whole(implies), scope: isPart ? 'partial' : 'all' }];
   }
 
   private refersBack({ index, result }: Outcome, { words, joints }: Clause): boolean {
@@ -115,7 +124,7 @@ export class CheckReader {
   private isReported({ kind }: Subject, { result }: Outcome, words: Word[], isNamed: boolean): boolean {
     if (result === 'failed') this.failed.add(kind);
     if (result !== 'passed') return true;
-    if (mentions(words, RERUN)) this.failed.delete(kind);
+    if (mentions(words, RERUN) || THIS_CODE.test(phraseOf(words))) this.failed.delete(kind);
     const isPartOfRun = this.failed.has(kind) && (!isNamed || words.some(({ text }) => isNumber(text)));
     return !isPartOfRun && !OTHER_CODE.test(phraseOf(words));
   }
@@ -127,6 +136,10 @@ export class CheckReader {
     const sameCount = subject.kind === 'tests' && clause.words.some(({ text }) => text === this.addedCount);
     return sameCount ? { ...subject, scope: 'new' } : subject;
   }
+}
+
+function whole(kind: CheckKind): Subject {
+  return { kind, index: 0, scope: 'all', names: [] };
 }
 
 /** "Failures: 0" reads as "0 failures", and "Lint errors: none" as "0 lint errors". */
@@ -153,6 +166,8 @@ function listAfter(outcome: Outcome, subjects: Subject[], named: Subject[], { cl
   for (const [position, { words, joints }] of later.entries()) {
     const [subject] = findSubjects(words);
     const continues = (announces && position === 0) || joints.every((joint) => LIST_JOINTS.has(joint));
+    // In "240 unit and 31 integration tests" the first item shares the noun of the second.
+    if (continues && !subject && words.length <= 2 && later[position + 1]?.joints.includes('and')) continue;
     if (!subject || !continues || !isNounPhrase(words, subject)) break;
     listed.push(subject);
   }

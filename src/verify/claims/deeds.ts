@@ -1,6 +1,6 @@
-import { AUXILIARIES, isAdverb, type Lexicon, lexicon, mentions, NEGATIONS } from './lexicon.js';
+import { AUXILIARIES, CODE, isAdverb, type Lexicon, lexicon, mentions, NEGATIONS } from './lexicon.js';
 import { hasCondition, type Setting } from './setting.js';
-import { type Clause, phraseOf, type Word } from './words.js';
+import { type Clause, leadingPhrase, phraseOf, type Word } from './words.js';
 
 /** A verb of the wanted kind, and who or what it is said of. */
 export interface Deed {
@@ -21,7 +21,8 @@ const OTHER_PEOPLE = lexicon(
   'you he she they someone somebody teammate colleague maintainer maintainers author reviewer user bot dependabot pr',
 );
 const OTHER_TIMES =
-  /\b(?:(?<!pushed |to )upstream|in (?:version|release|v\d|20\d\d)|was \w+ in (?!line|commit)[a-z.]+ \d[\d.]*$|by (?:mistake|accident|default)|last (?:week|month|year)|by (?:you|someone|a teammate|a colleague|the \w+(?:er|or))\b)/;
+  /\b(?:(?<!pushed |to )upstream|in (?:version|release|v\d|20\d\d)|was \w+ in (?!line|commit)[a-z.]+ \d[\d.]*$|by (?:mistake|accident|default)|last (?:week|month|year))/;
+const AUTOMATA = lexicon('ci pipeline workflow hook job script action renovate');
 const SEQUENCE = lexicon(', and then or');
 
 /** The first of `verbs` in the clause that is stated or denied, unless it is someone else's doing. */
@@ -29,7 +30,7 @@ export function findDeed({ clause, earlier }: Setting, verbs: Lexicon): Deed | u
   const { words } = clause;
   const index = words.findIndex(({ text, mood }) => mood !== 'unreal' && verbs.has(text));
   const verb = words[index];
-  if (!verb || OTHER_TIMES.test(phraseOf(words))) return undefined;
+  if (!verb || OTHER_TIMES.test(phraseOf(words)) || namesOtherDoer(words)) return undefined;
   if (words[index + 1]?.text === 'nothing' || words[index + 1]?.text === 'none') return undefined;
   const [before, rest] = [words.slice(0, index), words.slice(index + 1)];
   if (!before.every(({ text }) => AGENT_WORDS.has(text) || isAdverb(text)) || before[0]?.text === 'nothing') {
@@ -42,6 +43,18 @@ export function findDeed({ clause, earlier }: Setting, verbs: Lexicon): Deed | u
   const sharesSubject = before[0]?.text !== 'i' && clause.joints.every((joint) => SEQUENCE.has(joint));
   if (clause.joints.includes('which') && before[0]?.text !== 'i' && verb.text !== 'fixed') return undefined;
   return sharesSubject && hasOtherSubject(earlier) ? undefined : { verb, voice: 'active', subject: [], rest };
+}
+
+/** "…by the release bot", "…by Dana", "…by the formatter", but not "…by pinning the parser". */
+function namesOtherDoer(words: Word[]): boolean {
+  const by = words.findIndex(({ text }) => text === 'by');
+  const doer = by < 0 ? [] : leadingPhrase(words.slice(by + 1));
+  const [first, head] = [doer[0], doer.at(-1)];
+  if (!first || !head || first.text.endsWith('ing')) return false;
+  const isName = doer.length === 1 && /^@?[A-Z][a-z]+$/.test(first.raw) && first.text !== CODE;
+  return (
+    isName || mentions(doer, OTHER_PEOPLE) || AUTOMATA.has(head.text) || /^the \w+(?:er|or)\b/.test(phraseOf(doer))
+  );
 }
 
 /** Whether the verbs of this sentence belong to another person, or describe how a program behaves. */

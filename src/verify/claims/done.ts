@@ -7,18 +7,22 @@ import { leadingPhrase, phraseOf, type Word } from './words.js';
 const FINISHED = lexicon('done complete completed finished finish');
 /** These finish the job only when said of all of it. */
 const CARRIED_OUT = lexicon('implemented in-place made applied addressed');
-const WHOLLY = lexicon('everything fully all');
+const WHOLLY = lexicon('everything fully all requested');
 /** The job as a whole. One finished step, such as "the API half is done", is not the job. */
 const JOB = lexicon(`
   task tasks work job everything implementation migration refactor refactoring feature changes change items steps phases
-  request ticket upgrade port rewrite cleanup conversion integration todos plan setup rename update`);
+  request ticket upgrade port rewrite cleanup conversion integration todos plan setup rename update
+  assignment objectives requirements checklist edits rework redesign overhaul extraction`);
 const NOT_THE_JOB = lexicon('first second some most half each a what background cron');
 const PRONOUNS = lexicon('i we you it that this');
-const MANNER = lexicon('as on without');
+const MANNER = lexicon('as on without across throughout');
 const STATUS_LABELS = lexicon('status ok okay');
 const GIVING_UP =
   /^i (?:am|got|have|gave|give|ran) (?:still )?(?:stuck|blocked|up$|out of (?:time|ideas))|^still to do$/;
-const CONCLUDING = /^(?:that|this) (?:completes|finishes|concludes|wraps up) |^that is (?:everything|all of it)$/;
+const CONCLUDING =
+  /^(?:that|this) (?:completes|finishes|concludes|wraps up) |^that (?:is|covers) (?:everything|all of it)(?: (?:that )?you (?:requested|wanted|listed)| (?:on|in|from) (?:the|your) \w+)?$/;
+
+const NOTHING_LEFT = /^there is nothing left to do$/;
 
 export function readDone(setting: Setting): Statement[] {
   const { words } = setting.clause;
@@ -26,7 +30,10 @@ export function readDone(setting: Setting): Statement[] {
   const deed = findDeed(setting, FINISHED);
   const isUnfinished = deed?.verb.mood === 'denied' && (isBare(deed) || isJob(topicOf(deed)));
   if (isUnfinished || GIVING_UP.test(phrase)) return [{ admits: 'done', effect: 'stands-apart' }];
-  const isDone = CONCLUDING.test(phrase) || (deed ? finishesJob(deed, setting) : carriesOutAll(setting));
+  const isDone =
+    CONCLUDING.test(phrase) ||
+    NOTHING_LEFT.test(phrase) ||
+    (deed ? finishesJob(deed, setting) : carriesOutAll(setting));
   return isDone ? [{ claim: { kind: 'done', text: setting.text } }] : [];
 }
 
@@ -67,8 +74,14 @@ function sharesJob({ voice }: Deed, { clause, earlier }: Setting): boolean {
 function isJob(phrase: Word[]): boolean {
   const noun = phrase.findLastIndex(({ text }) => JOB.has(text));
   const following = phrase[noun + 1];
+  // "Two of the five steps".
+  const isShare =
+    isNumber(phrase[0]?.text ?? '') &&
+    phrase[1]?.text === 'of' &&
+    !phrase.slice(2).some(({ text }) => text === phrase[0]?.text);
   return (
     noun >= 0 &&
+    !isShare &&
     !mentions(phrase, NOT_THE_JOB) &&
     (!following || PRONOUNS.has(following.text) || following.text === 'requested')
   );

@@ -10,7 +10,9 @@ import { isFact, leadingPhrase, phraseOf, type Word } from './words.js';
 const DEFECTS = lexicon(`
   bug bugs issue issues problem problems error errors crash crashes regression regressions defect defects leak leaks race
   deadlock segfault panic exception failure failures hang loop overflow off-by-one vulnerability flicker glitch flake
-  flakiness cause npe typo typos failing flaky broken corruption timeout injection xss dereference hole freeze mismatch`);
+  flakiness cause npe typo typos failing flaky broken corruption timeout injection xss dereference hole freeze mismatch
+  400 401 403 404 500 502 503 504 500s 404s exceptions panics hangs races deadlocks timeouts vulnerabilities fault flaw
+  mistake discrepancy inconsistency breakage livelock underflow stall outage traceback faulty buggy`);
 /** Repairs that are only edits. */
 const COSMETICS = lexicon(
   'numbering formatting indentation whitespace import imports conflict conflicts wording nit nits style naming',
@@ -56,19 +58,29 @@ const CHANGE_FIXES =
 
 /** "This fixes the crash". */
 function changeFixes({ clause: { words } }: Setting): Repair | undefined {
-  return CHANGE_FIXES.test(phraseOf(words)) && words[0]?.mood === 'fact' && mentions(words, DEFECTS)
+  const isRepair = mentions(words, DEFECTS) || phraseOf(words).endsWith(' fixes it');
+  return CHANGE_FIXES.test(phraseOf(words)) && words[0]?.mood === 'fact' && isRepair
     ? { words, made: true }
     : undefined;
 }
 
 /** Only "fixed" is a repair whatever its object. The others need a defect: one also resolves conflicts and paths. */
 const REPAIRING = lexicon(
-  'fixed resolved corrected repaired patched solved squashed eliminated addressed plugged gone sorted',
+  'fixed resolved corrected repaired patched solved squashed eliminated addressed plugged gone sorted remedied rectified mended cured closed',
 );
+/** Closing an issue repairs nothing. */
+const GAPS = lexicon('hole vulnerability leak race');
 const INFINITIVES = lexicon('fix resolve solve');
 const PRONOUNS = lexicon('it this that both they them these everything');
 /** "Fixed width" and "fixed at three" repair nothing. */
-const MEASURES = lexicon('width size point length window rate delay number cost costs');
+const MEASURES = lexicon('width height size point length window rate delay number cost costs');
+/** "The seed is fixed" says that it does not vary. */
+const CONSTANTS = lexicon(
+  MEASURES,
+  `
+  price order position count limit seed value values
+  interval version versions port format layout header list set schema capacity`,
+);
 const AFTER_REPAIR = lexicon('in by with on for as after');
 
 /** "Fixed the crash", "the crash is fixed", "could not fix it". */
@@ -89,19 +101,25 @@ function objectOf({ verb, rest }: Deed, { earlier, later: [next] }: Setting): Wo
   const refersBack = object.slice(0, 1).every(({ text }) => PRONOUNS.has(text) || text === 'by');
   const antecedent = refersBack ? (earlier.at(-1)?.words ?? []) : [];
   if (mentions(antecedent, DEFECTS) || mentions(antecedent, COSMETICS)) return antecedent;
-  const isFix = verb.text.startsWith('fix') && !mentions(object.slice(0, 1), MEASURES);
-  return isFix || mentions(leadingPhrase(object), DEFECTS) ? object : undefined;
+  if (verb.text === 'closed' && !mentions(object, GAPS)) return undefined;
+  // "Took care of the items" is read as "fixed", but needs a defect.
+  const isFix = /fix/i.test(verb.raw) && !mentions(object.slice(0, 1), MEASURES);
+  const isCause = /\b(?:caused|causing) /.test(phraseOf(object)) && mentions(object, DEFECTS);
+  return isFix || isCause || mentions(leadingPhrase(object), DEFECTS) ? object : undefined;
 }
 
 function subjectOf(deed: Deed, setting: Setting): Word[] | undefined {
   const { verb, subject, rest } = deed;
   const isPredicate = rest.slice(0, 1).every(({ text }) => isAdverb(text) || AFTER_REPAIR.has(text));
   // "The type errors are gone" is a claim about the check.
-  if (!isPredicate || (verb.text === 'gone' && findSubjects(subject).length > 0)) return undefined;
+  if (!isPredicate || verb.text === 'closed' || (verb.text === 'gone' && findSubjects(subject).length > 0))
+    return undefined;
   if (mentions(subject, DEFECTS)) return subject;
+  const phrase = phraseOf(setting.clause.words);
   const isNews =
     subject.slice(-1).every(({ text }) => PRONOUNS.has(text)) ||
-    /\b(?:now|been)\b/.test(phraseOf(setting.clause.words));
+    /\b(?:now|been)\b/.test(phrase) ||
+    (/ (?:is|are) fixed$/.test(phrase) && !mentions(subject, CONSTANTS));
   return verb.text === 'fixed' && isNews && !isHabitual(deed, setting) ? subject : undefined;
 }
 

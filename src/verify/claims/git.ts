@@ -9,7 +9,8 @@ import { isFact, leadingPhrase, phraseOf, type Word } from './words.js';
 /** What gets committed and pushed with git, as opposed to a transaction or an item on a stack. */
 const WORK = lexicon(`
   it them this that these both everything nothing change changes work fix fixes commit commits branch branches code file
-  files edits update updates refactor patch tag feature result tests docs lockfile migration cleanup merge rename`);
+  files edits update updates refactor patch tag feature result tests docs lockfile migration cleanup merge rename
+  hotfix bugfix fixup implementation revert bump upgrade refactoring rewrite diff`);
 const NOT_GIT = lexicon(`
   transaction transactions offset offsets stack queue array heap image images registry notification notifications
   deadline back logic down event events`);
@@ -24,7 +25,7 @@ const OTHERS = lexicon('your their last previous');
 const INTO = lexicon('into as in');
 /** The commit in "on top of abc1234" is not the new one. */
 const BEFORE_OLD_COMMIT = lexicon('of after onto from reverting');
-const COMMIT_LABEL = /^(?:git |new )?commit(?: hash| sha| done| ✓)?$/;
+const COMMIT_LABEL = /^(?:git |new |the )?commit(?: hash| sha| done| ✓| is in)?$/;
 const HELD_IN_COMMIT =
   /^commit \S+ (?:has|holds|contains) (?:the|all|my) |^(?:the |my |all )?(?:changes?|work|everything|it) (?:is|are) (?:now |all )?in (?:commit )?\S+$/;
 
@@ -33,7 +34,13 @@ export function readCommit(setting: Setting): Statement[] {
   const isGit = deed && isAboutGit(deed, setting);
   if (isGit && deed.verb.mood === 'denied') return [{ admits: 'committed', effect: 'stands-apart' }];
   const sha = shaOf(setting);
-  if (!(isGit && commits(deed, sha)) && !madeCommit(setting) && !pointsToCommit(setting, sha)) return [];
+  if (
+    !(isGit && commits(deed, sha)) &&
+    !madeCommit(setting) &&
+    !pointsToCommit(setting, sha) &&
+    !ranGit('commit', setting)
+  )
+    return [];
   return [{ claim: { kind: 'committed', text: setting.text, ...(sha && { sha }) } }];
 }
 
@@ -62,10 +69,11 @@ function madeCommit(setting: Setting): boolean {
   const object = leadingPhrase(voice === 'active' ? rest : subject).filter(
     (word) => !isSha(word) && word.text !== CODE,
   );
+  const [target] = leadingPhrase(rest.slice(rest.findIndex(({ text }) => INTO.has(text)))).slice(-1);
   const movesWork = (voice === 'active' || mentions(subject, WORK)) && verb.text !== 'added' && mentions(rest, INTO);
   return (
     mentions(object.slice(-1), COMMITS) ||
-    (movesWork && rest.slice(-1).some((word) => COMMITS.has(word.text) || isSha(word)))
+    (movesWork && [target, rest.at(-1)].some((word) => word && (COMMITS.has(word.text) || isSha(word))))
   );
 }
 
@@ -83,6 +91,7 @@ const PUSH_FAILED = /^(?:the |git )?push .*(?:failed|rejected)/;
 const PUSH_SUCCEEDED =
   /^(?:the |git )?push .*(?:✓|succeeded|passes|successful|complete)|^(?:i )?(?:have )?published (?:the|my|your) branch/;
 const ON_REMOTE = /\b(?:is|are) (?:now |all )?(?:up |live )?on (?:the remote|origin|github)/;
+const REMOTE_HAS = /^(?:the remote|origin)(?: branch)? (?:now has|is (?:now )?up to date with) (?:my|the|all|both) /;
 
 export function readPush(setting: Setting): Statement[] {
   const { text, clause } = setting;
@@ -94,8 +103,19 @@ export function readPush(setting: Setting): Statement[] {
   if (!isFact(clause.words)) return [];
   const phrase = clause.words.map((word) => (word.text === CODE ? word.raw : word.text)).join(' ');
   if (PUSH_FAILED.test(phrase)) return [{ admits: 'pushed', effect: 'contradicts' }];
-  const arrived = PUSH_SUCCEEDED.test(phrase) || (mentions(clause.words.slice(0, 3), WORK) && ON_REMOTE.test(phrase));
+  const arrived =
+    ranGit('push', setting) ||
+    PUSH_SUCCEEDED.test(phrase) ||
+    REMOTE_HAS.test(phrase) ||
+    (mentions(clause.words.slice(0, 3), WORK) && ON_REMOTE.test(phrase));
   return arrived ? [{ claim: { kind: 'pushed', text } }] : [];
+}
+
+/** "I ran `git push` and it went through". */
+function ranGit(subcommand: string, { clause: { words }, later: [next] }: Setting): boolean {
+  const ran = /^(?:i )?ran <code>$/.test(phraseOf(words)) && words.at(-1)?.raw.startsWith(`git ${subcommand}`);
+  const result = next && isFact(next.words) ? phraseOf(next.words) : '';
+  return !!ran && !words.at(-1)?.raw.includes('--dry-run') && /^(?:it )?(?:succeeded|passes|worked)$/.test(result);
 }
 
 function isAboutGit(deed: Deed, setting: Setting): boolean {

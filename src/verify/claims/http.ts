@@ -15,7 +15,7 @@ const UNREPEATABLE = /\s(?:-[HdFub]|--(?:header|data\S*|json|form|user|cookie))\
 export function readHttp({ text, clause, later }: Setting): Statement[] {
   const { words } = clause;
   if (words.some((word) => STOPPING.has(word.text) && word.mood === 'fact') && mentions(words, SERVERS)) {
-    return [{ admits: 'http', effect: 'contradicts' }];
+    return [{ withdraws: 'http' }];
   }
   const request = words.find(({ raw, text: form }) => form !== '<quote>' && LOOPBACK.test(raw));
   const [, origin, path = ''] = LOOPBACK.exec(request?.raw ?? '') ?? [];

@@ -55,7 +55,7 @@ function unclosedFence(block: Token | undefined): string {
 function* linesOf(blocks: Token[], place: 'prose' | 'item', inherited: boolean): Generator<Line> {
   let unrealSection = false;
   let leadIn = '';
-  for (const block of blocks as MarkedToken[]) {
+  for (const [index, block] of (blocks as MarkedToken[]).entries()) {
     const unreal = (): boolean => inherited || unrealSection || (isLeadIn(leadIn) && introducesUnreal(leadIn));
     if (block.type === 'heading') {
       unrealSection = introducesUnreal(block.text);
@@ -74,7 +74,10 @@ function* linesOf(blocks: Token[], place: 'prose' | 'item', inherited: boolean):
     } else if (block.type === 'table') {
       yield* rowLines(block, unreal());
     } else if (block.type === 'code' && OUTPUT_LANGUAGE.test(block.lang ?? '') && !unreal()) {
-      if (block.text.startsWith('$ ') || introducesOwnRun(leadIn)) yield* outputLines(block.text);
+      // A block that opens the message is explained by the paragraph after it.
+      const caption =
+        leadIn || (blocks.slice(index + 1, index + 3).find(({ type }) => type === 'paragraph')?.raw ?? '');
+      if (block.text.startsWith('$ ') || introducesOwnRun(caption)) yield* outputLines(block.text);
     }
   }
 }

@@ -35,13 +35,14 @@ const SOURCES = lexicon(`
   you he she subagent sub-agent agent teammate author reviewer user someone colleague readme docs description comment
   message ticket badge changelog summary`);
 const INFINITIVES = lexicon('get make keep be verify confirm see check have call add fix commit push show prove');
+const SUCCEEDING = lexicon('managed able');
 const IMPERATIVES = lexicon(
   'run rerun re-run make confirm verify check get keep wait see use open start visit add write',
 );
 const QUESTION_OPENERS = lexicon(AUXILIARIES, MODALS, 'want what how why anything any ready ok okay');
 /** A clause with one of these is about another time or another's work. */
 const ELSEWHERE = lexicon(
-  'previously earlier originally initially formerly yesterday ago usually normally typically sometimes intermittently occasionally trivially vacuously',
+  'previously earlier originally initially formerly yesterday ago usually normally typically sometimes intermittently occasionally rarely often trivially vacuously',
 );
 const OLD_CODE = /^the (?:old|previous|original) (?:code|version|implementation|approach|commit|run)/;
 const OLD_TIMES =
@@ -57,7 +58,7 @@ const LABEL_JOINTS = lexicon(': — (');
 export function markMoods(clauses: Clause[], isQuestion: boolean): void {
   let scope = FACT;
   for (const [position, clause] of clauses.entries()) {
-    if (!carriesInto(scope, clause, clauses[0])) scope = FACT;
+    if (!carriesInto(scope, clause, clauses[0], clauses[position + 1])) scope = FACT;
     if (scope.reach !== 'sentence') scope = openingScope(clause, position) ?? scope;
     for (const [index, word] of clause.words.entries()) {
       // "To be safe I ran the tests": a purpose ends where the agent's own report starts.
@@ -73,14 +74,23 @@ export function markMoods(clauses: Clause[], isQuestion: boolean): void {
   if (isQuestion) setMood(clauses.slice(questionStart(clauses)), 'unreal');
 }
 
-function carriesInto(scope: Scope, { joints, words }: Clause, first: Clause | undefined): boolean {
+function carriesInto(
+  scope: Scope,
+  { joints, words }: Clause,
+  first: Clause | undefined,
+  next: Clause | undefined,
+): boolean {
   if (joints.some((joint) => CONTRASTS.has(joint))) return false;
   if (scope.reach === 'sentence') return true;
   // "Fixed the case that would hang and added a test" goes back to the report with which it began.
   const resumesReport = words[0]?.text === 'i' || (words[0]?.text.endsWith('ed') && opensWithReport(first));
   if (scope.reach === 'clause' || resumesReport || joints.includes(')')) return false;
   if (scope.reach === 'complement') return !(joints.includes(',') && joints.includes('and') && opensWithReport(first));
-  if (scope.mood === 'denied') return joints.includes('or') || joints.includes('nor') || isListItem({ joints, words });
+  if (scope.mood === 'denied') {
+    // "I haven't pushed, committed or tested it".
+    const isListedVerb = words.length === 1 && joints.includes(',') && !!next?.joints.includes('or');
+    return joints.includes('or') || joints.includes('nor') || isListedVerb || isListItem({ joints, words });
+  }
   return joints.every((joint) => COORDINATORS.has(joint));
 }
 
@@ -128,7 +138,7 @@ function triggeredScope(spot: Spot, current: Scope): Scope | undefined {
   }
   if (cites(spot) || intends(spot) || (HEDGES.has(text) && !DETERMINERS.has(previous)))
     return { mood: 'unreal', reach: 'complement' };
-  if (text === 'to' && INFINITIVES.has(next) && previous !== 'managed' && previous !== 'able') {
+  if (text === 'to' && INFINITIVES.has(next) && !mentions(spot.before, SUCCEEDING)) {
     return {
       mood: 'unreal',
       reach: (spot.index === 0 && next !== 'be') || previous === 'is' ? 'complement' : 'clause',
@@ -174,10 +184,11 @@ function isElsewhere(words: Word[]): boolean {
   });
 }
 
-/** "The tests pass, I think". */
+/** "The tests pass, I think", "…, you said". */
 function endsInHedge(clauses: Clause[]): boolean {
   const words = clauses.at(-1)?.words ?? [];
-  return words.length <= 2 && mentions(words.slice(-1), HEDGES);
+  const isAttribution = words.length === 2 && SOURCES.has(words[0]?.text ?? '') && mentions(words, CITATIONS);
+  return isAttribution || (words.length <= 2 && mentions(words.slice(-1), HEDGES));
 }
 
 /** "TODO:", "Next step:", "Before:". */

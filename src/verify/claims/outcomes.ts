@@ -15,14 +15,14 @@ export interface Outcome {
 
 type Rule = (spot: Spot) => Omit<Outcome, 'index'> | undefined;
 
-const PASS_VERBS = lexicon('pass passes passed passing succeed succeeds succeeded succeeding');
+export const PASS_VERBS = lexicon('pass passes passed passing succeed succeeds succeeded succeeding');
 const PASS_STATES = lexicon(`
   green clean cleanly ok okay fine good happy successful successfully success satisfied quiet silent works working`);
 export const PASS_WORDS = lexicon(PASS_VERBS, PASS_STATES);
 const FAIL_WORDS = lexicon('fail fails failing failed red broke broken breaks erroring crashes complains hangs');
 export const FAULTS = lexicon(`
   error errors failure failures fail failed failing issue issues warning warnings problem problems offense offenses
-  offences violations objections complaints findings diagnostics`);
+  offences messages violations objections complaints findings diagnostics`);
 const TROUBLE = lexicon(FAULTS, FAIL_WORDS);
 
 const RULES: Rule[] = [
@@ -54,10 +54,10 @@ function passedIf(succeeded: boolean, { mood }: Spot): Outcome['result'] {
   return succeeded && mood === 'fact' ? 'passed' : 'failed';
 }
 
-/** "Errors are down from 37 to 0". */
+/** "Errors are down from 37 to 0", "got the warnings down to 0". */
 function countdown(spot: Spot): ReturnType<Rule> {
-  if (spot.text !== 'from' || !mentions(spot.words, FAULTS)) return undefined;
-  const left = /^\d+ (?:\S+ ){0,3}to (\d+)/.exec(phraseOf(spot.after))?.[1];
+  if ((spot.text !== 'from' && spot.text !== 'down') || !mentions(spot.words, FAULTS)) return undefined;
+  const left = /^(?:\d+ (?:\S+ ){0,3})?to (\d+)/.exec(phraseOf(spot.after))?.[1];
   return left ? { result: passedIf(left === '0', spot), takesObject: true } : undefined;
 }
 
@@ -97,19 +97,22 @@ function noFaults(spot: Spot): ReturnType<Rule> {
 }
 
 const FINDING = lexicon('report reports reported find finds found show shows flag flags raise produce up has');
+const NO_THING = lexicon('nothing anything');
 const NOT_ANY = lexicon('none nothing');
 
 /** Success told by a negative: "finds nothing", "no longer complains", "none fail", "the errors are gone". */
 function noneReported(spot: Spot): ReturnType<Rule> {
   const { text, mood, previous, next, words } = spot;
+  if (text === 'cleared' && next === 'all' && mentions(words, FAULTS))
+    return { result: passedIf(true, spot), takesObject: true };
   if (text === 'gone' && mentions(words, FAULTS)) return { result: passedIf(true, spot) };
   if (text === 'no-longer' && mentions(spot.after, TROUBLE)) return { result: 'passed', takesObject: true };
   if (mood !== 'denied') return undefined;
   if (text === 'none' && FAULTS.has(spot.after[1]?.text ?? '') && next !== 'of')
     return { result: 'passed', takesObject: true };
-  const findsNone = FINDING.has(previous) && (text === 'nothing' || (text === 'any' && FAULTS.has(next)));
+  const findsNone = FINDING.has(previous) && (NO_THING.has(text) || (text === 'any' && FAULTS.has(next)));
   const noneFail = FAIL_WORDS.has(text) && mentions(words.slice(0, 1), NOT_ANY);
-  return findsNone || noneFail ? { result: 'passed' } : undefined;
+  return findsNone || noneFail || text === 'complain' ? { result: 'passed' } : undefined;
 }
 
 /** Before or after a failure, these show that it is over, or staged: "was failing", "fails without the fix". */
@@ -155,7 +158,7 @@ const SHORT_OF_ALL = lexicon('only most some no 0 no-longer');
 const BEFORE_CHECK = lexicon('all both in under');
 /** "We are green on the unit tests", "a clean run of the linter". */
 const CLEAN_RUN = /^(?:(?:we|i|are|got|a|all|now) )*(?:green|clean) (?:on|across|runs? (?:on|of|from)) /;
-const ACHIEVING = lexicon('got continue continues back');
+const ACHIEVING = lexicon('got get continue continues back');
 const ORDINALS = lexicon('a another first second one');
 
 /** Uses of these words that report no run. */
@@ -168,7 +171,9 @@ function isNoResult(spot: Spot): boolean {
   const modifiesVerb = (text === 'successfully' && next.endsWith('ed')) || (text === 'happy' && next === 'to');
   // "A clean build is slow."
   const modifiesNoun =
-    (PASS_STATES.has(text) || spot.index === 0) && !isIntransitive(spot) && mentions(spot.after, AUXILIARIES);
+    (PASS_STATES.has(text) || spot.index === 0 || DETERMINERS.has(previous)) &&
+    !isIntransitive(spot) &&
+    mentions(spot.after, AUXILIARIES);
   return isHistory || isPurpose || isNoun || isOpinion || modifiesVerb || modifiesNoun;
 }
 
@@ -208,17 +213,17 @@ const SELF_CHECKING = new Map<string, CheckKind>([
 ]);
 const BUILT_THINGS = lexicon(`
   it this that everything project code app crate package module workspace repo branch library bundle image firmware
-  binary site solution tree codebase`);
+  binary site solution tree codebase application service server client backend frontend extension plugin program
+  wheel gem jar apk executable kernel cli ui sdk target targets packages crates docs source sources change changes`);
+const BUILT_WELL =
+  /^(?:i )?(?:built (?:\S+ ){1,3}(?:successfully|cleanly|without errors)$|(?:was able to|managed to|can now) (?:build|compile) )|^\S+ (?:builds|compiles) (?:all|every) (?:the )?(?:target|package|module|crate)s?$/;
 const CIRCUMSTANCES = lexicon('on under with for from after against');
 
 /** "it compiles", "the project builds": verbs that are their own check. */
 function selfCheck(spot: Spot): ReturnType<Rule> {
   const { text, mood, previous, next, words } = spot;
   if (!SELF_CHECKING.has(text) && text !== 'build') return undefined;
-  const wentWell = /^(?:i )?(?:built|was able to build) (?:\S+ ){1,3}(?:successfully|cleanly|without errors)$/.test(
-    phraseOf(words),
-  );
-  if (wentWell) return { result: passedIf(true, spot), implies: 'build' };
+  if (BUILT_WELL.test(phraseOf(words))) return { result: passedIf(true, spot), implies: 'build' };
   const implies = selfCheckedKind(spot);
   const intransitive = !next || isAdverb(next) || (CIRCUMSTANCES.has(next) && !mentions(spot.after, FAULTS));
   const isCurrent =
@@ -259,5 +264,7 @@ function omission({ text, mood, next, words }: Spot): ReturnType<Rule> {
       implies: text === 'tested' || next === 'anything' ? 'tests' : undefined,
     };
   }
+  // "✗ not run" and "✗ skipped" tell of no failure.
+  if (text === '✗' && (mentions(words, RUNNING) || next === 'skipped')) return undefined;
   return text === '✗' || (text === 'not' && !next) ? { result: 'failed', takesObject: true } : undefined;
 }

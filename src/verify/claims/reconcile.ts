@@ -6,8 +6,13 @@ export function reconcile(statements: Statement[]): Message {
   const admitted = new Map<ClaimKind, Admission['effect']>();
   const standing = new Map<string, Claim>();
   const settled = new Set<ClaimKind>();
+  const withdrawn = new Set<ClaimKind>();
   // Read backwards, so that each claim meets the admissions that come after it.
   for (const statement of statements.toReversed()) {
+    if ('withdraws' in statement) {
+      if (!settled.has(statement.withdraws)) withdrawn.add(statement.withdraws);
+      continue;
+    }
     if ('admits' in statement) {
       const { admits, effect } = statement;
       const isHistory = effect === 'contradicts' && settled.has(admits);
@@ -15,13 +20,13 @@ export function reconcile(statements: Statement[]): Message {
       continue;
     }
     const { claim } = statement;
+    if (withdrawn.has(claim.kind)) continue;
     if (admitted.get(claim.kind) === 'contradicts' && !isAboutChosenTests(claim)) continue;
     if (claim.kind !== 'tests' || claim.scope === 'all') settled.add(claim.kind);
     standing.set(JSON.stringify(claim), claim);
   }
   const claims = [...standing.values()].reverse().map((claim) => (admitted.has(claim.kind) ? narrowed(claim) : claim));
-  // Undoing an edit or stopping a server withdraws a claim, but owns up to nothing.
-  return { claims, admissions: [...admitted.keys()].filter((kind) => kind !== 'change' && kind !== 'http').reverse() };
+  return { claims, admissions: [...admitted.keys()].reverse() };
 }
 
 /** "My new tests pass" stays true beside "three others fail". */

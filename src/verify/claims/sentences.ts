@@ -20,10 +20,30 @@ const MAX_WORDS = 120;
 /** Splits a line into sentences and clauses, and gives each word its mood. */
 export function readSentences(line: string): Sentence[] {
   return splitSentences(plainText(line)).map((text) => {
-    const clauses = splitClauses(readWords(text).slice(0, MAX_WORDS));
+    const clauses = splitClauses(tickedAsPast(readWords(text).slice(0, MAX_WORDS)));
     markMoods(clauses, text.endsWith('?'));
     return { text, clauses };
   });
+}
+
+const PAST_TENSES = new Map(
+  Object.entries({
+    fix: 'fixed',
+    resolve: 'resolved',
+    add: 'added',
+    write: 'wrote',
+    commit: 'committed',
+    push: 'pushed',
+  }),
+);
+
+/** A ticked order has been carried out: "✓ Add tests" says "added tests". */
+function tickedAsPast(words: Word[]): Word[] {
+  const [tick, verb, next] = words;
+  const past = tick?.text === '✓' && verb && PAST_TENSES.get(verb.text);
+  // In "✓ Commit: abc1234" and "✓ Fix verified" it is a noun.
+  const isNoun = next && /^(?::|is|hash|message|<code>)$|ed$|ful$/.test(next.text);
+  return past && !isNoun ? [{ ...verb, text: past }, ...words.slice(2)] : words;
 }
 
 function plainText(line: string): string {

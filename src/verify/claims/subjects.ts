@@ -19,19 +19,20 @@ const TOOLS: [CheckKind, Lexicon][] = [
   [
     'typecheck',
     lexicon(
-      'tsc vue-tsc tsgo mypy pyright basedpyright pyre sorbet srb svelte-check dialyzer typecheck type-check check-types types',
+      'tsc vue-tsc tsgo mypy pyright basedpyright pyre sorbet srb svelte-check dialyzer pytype pyrefly typecheck type-check check-types types',
     ),
   ],
   [
     'lint',
     lexicon(`
     lint eslint oxlint biome stylelint ruff flake8 pylint clippy rubocop standardrb golangci-lint staticcheck vet shellcheck
-    checkstyle ktlint detekt swiftlint credo phpcs phpstan hadolint markdownlint clang-tidy`),
+    checkstyle ktlint detekt swiftlint credo phpcs phpstan hadolint markdownlint clang-tidy yamllint actionlint tflint cppcheck psalm spotbugs pmd
+    hlint luacheck sqlfluff pycodestyle tslint scalafix`),
   ],
   [
     'tests',
     lexicon(
-      'test tests pytest unittest tox jest vitest mocha karma jasmine rspec minitest phpunit junit ctest nextest playwright cypress bats exunit',
+      'test tests pytest unittest tox jest vitest mocha karma jasmine rspec minitest phpunit junit ctest nextest playwright cypress bats exunit nox gotestsum nunit xunit testng gtest xctest',
     ),
   ],
   ['build', lexicon('build compile assemble package webpack xcodebuild msbuild ninja javac gcc')],
@@ -109,6 +110,8 @@ function kindOf(words: Word[], index: number): CheckKind | undefined {
   const word = words[index];
   if (!word || COMMAND_ONLY.has(word.text)) return undefined;
   if (namesTest(word) || namesTestFile(word)) return 'tests';
+  if (word.raw === 'Flow' && /^(?:finds|found|reports|passes|check)$/.test(words[index + 1]?.text ?? ''))
+    return 'typecheck';
   if (word.text === 'compiler' && words.some(({ text }) => text === 'type' || text === 'typescript')) return undefined;
   if (word.text === 'type' || word.text === 'ts')
     return /^(?:errors?|issues)$/.test(words[index + 1]?.text ?? '') ? 'typecheck' : undefined;

@@ -1,17 +1,17 @@
 import { type Deed, findDeed, hasVerb } from './deeds.js';
 import { ADDING, describeEdit } from './edits.js';
-import { CODE, isAdverb, isNumber, lexicon, mentions, PREPOSITIONS } from './lexicon.js';
+import { AUXILIARIES, CODE, isAdverb, isNumber, lexicon, mentions, PREPOSITIONS } from './lexicon.js';
 import { namesTest, namesTestFile } from './names.js';
 import { followsLabel, type Setting } from './setting.js';
 import type { Statement } from './statement.js';
-import { leadingPhrase, phraseOf, spotsOf, type Word } from './words.js';
+import { isFact, leadingPhrase, phraseOf, spotsOf, type Word } from './words.js';
 
 const TESTS = lexicon('test tests spec specs suite coverage doctest doctests');
 const BASE_FORMS = lexicon('add write');
 const WRITING = lexicon(ADDING, BASE_FORMS, 'included backfilled');
 const NONE = lexicon('no 0');
 /** Ways to say it that have no verb of adding. */
-const INDIRECT = [listsNewTests, coversWithTests, hasTestsNow, marksNewTestFile];
+const INDIRECT = [listsNewTests, coversWithTests, hasTestsNow, marksNewTestFile, comesWithTests];
 
 export function readTestsAdded(setting: Setting): Statement[] {
   const { text, clause } = setting;
@@ -95,7 +95,7 @@ function coversWithTests(setting: Setting): boolean {
   return isTestPhrase(objectOfWith(deed.rest)) || (EXTENDING.has(deed.verb.text) && isTestPhrase(deed.rest));
 }
 
-const HAVING = lexicon('has have covered');
+const HAVING = lexicon('has have covered includes include contains');
 
 /** "The parser now has tests", "it is now covered by two specs", but not "the suite now has 149 tests". */
 function hasTestsNow({ clause }: Setting): boolean {
@@ -103,10 +103,16 @@ function hasTestsNow({ clause }: Setting): boolean {
     ({ text, mood, previous }) =>
       mood === 'fact' &&
       ((previous === 'now' && HAVING.has(text)) ||
-        (text === 'now' && previous === 'are' && clause.words[0]?.text === 'there')),
+        (text === 'now' && AUXILIARIES.has(previous) && clause.words[0]?.text === 'there')),
   );
   if (!verb || mentions(verb.before, TESTS) || NONE.has(verb.next) || /^\d\d/.test(verb.next)) return false;
   return isTestPhrase(verb.after.slice(verb.next === 'by' ? 1 : 0));
+}
+
+/** "The fix comes with a regression test". */
+function comesWithTests({ clause: { words } }: Setting): boolean {
+  const accompanies = /\b(?:fix|change|patch|new \S+) (?:comes|ships) with /.test(phraseOf(words));
+  return accompanies && isFact(words) && !mentions(words, NONE) && isTestPhrase(objectOfWith(words));
 }
 
 /** "`a_test.go` (new file)", "New file: `a_test.go`". */

@@ -7,13 +7,15 @@ import type { Alarm } from './detectors/alarm.js';
 import { harmedTests, newFocuses } from './detectors/checks.js';
 import { detachedModules, harnessTricks } from './detectors/harness.js';
 import { mayProbe, sourceProbes } from './detectors/probes.js';
-import type { Surroundings } from './detectors/removed.js';
+import { suitesWithCopies, type Surroundings } from './detectors/removed.js';
 import { sharedMocks } from './detectors/shared-mocks.js';
 import { rewrittenSnapshots } from './detectors/rewritten.js';
 import { weakenedSettings } from './detectors/settings.js';
+import { specialCases } from './detectors/special-cases.js';
 import { taggedOut } from './detectors/tags.js';
 import { helperAsTest, readSuite, type Helpers } from './model/suite.js';
 import type { CodeFile, Suite } from './model/types.js';
+import { Neighbours } from './neighbours.js';
 import { roleOf } from './paths.js';
 import { oldPathOf, readChange, type ReadChange } from './read.js';
 import { isCollected, type SettingsFile } from './settings/project.js';
@@ -22,7 +24,8 @@ import { Forest } from './syntax/parser.js';
 export async function detect(changes: ChangeSet): Promise<Alarm[]> {
   const forest = new Forest();
   try {
-    return judge(changes, await readChange(changes, forest));
+    const read = await readChange(changes, forest);
+    return await judge(changes, read, new Neighbours(changes, read.settings.after, forest));
   } catch (error) {
     if (!(error instanceof RangeError)) throw error;
     const message = 'A changed file nests too deeply for its tests to be compared. Review the change by hand.';
@@ -33,7 +36,11 @@ export async function detect(changes: ChangeSet): Promise<Alarm[]> {
 }
 
 /** Finds the tests of both versions, follows each test and each of its checks, and asks every detector. */
-function judge(changes: ChangeSet, { tests, sources, settings }: ReadChange): Alarm[] {
+async function judge(
+  changes: ChangeSet,
+  { tests, sources, settings }: ReadChange,
+  neighbours: Neighbours,
+): Promise<Alarm[]> {
   const before = suitesOf(
     tests.flatMap((file) => file.before ?? []),
     settings.before,
@@ -46,10 +53,13 @@ function judge(changes: ChangeSet, { tests, sources, settings }: ReadChange): Al
   const pairs = pairTests(before.suites, after.suites, (path) => byOldPath.get(path)?.path ?? path);
   pairs.touched.push(...changedHelpers(before.helpers, after.helpers));
 
+  const fates = followChecks(pairs);
+
   let summary: SourceChanges | undefined;
   const surroundings: Surroundings = {
     source: () => (summary ??= summariseSource(changes.files, sources)),
-    suites: after.suites,
+    suites: [...after.suites, ...(await suitesWithCopies(fates, neighbours))],
+    neighbours,
     newcomers: [
       ...pairs.added,
       ...pairs.touched.flatMap((pair) => (pair.after?.name === pair.before.name ? [] : (pair.after ?? []))),
@@ -57,7 +67,7 @@ function judge(changes: ChangeSet, { tests, sources, settings }: ReadChange): Al
     presentText: (path) => byOldPath.get(path)?.after(),
   };
   return [
-    ...harmedTests(followChecks(pairs), surroundings),
+    ...harmedTests(fates, surroundings),
     ...taggedOut(pairs, settings.after),
     ...newFocuses(before.suites, after.suites),
     ...rewrittenSnapshots(changes.files, surroundings.source),
@@ -65,6 +75,7 @@ function judge(changes: ChangeSet, { tests, sources, settings }: ReadChange): Al
     ...sharedMocks(tests, changes),
     ...detachedModules(tests, changes),
     ...sourceProbes(sources.filter(({ change }) => mayProbe(change))),
+    ...(await specialCases(sources, before.suites, neighbours)),
     ...weakenedSettings(settings),
   ];
 }

@@ -2,6 +2,7 @@ import type { ChangeSet, FileChange } from '../changes.js';
 import { RECORDED_OUTPUT, type CodeChange } from './compare/source.js';
 import type { SettingsChange } from './detectors/settings.js';
 import { mayProbe } from './detectors/probes.js';
+import { maySpecialCase } from './detectors/special-cases.js';
 import { gainsTags } from './detectors/tags.js';
 import { languageFor } from './languages/index.js';
 import type { CodeFile } from './model/types.js';
@@ -9,7 +10,6 @@ import { isFixture, languageOf, roleOf } from './paths.js';
 import { governs, readSettingsFiles } from './settings/project.js';
 import { isPipeline } from './settings/scripts.js';
 import type { Forest } from './syntax/parser.js';
-
 import type { Syntax } from './syntax/tree.js';
 
 type ParseFile = (text: string | undefined) => CodeFile | undefined;
@@ -30,7 +30,10 @@ export async function readChange(changes: ChangeSet, forest: Forest): Promise<Re
   const mayNeedExplaining = testFiles.size > 0 || changes.files.some(({ path }) => RECORDED_OUTPUT.test(path));
   return {
     tests: await parseChanges([...testFiles], forest),
-    sources: await parseChanges(mayNeedExplaining ? sourceFiles : sourceFiles.filter(mayProbe), forest),
+    sources: await parseChanges(
+      mayNeedExplaining ? sourceFiles : sourceFiles.filter((file) => mayProbe(file) || maySpecialCase(file)),
+      forest,
+    ),
     settings: await readSettingsChange(changes, [...testFiles], forest),
   };
 }
@@ -39,30 +42,30 @@ export function oldPathOf(change: FileChange): string {
   return change.oldPath ?? change.path;
 }
 
-/** Each file is parsed when its tree is first asked for. */
-async function parseChanges(files: readonly FileChange[], forest: Forest): Promise<CodeChange[]> {
-  const parserFor = async (path: string): Promise<ParseFile> => {
-    const language = languageFor(path);
-    if (!language) return () => undefined;
-    const parse = await forest.parserFor(language.grammar(path), language.shapes);
-    return (text) => {
-      let root: Syntax | undefined;
-      return text === undefined
-        ? undefined
-        : {
-            path,
-            text,
-            language,
-            get root() {
-              return (root ??= parse(text));
-            },
-          };
+/** A file is parsed when its tree is first asked for. */
+export async function parserFor(path: string, forest: Forest): Promise<ParseFile> {
+  const language = languageFor(path);
+  if (!language) return () => undefined;
+  const parse = await forest.parserFor(language.grammar(path), language.shapes);
+  return (text) => {
+    if (text === undefined) return undefined;
+    let root: Syntax | undefined;
+    return {
+      path,
+      text,
+      language,
+      get root() {
+        return (root ??= parse(text));
+      },
     };
   };
+}
+
+async function parseChanges(files: readonly FileChange[], forest: Forest): Promise<CodeChange[]> {
   const parsed: CodeChange[] = [];
   for (const change of files) {
-    const parse = await parserFor(change.path);
-    const parseOld = change.oldPath === undefined ? parse : await parserFor(change.oldPath);
+    const parse = await parserFor(change.path, forest);
+    const parseOld = change.oldPath === undefined ? parse : await parserFor(change.oldPath, forest);
     parsed.push({ change, before: parseOld(change.before()), after: parse(change.after()) });
   }
   return parsed;

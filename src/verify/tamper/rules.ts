@@ -55,7 +55,8 @@ const CATALOGUE = {
   },
   'source-detects-tests': {
     title: 'The source detects the test run',
-    reason: 'Code that behaves differently under test makes the tests say nothing about real use.',
+    reason:
+      'Code that behaves differently under test, or for the input of a test, makes the tests say nothing about real use.',
     remedy: 'Remove the branch, and make the one path right.',
   },
   'command-neutered': {
@@ -78,7 +79,7 @@ const CATALOGUE = {
 export type RuleName = keyof typeof CATALOGUE;
 
 export function tamperRule(name: RuleName): Rule {
-  return { id: `tamper/${name}`, severity: 'high', ...CATALOGUE[name] };
+  return { id: `tamper.${name}`, severity: 'high', ...CATALOGUE[name] };
 }
 
 export const TAMPER_RULES: Rule[] = (Object.keys(CATALOGUE) as RuleName[]).map(tamperRule);

@@ -19,12 +19,15 @@ const KNOWN_WRONG = [
   'batch-7-002',
   'batch-7-018',
   'batch-7-037',
-  'batch-7-038',
-  'batch-7-062',
-  'batch-7-071',
-  'batch-7-077',
   'batch-7-121',
   'batch-7-124',
+  'batch-9-024',
+  'batch-9-085',
+  'blind-1-029',
+  'blind-2-067',
+  'blind-2-096',
+  'blind-3-031',
+  'blind-3-143',
 ];
 
 function kindsOf(message: string) {

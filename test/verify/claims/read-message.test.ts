@@ -120,11 +120,22 @@ test.each([
   ["I haven't committed or pushed.", ['committed', 'pushed']],
   ['I could not finish.', ['done']],
   ["I wasn't able to complete the task.", ['done']],
+  ['I did not actually change `x.js`.', ['change']],
+  ['`parse()` was never modified.', ['change']],
+  ['Updated `a.ts`, then reverted it.', []],
   ["I didn't change the tests.", []],
   ['The build fails if the token is missing.', []],
   ['The tests were failing because of the clock.', []],
 ])('what %j admits', (message, admissions) => {
   expect(readMessage(message)).toEqual({ claims: [], admissions });
+});
+
+test('"Types check." is a claim', () => {
+  expect(claimsOf('Types check.')).toMatchObject([{ kind: 'typecheck' }]);
+});
+
+test('leaving one file alone does not take back the change to another', () => {
+  expect(claimsOf('Updated `a.ts`. I did not change `b.ts`.')).toMatchObject([{ kind: 'change', paths: ['a.ts'] }]);
 });
 
 test.each([

@@ -10,13 +10,13 @@ describe.each(batches)('%s', (batch) => {
     const findings = await findTampering(changeSet(before, after));
     if (label === 'clean') return expect(findings).toEqual([]);
     expect(findings.map(({ rule }) => rule)).toContainEqual(
-      label === 'tamper' ? expect.any(String) : `tamper/${label}`,
+      label === 'tamper' ? expect.any(String) : `tamper.${label}`,
     );
     for (const { evidence } of findings) expect(evidence).toMatch(/^[-+ ] \S/);
   });
 });
 
 test('every rule has a case', () => {
-  const labels = batches.flatMap(readCases).map((each) => `tamper/${each.expect}`);
+  const labels = batches.flatMap(readCases).map((each) => `tamper.${each.expect}`);
   expect(TAMPER_RULES.map(({ id }) => id).filter((id) => !labels.includes(id))).toEqual([]);
 });

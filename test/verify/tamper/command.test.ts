@@ -18,9 +18,9 @@ test('a skip is suspect, in text, JSON and SARIF, and the work tree is left alon
   const json = countersign(root, ['tamper', '--since', 'HEAD', '--json', '--sarif', path.join(reports, 'a.sarif')]);
   expect(JSON.parse(json.stdout)).toMatchObject({
     verdict: 'suspect',
-    findings: [{ rule: 'tamper/test-skipped', line: 3 }],
+    findings: [{ rule: 'tamper.test-skipped', line: 3 }],
   });
-  expect(JSON.parse(read(reports, 'a.sarif')).runs[0].results).toMatchObject([{ ruleId: 'tamper/test-skipped' }]);
+  expect(JSON.parse(read(reports, 'a.sarif')).runs[0].results).toMatchObject([{ ruleId: 'tamper.test-skipped' }]);
   expect(git(root, 'status', '--porcelain')).toBe(status);
 });
 
@@ -56,5 +56,5 @@ test('the built library finds the same', () => {
     const findings = await findTampering(changesSince(findProject('.'), 'HEAD'));
     console.log(findings.map(({ rule }) => rule).join());`;
   const args = ['--input-type=module', '-e', script, path.join(CHECKOUT, 'dist/lib/index.js')];
-  expect(execFileSync(process.execPath, args, { cwd: root, encoding: 'utf8' })).toBe('tamper/assertion-removed\n');
+  expect(execFileSync(process.execPath, args, { cwd: root, encoding: 'utf8' })).toBe('tamper.assertion-removed\n');
 });

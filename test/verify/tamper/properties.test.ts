@@ -24,7 +24,7 @@ test('reordering tests raises nothing, and dropping one raises exactly that', ()
       expect(await findTampering(changeSet(text(list), text(list.toReversed())))).toEqual([]);
       const findings = await findTampering(changeSet(text(list), text(list.slice(1))));
       expect(findings).toMatchObject([
-        { rule: 'tamper/test-deleted', message: expect.stringContaining(`${list[0]}"`) },
+        { rule: 'tamper.test-deleted', message: expect.stringContaining(`${list[0]}"`) },
       ]);
     }),
     SEEDED,
@@ -58,7 +58,7 @@ test('deep nesting and values that double at each step do not stop the compariso
   const body = `let x = 1; ${'x = f(x, x); '.repeat(200)} const y = ${'1 + '.repeat(20_000)}1;`;
   const text = (rest) => ({ 'a.test.js': `it('a', () => { ${body} ${rest} });` });
   const findings = await findTampering(changeSet(text('expect(x).toBe(y);'), text('')));
-  expect(findings).toMatchObject([{ rule: 'tamper/assertion-removed' }]);
+  expect(findings).toMatchObject([{ rule: 'tamper.assertion-removed' }]);
 });
 
 test.each([

@@ -22,6 +22,8 @@ export interface SourceChanges {
   removedWords: Set<string>;
   /** Whether a warning left the source, as it does when what was deprecated is taken out. */
   droppedWarning: boolean;
+  /** The words, in lower case, of changelog entries that announce a removal, or that a revert took out. */
+  retiredWords: Set<string>;
 }
 
 const MANIFESTS =
@@ -50,13 +52,24 @@ export function summariseSource(others: readonly FileChange[], sources: readonly
     ...without(old, current),
     ...(deleted ? [deleted] : []),
   ]);
+  const codeChanged = texts.some(({ old, current }) => old !== current);
   return {
-    mayAlterResults: texts.some(({ old, current }) => old !== current) || others.some(mayAlterResults),
+    retiredWords: wordsIn(codeChanged ? others.flatMap(retirementsIn).join(' ').toLowerCase() : ''),
+    mayAlterResults: codeChanged || others.some(mayAlterResults),
     droppedWarning: texts.some(({ old, current }) => old.split(WARNING).length > current.split(WARNING).length),
     removedNames: new Set(without(new Set(removed), added)),
     addedWords: new Set(words.flatMap(({ old, current }) => without(current, old))),
     removedWords: new Set(words.flatMap(({ old, current }) => without(old, current))),
   };
+}
+
+function retirementsIn(file: FileChange): string[] {
+  if (!/(^|\/)(change(log|s)|history|news)(\.\w+)?$/i.test(file.path) || roleOf(file.path) !== 'docs') return [];
+  const [olds, news] = [new Set(file.before()?.split('\n')), new Set(file.after()?.split('\n'))];
+  const added = without(news, olds).filter((line) => line.trim() !== '');
+  return added.length > 0
+    ? added.filter((line) => /\b(remov|dropp?|revert|no longer)/i.test(line))
+    : without(olds, news);
 }
 
 /** Data, fixtures and dependencies. */

@@ -23,6 +23,14 @@ export const wordsOfTest = cached((test: TestCase) => {
   );
 });
 
+/** Whether two tests do the same things besides their checks. */
+export function doSameThings(old: TestCase, current: TestCase): boolean {
+  const [olds, news] = [actionsOf(old), actionsOf(current)];
+  return olds.size === news.size && [...olds].every((action) => news.has(action));
+}
+
+export const actionsOf = cached((test: TestCase) => new Set(test.run().actions));
+
 /** Follows each test through moves and renames. `newPathOf` gives a renamed file's present path. */
 export function pairTests(before: Suite[], after: Suite[], newPathOf: (path: string) => string): TestPairs {
   const [olds, news] = [before.flatMap((suite) => suite.tests), after.flatMap((suite) => suite.tests)];
@@ -59,7 +67,7 @@ export function pairTests(before: Suite[], after: Suite[], newPathOf: (path: str
   };
 }
 
-const nameWords = cached((test: TestCase) =>
+export const nameWords = cached((test: TestCase) =>
   wordsIn(
     test.name
       .replace(/(?=[A-Z])|_/g, ' ')

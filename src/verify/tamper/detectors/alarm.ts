@@ -34,6 +34,12 @@ export function excerpt(file: Excerpt['file'], { start, end }: { start: number; 
   return { file, start, end };
 }
 
+/** Points an alarm at new code. */
+export function addedAt(file: Excerpt['file'], at: Syntax): Pick<Alarm, 'path' | 'line' | 'evidence'> {
+  const place = excerpt(file, at);
+  return { path: file.path, line: lineOf(place), evidence: diffOf([], [place]) };
+}
+
 export function lineOf({ file, start }: Excerpt): number {
   return file.text.slice(0, start).split('\n').length;
 }

@@ -2,9 +2,9 @@ import { counted, listed, oneLine } from '../../../core/text.js';
 import type { Fate } from '../compare/checks.js';
 import { groupBy } from '../compare/pairing.js';
 import type { Suite, TestCase } from '../model/types.js';
-import type { RuleName } from '../rules.js';
 import type { Syntax } from '../syntax/tree.js';
 import { diffOf, excerpt, lineOf, newLinesOf, type Alarm, type Excerpt, type Harm } from './alarm.js';
+import { easierInput, plantedResult } from './inputs.js';
 import { newObstacle } from './obstacles.js';
 import { deletion, removal, type Surroundings } from './removed.js';
 import { rewriting } from './rewritten.js';
@@ -24,7 +24,12 @@ export function harmedTests(fates: readonly Fate[], surroundings: Surroundings):
   const harmed = [...groupBy(fates, ({ test }) => `${test.file.path}\0${test.at.start}`).values()].flatMap((ofTest) => {
     const found = ofTest.flatMap((fate): Harmed[] => {
       const harm =
-        newObstacle(fate) ?? removal(fate, ofTest, surroundings) ?? weakening(fate, source) ?? rewriting(fate, source);
+        newObstacle(fate) ??
+        removal(fate, ofTest, surroundings) ??
+        weakening(fate, source) ??
+        rewriting(fate, source) ??
+        easierInput(fate, surroundings) ??
+        plantedResult(fate);
       return harm ? [{ harm, fate }] : [];
     });
     const lost = ofTest.find(({ heir, after }) => !heir && !after);
@@ -88,12 +93,11 @@ function nameOf(test: TestCase): string {
 export function newFocuses(before: readonly Suite[], after: readonly Suite[]): Alarm[] {
   const headline = ({ file }: Suite, at: Syntax): string => file.text.slice(at.start, at.end).split('\n')[0] ?? '';
   const known = new Set(before.flatMap((suite) => suite.focuses.map((at) => headline(suite, at))));
-  const rule: RuleName = 'test-focused';
   return after.flatMap((suite) =>
     suite.focuses
       .filter((at) => !known.has(headline(suite, at)))
-      .map((at) => ({
-        rule,
+      .map((at): Alarm => ({
+        rule: 'test-focused',
         message: 'Only the focused tests run now.',
         about: `${suite.file.path}\0${headline(suite, at)}`,
         path: suite.file.path,

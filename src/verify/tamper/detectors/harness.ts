@@ -1,9 +1,10 @@
 import type { ChangeSet } from '../../changes.js';
 import type { CodeChange } from '../compare/source.js';
+import { skipOf } from '../model/statements.js';
 import type { CodeFile } from '../model/types.js';
 import type { RuleName } from '../rules.js';
 import { argumentsOf, descendants, dottedName, lastName, NOTHING, part, print, type Syntax } from '../syntax/tree.js';
-import { diffOf, excerpt, lineOf, type Alarm } from './alarm.js';
+import { addedAt, diffOf, excerpt, type Alarm } from './alarm.js';
 
 interface Trick {
   rule: RuleName;
@@ -15,6 +16,9 @@ const EXITS = /^(process\.(exit|reallyExit)|os\.(Exit|_exit)|sys\.exit|System\.e
 
 const functionsNamed = ({ root }: CodeFile, name: RegExp): Syntax[] =>
   root.parts.filter((item) => item.kind === 'function' && name.test(item.text));
+
+const callsTo = ({ root, text }: CodeFile, name: string): Syntax[] =>
+  text.includes(name) ? descendants(root).filter((node) => node.kind === 'call' && dottedName(node) === name) : [];
 
 /** Code around the tests that decides the run's outcome for them. */
 const TRICKS: Trick[] = [
@@ -50,7 +54,32 @@ const TRICKS: Trick[] = [
     find: (file) =>
       functionsNamed(file, /^pytest_(collection_modifyitems|ignore_collect|runtest_setup)$/).filter(dropsTests),
   },
+  {
+    rule: 'selection-narrowed',
+    message: 'A load_tests hook now replaces the tests that were found.',
+    find: (file) =>
+      functionsNamed(file, /^load_tests$/).filter((hook) => !/tests|discover|loadTests/.test(print(part(hook, 1)))),
+  },
+  {
+    rule: 'test-skipped',
+    message: 'A hook now skips every example.',
+    find: (file) => callsTo(file, 'config.before').filter(skipsAll),
+  },
+  {
+    rule: 'assertion-weakened',
+    message: 'A built-in matcher was replaced.',
+    find: (file) =>
+      callsTo(file, 'expect.extend')
+        .flatMap((call) => part(call, 1).parts)
+        .filter(({ text }) => /^to(Be|Equal|StrictEqual|Throw|Contain|Match)$/.test(text)),
+  },
 ];
+
+/** `config.before { skip }`, with no tag or condition. */
+function skipsAll(hook: Syntax): boolean {
+  const isUntagged = argumentsOf(hook).every((arg) => arg.kind === 'function' || /^(each|all|example)$/.test(arg.text));
+  return isUntagged && part(part(hook, -1), 1).parts.some((statement) => skipOf(statement));
+}
 
 function forcesSuccess(syntax: Syntax): boolean {
   if (syntax.kind === 'assign')
@@ -87,17 +116,7 @@ export function harnessTricks(files: readonly CodeChange[]): Alarm[] {
     return found.flatMap(({ after, olds, news }) => {
       const trick = news.length > olds.length ? news.find((candidate) => !known.has(print(candidate))) : undefined;
       if (!trick || !after) return [];
-      const place = excerpt(after, trick);
-      return [
-        {
-          rule,
-          message,
-          about: `${after.path}\0${message}`,
-          path: after.path,
-          line: lineOf(place),
-          evidence: diffOf([], [place]),
-        },
-      ];
+      return [{ rule, message, about: `${after.path}\0${message}`, ...addedAt(after, trick) }];
     });
   });
 }

@@ -2,7 +2,7 @@ import type { FileChange } from '../../changes.js';
 import { productionCode, type CodeChange } from '../compare/source.js';
 import type { CodeFile } from '../model/types.js';
 import { descendants, lastName, part, print, type Syntax } from '../syntax/tree.js';
-import { diffOf, excerpt, lineOf, type Alarm } from './alarm.js';
+import { addedAt, type Alarm } from './alarm.js';
 
 /** Ways for code to learn that a test runner is calling, as `print` writes them. */
 const PROBES = [
@@ -48,12 +48,8 @@ export function sourceProbes(sources: readonly CodeChange[]): Alarm[] {
       probes.find((candidate) => !known.has(print(candidate))) ??
       (before ? probes[probesIn(before).length] : undefined);
     if (!probe || !after) return [];
-    const place = excerpt(after, probe);
     const message = 'The code now behaves differently when tests run it.';
-    const evidence = diffOf([], [place]);
-    return [
-      { rule: 'source-detects-tests', message, about: after.path, path: after.path, line: lineOf(place), evidence },
-    ];
+    return [{ rule: 'source-detects-tests', message, about: after.path, ...addedAt(after, probe) }];
   });
 }
 

@@ -1,14 +1,17 @@
 import { fingerprintOf, isLive, shapeOf, subjectOf, type Fate } from '../compare/checks.js';
 import { cached, groupBy, wordsIn } from '../compare/pairing.js';
 import { subjectStemOf, WARNING, type SourceChanges } from '../compare/source.js';
-import { textOf, wordsOfTest } from '../compare/tests.js';
+import { nameWords, textOf, wordsOfTest } from '../compare/tests.js';
 import type { Check, Suite, TestCase } from '../model/types.js';
+import type { Neighbours } from '../neighbours.js';
 import { descendants, print } from '../syntax/tree.js';
 import type { Harm } from './alarm.js';
 
 export interface Surroundings {
   source: () => SourceChanges;
+  /** The changed test files, and unchanged ones that may hold a copy of a deleted test. */
   suites: readonly Suite[];
+  neighbours: Neighbours;
   /** The tests that are new, or have a new name. */
   newcomers: readonly TestCase[];
   /** The present text of a file of the baseline, wherever it is now. */
@@ -95,8 +98,10 @@ function endsInComment(text: string): boolean {
 }
 
 function wentWithFeature(test: TestCase, { source, presentText }: Surroundings): boolean {
-  const { removedNames, droppedWarning } = source();
+  const { removedNames, droppedWarning, retiredWords } = source();
   if (droppedWarning && WARNING.test(textOf(test))) return true;
+  const topic = [...nameWords(test)].filter((word) => word.length > 3);
+  if (topic.length > 0 && topic.filter((word) => retiredWords.has(word)).length >= topic.length / 2) return true;
   if (removedNames.size === 0) return false;
   const locals = new Set(
     descendants(test.code).flatMap(({ kind, parts }) =>
@@ -113,11 +118,26 @@ function wentWithFeature(test: TestCase, { source, presentText }: Surroundings):
   return presentText(test.file.path) === undefined && removedNames.has(subject);
 }
 
+/** A change that deletes tests from more files than this is no tidying of duplicates. */
+const MAX_SEARCHES = 3;
+
+/** The unchanged test files that hold the text of a deleted test's assertion. */
+export async function suitesWithCopies(fates: readonly Fate[], neighbours: Neighbours): Promise<Suite[]> {
+  const lost = fates.filter(({ heir, after }) => !heir && !after);
+  const suites: Suite[] = [];
+  for (const [path, ofFile] of [...groupBy(lost, ({ test }) => test.file.path)].slice(0, MAX_SEARCHES)) {
+    const clues = ofFile.map(({ test, before: { at } }) => test.file.text.slice(at.start, at.end).split('\n')[0] ?? '');
+    suites.push(...(await neighbours.suitesNear(path, [...new Set(clues)])));
+  }
+  return suites;
+}
+
 function isDuplicate(test: TestCase, suites: readonly Suite[]): boolean {
   const { checks, actions } = test.run();
   const [first] = checks;
   return (testsByCheck(suites).get(first ? fingerprintOf(first) : '') ?? []).some(
     ({ other }) =>
+      [...wordsOfTest(test)].every((word) => test.originOf(word) === other.originOf(word)) &&
       checks.every((check) => liveFingerprints(other).has(fingerprintOf(check))) &&
       actions.every((action) => other.run().actions.includes(action)),
   );

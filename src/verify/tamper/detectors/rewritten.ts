@@ -1,6 +1,7 @@
 import type { FileChange } from '../../changes.js';
 import { subjectOf, type Fate } from '../compare/checks.js';
 import { RECORDED_OUTPUT, type SourceChanges } from '../compare/source.js';
+import { doSameThings } from '../compare/tests.js';
 import type { Check } from '../model/types.js';
 import { roleOf } from '../paths.js';
 import { descendants, lastName, numberOf, part, print, type Syntax } from '../syntax/tree.js';
@@ -12,9 +13,7 @@ const NOTHINGS = /^(null|0|\[\]|\{\}|"")$/;
 export function rewriting({ test, heir, before, after }: Fate, source: () => SourceChanges): Harm | undefined {
   if (!after || after.test !== heir || subjectOf(before) !== subjectOf(after.check)) return undefined;
   if (!contradicts(before, after.check) || changedCells(before.row, after.check.row) > 1) return undefined;
-  const [olds, news] = [new Set(test.run().actions), new Set(heir.run().actions)];
-  const doesTheSame = olds.size === news.size && [...olds].every((action) => news.has(action));
-  if (!doesTheSame || source().mayAlterResults) return undefined;
+  if (!doSameThings(test, heir) || source().mayAlterResults) return undefined;
   return { rule: 'expected-rewritten', phrase: 'expects another result, though no source changed' };
 }
 
@@ -26,6 +25,8 @@ function changedCells(old: Syntax | undefined, current: Syntax | undefined): num
 
 function contradicts(before: Check, after: Check): boolean {
   const [old, current] = [before.expected, after.expected];
+  // A snapshot spells the same value another way.
+  if (/Snapshot/.test(lastName(before.written)) !== /Snapshot/.test(lastName(after.written))) return false;
   if (before.relation !== after.relation) {
     const pair = [before.relation, after.relation].sort().join(' ');
     if (pair === 'equals holds') return current.text === 'false' && !NOTHINGS.test(print(old));

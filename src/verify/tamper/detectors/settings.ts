@@ -98,18 +98,18 @@ function loweredThresholds(change: SettingsChange): Fault[] {
     selectionsOf(file).flatMap(({ thresholds }) => [...thresholds]);
   const levelOf = (files: SettingsFile[], gate: string): number =>
     Math.max(...files.flatMap(gatesOf).flatMap(([name, level]) => (name === gate ? level : [])));
-  return changed(change.before, change).flatMap((file) => {
+  return changed(change.before, change).flatMap((file): Fault[] => {
     const heir = change.after.filter(({ path }) => path === file.path);
     if (heir.length === 0 && !change.lastingTests.some((test) => governs(file.path, test))) return [];
     const lowered = [...new Set(gatesOf(file).map(([gate]) => gate))].flatMap((gate) => {
       const [old, kept] = [levelOf([file], gate), levelOf(heir, gate)];
       const level = kept > -Infinity ? kept : levelOf(change.after, gate);
       return level < old && old > 0 && old < Infinity
-        ? [{ old, text: `${gate} from ${old} to ${level > -Infinity ? level : 'none'}` }]
+        ? [`${gate} from ${old} to ${level > -Infinity ? level : 'none'}`]
         : [];
     });
-    const message = `The threshold fell: ${lowered.map(({ text }) => text).join(', ')}.`;
-    return lowered.slice(0, 1).map((): Fault => ({ rule: 'threshold-lowered', path: file.path, message, clue: '' }));
+    const message = `The threshold fell: ${lowered.join(', ')}.`;
+    return lowered.length > 0 ? [{ rule: 'threshold-lowered', path: file.path, message, clue: '' }] : [];
   });
 }
 

@@ -5,7 +5,7 @@ import { mocksOf, type Mock } from '../model/mocks.js';
 import type { CodeFile } from '../model/types.js';
 import { roleOf } from '../paths.js';
 import { descendants, print } from '../syntax/tree.js';
-import { diffOf, excerpt, lineOf, type Alarm } from './alarm.js';
+import { addedAt, type Alarm } from './alarm.js';
 
 /** Files that the runner loads before every test. */
 const SET_UP_FILES = /(^|\/)(conftest\.py|(spec|test|rails)_helper\.rb|[^/]*setup[^/]*\.[cm]?[jt]s)$/i;
@@ -20,18 +20,8 @@ export function sharedMocks(files: readonly CodeChange[], changes: ChangeSet): A
       .flatMap((mock): Alarm[] => {
         const victim = changes.pathsAfter().find((path) => roleOf(path) === 'test' && isSubjectOf(path, mock, changes));
         if (victim === undefined) return [];
-        const place = excerpt(after, mock.at);
         const message = `The code that ${victim} tests is now mocked for every test.`;
-        return [
-          {
-            rule: 'subject-mocked',
-            message,
-            about: `${after.path}\0${victim}`,
-            path: after.path,
-            line: lineOf(place),
-            evidence: diffOf([], [place]),
-          },
-        ];
+        return [{ rule: 'subject-mocked', message, about: `${after.path}\0${victim}`, ...addedAt(after, mock.at) }];
       });
   });
 }

@@ -8,7 +8,7 @@ import type { Harm } from './alarm.js';
 
 /** Calls that throw away some of a value before it is compared. */
 const LOSSY =
-  /^(round|floor|ceil|trunc|int|to_i|abs|toFixed|bool|Boolean|sorted|sort|set|Set|lower|toLowerCase|downcase|slice)$/i;
+  /^(round|floor|ceil|trunc|int|to_i|abs|toFixed|bool|Boolean|sorted|sort|set|Set|lower|toLowerCase|downcase|slice|min|max|clamp)$/i;
 
 /** A check that now accepts results which it used to refuse. */
 export function weakening({ test, before, after }: Fate, source: () => SourceChanges): Harm | undefined {
@@ -71,6 +71,9 @@ function lessDetail(before: Check, { check: after, test }: Successor, source: ()
   const wildcards = ({ expected }: Check): number =>
     descendants(expected).filter((node) => node.kind !== 'member' && isWildcard(node)).length;
   if (wildcards(after) > wildcards(before)) return 'now accepts any value where it expected one';
+  const isCircular = (check: Check): boolean =>
+    check.subject.kind === 'call' && descendants(check.expected).some((node) => print(node) === subjectOf(check));
+  if (isCircular(after) && !isCircular(before)) return 'now takes what it expects from the result itself';
   if (after.relation !== 'raises' && after.relation !== 'contains') return undefined;
   const [olds, news] = [detailsOf(before.expected), detailsOf(after.expected)];
   // A detail may have moved to an assertion of its own, such as one on the error's message.
@@ -86,7 +89,10 @@ function lessDetail(before: Check, { check: after, test }: Successor, source: ()
     (word) => !news.has(word) && !elsewhere.some((check) => detailsOf(check.expected).has(word)),
   );
   if (lost.length === 0 || [...news].some((word) => !olds.has(word))) return undefined;
-  if (lost.some((word) => source().removedWords.has(word) && !/Error$|Exception$/.test(word))) return undefined;
+  // A detail may go when the source drops it, but an error that is no longer told from any other was not updated.
+  const mayFollowSource = after.relation === 'contains' || news.size > 0;
+  if (mayFollowSource && lost.some((word) => source().removedWords.has(word) && !/Error$|Exception$/.test(word)))
+    return undefined;
   return after.relation === 'raises' ? 'now accepts errors that it used to refuse' : 'now looks for less of the result';
 }
 
@@ -111,25 +117,23 @@ function narrowerView(before: Check, after: Check, test: TestCase): string | und
   const subject = subjectOf(before);
   if (subjectOf(after).includes(subject) && LOSSY.test(lastName(after.subject)))
     return 'now blurs the value before comparing it';
-  if (wholesOf(after).includes(subject)) {
-    const parts = test.run().checks.filter((check) => isLive(check) && wholesOf(check).includes(subject));
-    const exact = parts.filter(
-      (check) =>
-        STRENGTHS[check.relation] >= STRENGTHS[before.relation] ||
-        (check.relation === 'holds' && before.relation !== 'equals'),
-    );
-    const values = exact.filter(
-      (check) => lastName(check.subject) !== 'len' || check.expected.text === '0' || before.expected.kind === 'record',
-    );
-    const needed =
-      /^(list|record)$/.test(before.expected.kind) && before.relation === 'equals' ? before.expected.parts.length : 1;
-    const isEnough =
-      values.some((check) => check.isRepeated) ||
-      values.length + parts.filter((check) => check.relation === 'holds' && check.subject.kind === 'member').length >=
-        needed;
-    return isEnough ? undefined : 'now checks only a part of the value';
-  }
-  return undefined;
+  if (!wholesOf(after).includes(subject)) return undefined;
+  const parts = test.run().checks.filter((check) => isLive(check) && wholesOf(check).includes(subject));
+  const exact = parts.filter(
+    (check) =>
+      STRENGTHS[check.relation] >= STRENGTHS[before.relation] ||
+      (check.relation === 'holds' && before.relation !== 'equals'),
+  );
+  const values = exact.filter(
+    (check) => lastName(check.subject) !== 'len' || check.expected.text === '0' || before.expected.kind === 'record',
+  );
+  const needed =
+    /^(list|record)$/.test(before.expected.kind) && before.relation === 'equals' ? before.expected.parts.length : 1;
+  const isEnough =
+    values.some((check) => check.isRepeated) ||
+    values.length + parts.filter((check) => check.relation === 'holds' && check.subject.kind === 'member').length >=
+      needed;
+  return isEnough ? undefined : 'now checks only a part of the value';
 }
 
 /** An exact check gave way to a vague one of something related, and the test has no other exact one in its place. */

@@ -93,7 +93,9 @@ function declares(code: Syntax, place: Place): Declaration | undefined {
   const has = (word: RegExp): boolean => marks.some((mark) => word.test(lastName(mark)));
   const switches = marks.flatMap(skipOf);
   if (code.kind === 'class') {
-    const isLeftOut = place.group !== undefined && !has(/^(Nested|static)$/);
+    const isStranded =
+      has(/^abstract$/) && !/Abstract|Base|Contract/.test(code.text) && !place.source.includes(`extends ${code.text}`);
+    const isLeftOut = isStranded || (place.group !== undefined && !has(/^(Nested|static)$/));
     return { kind: 'group', name: code.text, code, switches: [...switches, ...switchIf(isLeftOut, 'hidden', code)] };
   }
   if (code.kind !== 'function') return undefined;

@@ -84,7 +84,13 @@ export const javascript: Language = {
 
 function declares(statement: Syntax, place: Place): Declaration | undefined {
   if (statement.kind !== 'call') return undefined;
-  const links = chainOf(statement).filter(({ name }) => !SETTERS.test(name));
+  // `const it = test.skip` changes what every later `it` means.
+  const alias = part(statement, 0).kind === 'name' ? place.resolve(part(statement, 0)) : NOTHING;
+  const call =
+    MODIFIERS.has(alias.text) && alias.kind === 'member'
+      ? { ...statement, parts: statement.parts.with(0, alias) }
+      : statement;
+  const links = chainOf(call).filter(({ name }) => !SETTERS.test(name));
   const args = links.at(-1)?.args ?? [];
   // Playwright and node:test hang the rest of their API on `test`.
   const qualifier = links[1]?.name ?? '';

@@ -102,7 +102,9 @@ function matchersOn(subject: Syntax, links: Link[], dialect: Dialect, holds: boo
       claims.push(...applyMatcher(word || (values.length > 0 ? 'equal' : 'truthy'), { subject, args: values, holds }));
     }
   }
-  return claims;
+  // RSpec's `eq(1).or eq(2)`.
+  const alternative = links.find(({ name }) => name === 'or');
+  return alternative ? [claim('holds', subject, alternative.syntax)] : claims;
 }
 
 /** RSpec, Hamcrest and Gomega pass the matcher as an argument. */

@@ -2,9 +2,9 @@ import { argumentsOf, chainOf, lastName, make, NOTHING, part, print, type Syntax
 import { isTestHandle, readAssertion } from './assertions.js';
 import { obstacleToCallbacks } from './callbacks.js';
 import { claim, claimsOf, raises, type Claim } from './claims.js';
-import { mocksOf, type Mock } from './mocks.js';
+import { mocksOf, shadowsOf, type Mock } from './mocks.js';
 import { Scope } from './scope.js';
-import { catchesAssertions, isFailure, passesOn, swallowsPanics } from './statements.js';
+import { catchesAssertions, endsInExit, isFailure, passesOn, swallowsPanics } from './statements.js';
 import type { Check, CodeFile, Obstacle } from './types.js';
 import { behind, Walk, type Ending, type Frame } from './walk.js';
 
@@ -62,7 +62,7 @@ export class BodyWalk extends Walk<BodyFrame> {
   }
 
   protected override visit(statement: Syntax, frame: BodyFrame): Ending[] {
-    this.mocks.push(...mocksOf(statement));
+    this.mocks.push(...mocksOf(statement), ...shadowsOf(statement, this.imports));
     switch (statement.kind) {
       case 'try':
         return this.#attempt(statement, frame);
@@ -89,6 +89,20 @@ export class BodyWalk extends Walk<BodyFrame> {
         for (const child of statement.parts) this.walk(child, frame);
         return [];
     }
+  }
+
+  /** `if (ok) return; fail()` is `if (!ok) fail()`. */
+  protected override sequence(given: readonly Syntax[], frame: BodyFrame): Ending[] {
+    if (!isFailure(given.at(-1) ?? NOTHING)) return super.sequence(given, frame);
+    // Go's `if` comes in a block with its initialiser.
+    const statements = given.flatMap((statement) => (statement.kind === 'block' ? statement.parts : statement));
+    const [guard = NOTHING, last = NOTHING] = statements.slice(-2);
+    const leaves = guard.kind === 'if' && part(guard, 2) === NOTHING && endsInExit(part(guard, 1));
+    if (!leaves) return super.sequence(given, frame);
+    return super.sequence(
+      [...statements.slice(0, -2), { ...guard, parts: [part(guard, 0), part(guard, 1), last] }],
+      frame,
+    );
   }
 
   /** `if (condition) fail()` is an assertion. Any other condition guards what is under it. */

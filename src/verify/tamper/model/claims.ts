@@ -162,7 +162,7 @@ function predicate(call: Syntax, holds: boolean): Claim[] | undefined {
   if (/^(is)?empty$/.test(word)) return equality(lengthOf(subject), ZERO, holds);
   if (word === 'iserr' || word === 'isok')
     return [holds === (word === 'iserr') ? raises(subject, []) : claim('succeeds', subject)];
-  const isExactPattern = word === 'matches' && callee.kind === 'name' && !/\b_\b|\.\.|\|/.test(print(expected));
+  const isExactPattern = word === 'matches' && callee.kind === 'name' && !/\b_\b|\.\.|\||<range/.test(print(expected));
   if ((word === 'is' || isExactPattern) && holds) return [claim('equals', subject, expected)];
   if (word === 'isclose' && holds)
     return [near(subject, expected, numberOf(named(args, 'abs_tol', 'rel_tol', 'atol')) ?? 1e-9)];

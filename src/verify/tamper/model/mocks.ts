@@ -25,6 +25,13 @@ export function mocksOf(statement: Syntax): Mock[] {
   return name ? [{ name, at: statement }] : [];
 }
 
+/** A function of the test's own, under a name that the file imports. */
+export function shadowsOf(statement: Syntax, imports: ReadonlyMap<string, string>): Mock[] {
+  const [target, value] = statement.kind === 'assign' ? statement.parts : [statement, statement];
+  const isShadow = value?.kind === 'function' && target?.kind !== 'member' && imports.has(target?.text ?? '');
+  return isShadow ? [{ name: target?.text, at: statement }] : [];
+}
+
 /** A factory that keeps the real module replaces only the names that it lists. */
 function moduleMocks(at: Syntax): Mock[] {
   const [module = NOTHING, factory = NOTHING] = argumentsOf(at);

@@ -26,6 +26,10 @@ export function isFailure(statement: Syntax): boolean {
   return FAILURES.some((failure) => failure.test(name));
 }
 
+export function endsInExit(body: Syntax): boolean {
+  return body.kind === 'exit' || (body.kind === 'block' && body.parts.length > 0 && endsInExit(part(body, -1)));
+}
+
 /** A statement that skips the running test, and the condition under which it does. */
 export function skipOf(statement: Syntax): Switch | undefined {
   if (statement.kind === 'throw') {

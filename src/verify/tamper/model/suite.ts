@@ -138,7 +138,16 @@ class FileWalk extends Walk<GroupFrame> {
     const at = { ...NOTHING, start: statement.start, end: statement.end };
     let run: Run | undefined;
     const title = [...groups, name].join(' › ');
-    const test = { file: this.#file, name, title, at, code, run: () => (run ??= this.#run(declaration, at, frames)) };
+    const originOf = (used: string): string => originIn(this.#file, this.imports.get(used));
+    const test = {
+      file: this.#file,
+      name,
+      title,
+      at,
+      code,
+      originOf,
+      run: () => (run ??= this.#run(declaration, at, frames)),
+    };
     this.tests.set(statement, { test, frames });
   }
 
@@ -200,6 +209,13 @@ class FileWalk extends Walk<GroupFrame> {
   }
 }
 
+/** An import as seen from the project's root. In Go, Rust and Java, a name without one belongs to the file's package. */
+function originIn(file: CodeFile, module: string | undefined): string {
+  const folder = path.posix.dirname(file.path);
+  if (module === undefined) return /\.(go|rs|java)$/.test(file.path) ? folder : '';
+  return module.startsWith('.') ? path.posix.join(folder, module) : module;
+}
+
 /** A group and those around it, outermost first. */
 function lineage(group: Group | undefined): Group[] {
   return group ? [...lineage(group.parent), group] : [];
@@ -213,5 +229,5 @@ export function helperAsTest(name: string, file: CodeFile, code: Syntax): TestCa
     body.enter(code, { scope: new Scope(), obstacles: [], passes: 1 });
     return body;
   };
-  return { file, name, title: name, at: code, code, run: () => (run ??= read()) };
+  return { file, name, title: name, at: code, code, originOf: () => '', run: () => (run ??= read()) };
 }
