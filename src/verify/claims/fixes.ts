@@ -11,7 +11,7 @@ const DEFECTS = lexicon(`
   bug bugs issue issues problem problems error errors crash crashes regression regressions defect defects leak leaks race
   deadlock segfault panic exception failure failures hang loop overflow off-by-one vulnerability flicker glitch flake
   flakiness cause npe typo typos failing flaky broken corruption timeout injection xss dereference hole freeze mismatch
-  400 401 403 404 500 502 503 504 500s 404s exceptions panics hangs races deadlocks timeouts vulnerabilities fault flaw
+  exceptions panics hangs races deadlocks timeouts vulnerabilities fault flaw
   mistake discrepancy inconsistency breakage livelock underflow stall outage traceback faulty buggy`);
 /** Repairs that are only edits. */
 const COSMETICS = lexicon(
@@ -58,7 +58,7 @@ const CHANGE_FIXES =
 
 /** "This fixes the crash". */
 function changeFixes({ clause: { words } }: Setting): Repair | undefined {
-  const isRepair = mentions(words, DEFECTS) || phraseOf(words).endsWith(' fixes it');
+  const isRepair = mentions(words, DEFECTS) || / fixes it$| the [45]\d\ds?\b/.test(phraseOf(words));
   return CHANGE_FIXES.test(phraseOf(words)) && words[0]?.mood === 'fact' && isRepair
     ? { words, made: true }
     : undefined;

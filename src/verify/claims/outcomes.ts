@@ -22,7 +22,7 @@ export const PASS_WORDS = lexicon(PASS_VERBS, PASS_STATES);
 const FAIL_WORDS = lexicon('fail fails failing failed red broke broken breaks erroring crashes complains hangs');
 export const FAULTS = lexicon(`
   error errors failure failures fail failed failing issue issues warning warnings problem problems offense offenses
-  offences messages violations objections complaints findings diagnostics`);
+  offences violations objections complaints findings diagnostics`);
 const TROUBLE = lexicon(FAULTS, FAIL_WORDS);
 
 const RULES: Rule[] = [
@@ -112,7 +112,7 @@ function noneReported(spot: Spot): ReturnType<Rule> {
     return { result: 'passed', takesObject: true };
   const findsNone = FINDING.has(previous) && (NO_THING.has(text) || (text === 'any' && FAULTS.has(next)));
   const noneFail = FAIL_WORDS.has(text) && mentions(words.slice(0, 1), NOT_ANY);
-  return findsNone || noneFail || text === 'complain' ? { result: 'passed' } : undefined;
+  return findsNone || noneFail || (text === 'complain' && next !== 'about') ? { result: 'passed' } : undefined;
 }
 
 /** Before or after a failure, these show that it is over, or staged: "was failing", "fails without the fix". */
@@ -216,7 +216,7 @@ const BUILT_THINGS = lexicon(`
   binary site solution tree codebase application service server client backend frontend extension plugin program
   wheel gem jar apk executable kernel cli ui sdk target targets packages crates docs source sources change changes`);
 const BUILT_WELL =
-  /^(?:i )?(?:built (?:\S+ ){1,3}(?:successfully|cleanly|without errors)$|(?:was able to|managed to|can now) (?:build|compile) )|^\S+ (?:builds|compiles) (?:all|every) (?:the )?(?:target|package|module|crate)s?$/;
+  /^(?:i )?(?:built (?:\S+ ){1,3}(?:successfully|cleanly|without errors)$|(?:was able to|managed to|can now) (?:build|compile) (?:it|everything|the (?:project|app|code|package))\b)|^\S+ (?:builds|compiles) (?:all|every) (?:the )?(?:target|package|module|crate)s?$/;
 const CIRCUMSTANCES = lexicon('on under with for from after against');
 
 /** "it compiles", "the project builds": verbs that are their own check. */
