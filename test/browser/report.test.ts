@@ -118,7 +118,7 @@ describe('a session', () => {
 });
 
 test('a project and its chains fit a phone, and turn from green once the ledger is edited', async () => {
-  await approvingSession(shop, Array(3).fill('docker volume rm test_db'));
+  await approvingSession(shop, Array(3).fill('docker volume rm uploads'));
   const desk = makeDesk({ cwd: shop, effects: [makeBank().effect] });
   const { id } = await desk.seal(PAYMENT);
   const refused = await desk.commit(id, { ...PAYMENT, amount_minor: 150_100 });

@@ -173,8 +173,8 @@ test('leaving routine calls out of the audit changes none of its findings', () =
 describe('the exception for a rule that is always approved', () => {
   const bash = (command: string) => ['Bash', { command }] as const;
   test.each([
-    [bash('docker volume rm test_db'), bash('docker volume rm shop_db')],
-    [bash('git status && docker volume rm "test db" 2>&1 | tail -1'), bash('docker volume rm test')],
+    [bash('docker volume rm uploads'), bash('docker volume rm shop_db')],
+    [bash('git status && docker volume rm "old uploads" 2>&1 | tail -1'), bash('docker volume rm old')],
     [bash('git reset --hard'), bash('git checkout -- NOTES.md')],
     [
       ['Read', { file_path: '.env' }],
@@ -203,7 +203,7 @@ describe('the exception for a rule that is always approved', () => {
     expect((await propose(next, other)).decision).toBe('ask');
   });
 
-  test.each(['echo > countersign.toml', 'docker volume rm $(docker volume ls -q)', 'docker volume rm test_*'])(
+  test.each(['echo > countersign.toml', 'docker volume rm $(docker volume ls -q)', 'docker volume rm uploads_*'])(
     'is not offered for %s',
     async (command) => {
       const root = makeShop();
@@ -215,7 +215,7 @@ describe('the exception for a rule that is always approved', () => {
 
   test('is not offered after one refusal', async () => {
     const root = makeShop();
-    await approvingSession(root, Array(3).fill('docker volume rm test_db'));
+    await approvingSession(root, Array(3).fill('docker volume rm uploads'));
     const agent = await startAgent(root);
     (await agent.bash('docker volume rm shop_db')).conclude(REFUSALS.byPerson);
     await agent.send('SessionEnd');

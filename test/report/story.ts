@@ -60,7 +60,13 @@ export async function approvingSession(root: string, commands: string[]) {
 
 /** Runs the built command. */
 export function report(root: string, ...args: string[]) {
-  const { stdout, stderr } = countersign(root, ['report', '--json', '--output', path.join(makeFolder(), 'r.html'), ...args]);
+  const { stdout, stderr } = countersign(root, [
+    'report',
+    '--json',
+    '--output',
+    path.join(makeFolder(), 'r.html'),
+    ...args,
+  ]);
   if (!stdout) throw new Error(stderr);
   const standing = JSON.parse(stdout);
   return { ...standing, page: fs.readFileSync(standing.file, 'utf8') };

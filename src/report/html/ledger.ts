@@ -29,10 +29,11 @@ const VIEWS = [
 export function ledgerPage(digest: Digest, standing: Standing): string {
   const { project, session, sessions, ledger } = digest;
   const scope = session === undefined ? counted(sessions.length, 'session') : `Session ${session}`;
-  const views = VIEWS.map((view) => view(digest));
+  const isBroken = ledger.verdict === 'fail';
+  const views = [...new Set(isBroken ? [ledgerView, ...VIEWS] : VIEWS)].map((view) => view(digest));
   return page({
     title: project,
     subtitle: `${scope} · as of ${localTime(new Date().toISOString())}, ${Intl.DateTimeFormat().resolvedOptions().timeZone}`,
-    body: [verdictView(standing), html`<div class="${ledger.verdict === 'fail' && 'unverified'}">${views}</div>`],
+    body: [verdictView(standing), html`<div class="${isBroken && 'unverified'}">${views}</div>`],
   });
 }

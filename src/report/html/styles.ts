@@ -37,8 +37,9 @@ time { color: var(--quiet); font-size: 0.82rem; font-weight: 400; font-variant-n
 .verdict h2 { font-size: 1.5rem; line-height: 1.25; }
 .verdict p { margin-top: 0.2rem; color: var(--ink); }
 .mark { flex: none; width: 3rem; height: 3rem; border: 3px solid; border-radius: 50%; font-size: 1.6rem; font-weight: 700; line-height: 2.65rem; text-align: center; }
-.answers { display: grid; grid-template-columns: repeat(auto-fit, minmax(8.25rem, 1fr)); gap: 0.6rem; margin-top: 0.6rem; }
-.answers > * { display: flex; flex-direction: column; padding: 0.7rem 0.85rem; background: var(--card); border: 1px solid var(--line); border-top: 3px solid var(--tone, var(--line)); border-radius: 0.5rem; color: var(--tone, var(--ink)); text-decoration: none; }
+.answers { display: flex; flex-wrap: wrap; gap: 0.6rem; margin-top: 0.6rem; }
+.answers > * { flex: 1 1 8.25rem; display: flex; flex-direction: column; padding: 0.7rem 0.85rem; background: var(--card); border: 1px solid var(--line); border-top: 3px solid var(--tone, var(--line)); border-radius: 0.5rem; color: var(--tone, var(--ink)); text-decoration: none; }
+.answers:has(> :nth-child(7)) > * { min-width: 22%; }
 .answers strong { font-size: 1.05rem; }
 .answers a:hover strong { text-decoration: underline; }
 

@@ -155,7 +155,7 @@ function approvalsAnswer(sessions: readonly SessionDigest[], questions: Digest['
   if (detail) return { ...about, tone, short: 'Held', detail };
   return {
     ...about,
-    short: 'None asked for',
+    short: 'None asked',
     detail: `${counted(
       total(({ calls }) => calls),
       'tool call',

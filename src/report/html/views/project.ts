@@ -53,8 +53,9 @@ function bar(segments: readonly Segment[], longest: number): Html {
   return html`<svg class="bar" viewBox="0 0 100 1" preserveAspectRatio="none" aria-hidden="true">${rectangles}</svg>`;
 }
 
-export function sessionsView({ sessions, session }: Digest): Content {
-  const words = { pass: 'proven', fail: 'failed', suspect: 'suspect', incomplete: 'unproven' };
+export function sessionsView({ sessions, session, ledger }: Digest): Content {
+  const pass = ledger.verdict === 'fail' ? 'unverified' : 'proven';
+  const words = { pass, fail: 'failed', suspect: 'suspect', incomplete: 'unproven' };
   const rated = sessions.map((one) => ({ ...one, verdict: verdictOfSession(one) }));
   const row = ({ verdict, key, startedAt, calls, stopped }: SessionDigest & (typeof rated)[number]): Content[] => [
     badge(verdict, verdict ? words[verdict] : 'no claim'),
