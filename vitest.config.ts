@@ -1,7 +1,13 @@
 import { defineConfig } from 'vitest/config';
 
 const shared = { setupFiles: ['test/support/setup.ts'], testTimeout: 60_000, hookTimeout: 60_000 };
-const needInstalls = ['test/live/**', 'test/toolchains/**', 'test/services/**', 'test/browser/**', 'test/action/tools.test.ts'];
+const needInstalls = [
+  'test/live/**',
+  'test/toolchains/**',
+  'test/services/**',
+  'test/browser/**',
+  'test/action/tools.test.ts',
+];
 
 export default defineConfig({
   test: {
