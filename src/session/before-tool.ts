@@ -4,6 +4,7 @@ import { authorshipOf, planAuthoring } from './authorship.js';
 import type { BeforeToolEvent, Reply } from './events.js';
 import { judgeCall } from './leases/index.js';
 import { policyNotices, tellPerson } from './lifecycle.js';
+import { mappedCall } from './mapped-call.js';
 import { callName, savePending } from './pending.js';
 import { joinReplies } from './replies.js';
 import type { Ruling } from './ruling.js';
@@ -44,13 +45,10 @@ async function ruleOn(
   event: BeforeToolEvent,
   judgement: Judgement,
 ): Promise<Ruling & { manifest?: string }> {
-  const [call] = event.action.operations;
-  const mapping =
-    call?.kind === 'mcp' &&
-    session.policy.effects.mcp.find(({ server, tool }) => server === call.server && tool === call.tool);
+  const mapped = mappedCall(event.action, session.policy.effects.mcp);
   // A seal is a person's yes to this very call, so it stands in for the guard's question, though not for its refusal.
-  if (mapping && judgement.decision !== 'deny')
-    return (await import('./sealed-call.js')).beforeSealedCall(session, event, mapping, call.input);
+  if (mapped && judgement.decision !== 'deny')
+    return (await import('./sealed-call.js')).beforeSealedCall(session, event, mapped.mapping, mapped.input);
   if (judgement.decision === 'allow') return { reply: {}, record: {} };
   return (await import('./ruling.js')).rule(session, event, judgement);
 }

@@ -10,6 +10,7 @@ import { proposalFrom } from '../../src/effects/mcp.js';
 import { findProject } from '../../src/platform/project.js';
 import { enforcedPolicy, readLayer } from '../../src/policy/load.js';
 import { grantTrust } from '../../src/policy/trust.js';
+import { mappedCall } from '../../src/session/mapped-call.js';
 import { afterSealedCall } from '../../src/session/sealed-call.js';
 import { findSession } from '../../src/session/session.js';
 import { makeAgent } from '../support/agent.js';
@@ -107,6 +108,18 @@ test("a seal does not fit another project's server of the same name", async () =
   await first.sealed();
   expect((await second.pay(CALL)).decision).toBe('deny');
   expect((await first.pay(CALL)).decision).toBe('silence');
+});
+
+test.each([
+  ['my.bank', 'my_bank', 'send_money', true],
+  ['my-bank', 'my', 'bank-send_money', true],
+  ['my__bank', 'my', 'bank__send_money', true],
+  ['bank', 'mcp', 'send_money', true],
+  ['bank', 'shop', 'send_money', false],
+  ['bank', 'bank', 'send_money_back', false],
+])('a mapping of %s, where the host says %s and %s, holds the call: %s', (written, server, tool, isHeld) => {
+  const action = { operations: [{ kind: 'mcp', server, tool, input: {} }] };
+  expect(mappedCall(action, [{ server: written, tool: 'send_money' }]) !== undefined).toBe(isHeld);
 });
 
 test('parallel calls spend one seal once', async () => {
