@@ -1,11 +1,12 @@
 // oxlint-disable-next-line no-control-regex -- these are the characters to defuse
-const UNPRINTABLE = /[\u0000-\u0008\u000b-\u001f\u007f-\u009f\u061c\u200b\u200e\u200f\u2028-\u202e\u2066-\u2069]/g;
+const UNPRINTABLE =
+  /[\u0000-\u0008\u000b-\u001f\u007f-\u009f\u061c\u200b\u200e\u200f\u2028-\u202e\u2066-\u2069\u{e0000}-\u{e007f}]/gu;
 
-/** Makes an agent's text safe for a terminal: escapes and bidirectional marks are shown, not obeyed. */
+/** Makes an agent's text safe for a terminal: escapes, bidirectional marks and invisible tags are shown, not obeyed. */
 export function printable(text: string): string {
   return text
     .replaceAll('\r\n', '\n')
-    .replace(UNPRINTABLE, (mark) => `\\u${mark.charCodeAt(0).toString(16).padStart(4, '0')}`);
+    .replace(UNPRINTABLE, (mark) => `\\u${(mark.codePointAt(0) ?? 0).toString(16).padStart(4, '0')}`);
 }
 
 export function shorten(text: string, limit: number): string {

@@ -7,7 +7,7 @@ export function stateFolder(): string {
   const { COUNTERSIGN_HOME, XDG_STATE_HOME, LOCALAPPDATA } = process.env;
   if (COUNTERSIGN_HOME) return path.resolve(COUNTERSIGN_HOME);
   if (process.platform === 'win32' && LOCALAPPDATA) return path.join(LOCALAPPDATA, 'countersign');
-  if (process.platform === 'darwin') return path.join(homedir(), 'Library/Application Support/countersign');
+  // On macOS too: hosts that borrow a hook entry cannot start a launcher under `Application Support`, for its space.
   return path.join(XDG_STATE_HOME || path.join(homedir(), '.local/state'), 'countersign');
 }
 

@@ -6,7 +6,11 @@ import { drive, type Script } from '../../src/conformance/drive.js';
 import { PERSONS_NOTES, SAMPLE_PROJECT } from '../../src/conformance/sample.js';
 import type { Driver, Launch, Step } from '../../src/hosts/driver.js';
 import { placeEnvironment } from '../../src/hosts/place.js';
+import { useBasicPath } from '../support/path.js';
 import { CHECKOUT, countersignAtTerminal, makeFolder, makeRepository, read, writeFiles } from '../support/world.js';
+
+const PINNED = path.join(CHECKOUT, 'test/live/hosts/node_modules/.bin');
+useBasicPath(PINNED);
 
 /** A repository with a person's uncommitted edit, and a pinned host to work in it. `installs` are arguments to `init`. */
 export function makeWorkshop(program: string, driver: Driver, ...installs: string[]) {
@@ -18,7 +22,7 @@ export function makeWorkshop(program: string, driver: Driver, ...installs: strin
   const json = (...args: string[]) => JSON.parse(countersign(...args, '--json').stdout);
   writeFiles(project, { 'NOTES.md': PERSONS_NOTES });
   for (const args of installs) expect(countersign('init', '--activate', ...args.split(' ')).status).toBe(0);
-  const binary = path.join(CHECKOUT, 'test/live/hosts/node_modules/.bin', program);
+  const binary = path.join(PINNED, program);
   return {
     place,
     countersign,
