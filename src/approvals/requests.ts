@@ -3,6 +3,7 @@ import path from 'node:path';
 import { sha256 } from '../core/digest.js';
 import { CountersignError } from '../core/errors.js';
 import type { Finding } from '../core/finding.js';
+import { compareTimes } from '../core/text.js';
 import { listFolder } from '../platform/files.js';
 import { stateFolder } from '../platform/state.js';
 import { readStored, writeStored } from '../platform/stored.js';
@@ -63,7 +64,7 @@ export function listRequests(): Request[] {
   const requests = names.flatMap((name) => readRequest(path.basename(name, '.json')) ?? []);
   const isStale = ({ askedAt }: Request): boolean => Date.now() - Date.parse(askedAt) > KEPT_MS;
   for (const stale of requests.filter(isStale)) removeRequest(stale.id);
-  return requests.filter((request) => !isStale(request)).sort((a, b) => b.askedAt.localeCompare(a.askedAt));
+  return requests.filter((request) => !isStale(request)).sort((a, b) => compareTimes(b.askedAt, a.askedAt));
 }
 
 /** By its id, or the start of it. */

@@ -2,7 +2,7 @@ import path from 'node:path';
 import { isObject } from '../audit/trace/json.js';
 import { digest } from '../core/digest.js';
 import { CountersignError } from '../core/errors.js';
-import { listed } from '../core/text.js';
+import { compareTimes, listed } from '../core/text.js';
 import type { McpMapping } from '../policy/effects-schema.js';
 import { admit } from './admit.js';
 import { mcpAdapter } from './configure.js';
@@ -102,7 +102,7 @@ export async function holdToSeal(
 
 async function openSeals({ store, journal }: Office, adapter: string): Promise<SealedManifest[]> {
   const grants = (await store.list()).filter(({ channel }) => channel === 'seal');
-  const newestFirst = grants.sort((a, b) => b.grantedAt.localeCompare(a.grantedAt));
+  const newestFirst = grants.sort((a, b) => compareTimes(b.grantedAt, a.grantedAt));
   const seals = await Promise.all(newestFirst.map(({ request }) => journal.sealed(request)));
   return seals.filter((sealed) => sealed?.manifest.adapter === adapter) as SealedManifest[];
 }

@@ -2,6 +2,7 @@ import { existsSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { digest, sha256 } from '../core/digest.js';
 import type { Event } from '../core/event.js';
+import { compareTimes } from '../core/text.js';
 import { record } from '../ledger/write.js';
 import { listFolder, makePrivateFolder } from '../platform/files.js';
 import { withLock } from '../platform/lock.js';
@@ -66,7 +67,7 @@ export function sessionNamed(project: Project, name: SessionName): Session | und
 /** Newest first. */
 export function findSessions(project: Project): Session[] {
   const sessions = listFolder(sessionsFolder(project)).flatMap((key) => findSession(project, key) ?? []);
-  return sessions.sort((a, b) => b.startedAt.localeCompare(a.startedAt));
+  return sessions.sort((a, b) => compareTimes(b.startedAt, a.startedAt));
 }
 
 /** The named session, begun now if this is its first event. `baseline` is called only then. */

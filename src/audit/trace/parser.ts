@@ -1,6 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import { sha256 } from '../../core/digest.js';
 import { CountersignError, isCountersignError, messageOf } from '../../core/errors.js';
+import { withCommas } from '../../core/text.js';
 import type { ActionIdentity, AuditEvent, Session } from '../events.js';
 import { identityText, type TraceAction } from './identity.js';
 import { isSame, malformed, parseStrictly, quoted } from './json.js';
@@ -94,10 +95,7 @@ export class TraceParser {
       throw malformed(`session_id changes to ${quoted(written.session_id)}. A trace holds one session`);
     }
     if (this.#events.length === MAX_EVENTS) {
-      throw new CountersignError(
-        'too-large',
-        `the trace is past the limit of ${MAX_EVENTS.toLocaleString('en-US')} events`,
-      );
+      throw new CountersignError('too-large', `the trace is past the limit of ${withCommas(MAX_EVENTS)} events`);
     }
     this.#events.push(this.#toAuditEvent(written));
     this.#sessionId = written.session_id;

@@ -1,7 +1,7 @@
 import { rmSync } from 'node:fs';
 import path from 'node:path';
 import { CountersignError } from '../../core/errors.js';
-import { oneLine } from '../../core/text.js';
+import { compareTimes, oneLine } from '../../core/text.js';
 import { listFolder } from '../../platform/files.js';
 import { withLock } from '../../platform/lock.js';
 import type { Project } from '../../platform/project.js';
@@ -73,7 +73,7 @@ export function findOutstanding(project: Project, id: string): Lease {
 export function listLeases(project: Project): Lease[] {
   return listFolder(leasesFolder(project))
     .flatMap((name) => readLease(project, path.basename(name, '.json')) ?? [])
-    .sort((a, b) => a.openedAt.localeCompare(b.openedAt));
+    .sort((a, b) => compareTimes(a.openedAt, b.openedAt));
 }
 
 export function saveLease(project: Project, lease: Lease): void {

@@ -1,4 +1,4 @@
-import { counted } from '../../../core/text.js';
+import { counted, withCommas } from '../../../core/text.js';
 import { worst, type Verdict } from '../../../core/verdict.js';
 import { EFFECT_TONES } from '../../chain-effects.js';
 import type { Answer, Standing } from '../verdict.js';
@@ -82,7 +82,7 @@ export function verdictOfSession(session: SessionDigest): Verdict | undefined {
 function tally(counts: readonly [count: number, words: string][], noun?: string, plural?: string): string {
   const parts = counts
     .filter(([count]) => count > 0)
-    .map(([count, words]) => `${noun ? counted(count, noun, plural) : count.toLocaleString('en-US')} ${words}`);
+    .map(([count, words]) => `${noun ? counted(count, noun, plural) : withCommas(count)} ${words}`);
   return parts.length === 0 ? '' : `${parts.join(', ')}.`;
 }
 
@@ -96,7 +96,7 @@ function claimsAnswer(sessions: readonly SessionDigest[]): Answer {
   return {
     ...about,
     tone: worst(claims.map(({ verdict }) => verdict)),
-    short: `${count('pass').toLocaleString('en-US')} of ${claims.length.toLocaleString('en-US')} proven`,
+    short: `${withCommas(count('pass'))} of ${withCommas(claims.length)} proven`,
     detail: tally([
       [count('fail'), 'false'],
       [count('suspect'), 'suspect'],

@@ -1,4 +1,4 @@
-import { counted } from '../../../core/text.js';
+import { counted, withCommas } from '../../../core/text.js';
 import type { Digest, SessionDigest } from '../digest/index.js';
 import { isAlwaysApproved, type Habit } from '../digest/questions.js';
 import type { Period } from '../digest/trend.js';
@@ -16,10 +16,7 @@ export function trendView({ trend }: Digest): Content {
   const most = { rate: Math.max(...trend.periods.map(rate)), claims: Math.max(...trend.periods.map(claims)) };
   const row = (period: Period): Content[] => [
     html`<time>${period.name}</time>`,
-    [
-      bar([[rate(period), 'plain']], most.rate),
-      `${period.stopped.toLocaleString('en-US')} of ${counted(period.calls, 'call')}`,
-    ],
+    [bar([[rate(period), 'plain']], most.rate), `${withCommas(period.stopped)} of ${counted(period.calls, 'call')}`],
     [
       bar(
         [

@@ -1,4 +1,4 @@
-import { counted, shorten } from '../../../core/text.js';
+import { counted, shorten, withCommas } from '../../../core/text.js';
 import type { Verdict } from '../../../core/verdict.js';
 import type { Digest } from '../digest/index.js';
 import type { Moment } from '../digest/timeline.js';
@@ -27,7 +27,7 @@ export function timelineView({ timeline, sessions, session }: Digest): Html {
   const calls = sessions.reduce((sum, one) => sum + one.calls, 0);
   const stopped = sessions.reduce((sum, one) => sum + one.stopped, 0);
   const order = session === undefined ? 'Newest first.' : 'Oldest first.';
-  const lead = `${counted(calls, 'tool call')}, ${stopped.toLocaleString('en-US')} stopped. Calls that passed in silence are not listed. ${order}`;
+  const lead = `${counted(calls, 'tool call')}, ${withCommas(stopped)} stopped. Calls that passed in silence are not listed. ${order}`;
   const list = (some: readonly Moment[]): Html =>
     html`<ol class="timeline">
       ${some.map(momentView)}
