@@ -19,8 +19,7 @@ const ON_DEMAND: Record<string, string> = {
   // One line each, so that additions merge cleanly.
   tamper: 'src/verify/tamper/detect.ts',
   'tree-sitter': 'src/verify/tamper/syntax/runtime.ts',
-  yaml: 'src/verify/tamper/settings/yaml.ts',
-  stop: 'src/session/stop/index.ts',
+  prompts: '@clack/prompts',
   'stop-loop': 'src/session/stop/loop.ts',
   verify: 'src/verify/engine.ts',
   acp: 'src/hosts/driving/acp-client.ts',
@@ -36,8 +35,19 @@ const ON_DEMAND: Record<string, string> = {
   smtp: 'src/effects/executors/smtp.ts',
   mailbox: 'src/effects/witnesses/mailbox.ts',
   imap: 'src/effects/witnesses/imap.ts',
-  claims: 'src/verify/claims/index.ts',
   secretlint: 'src/secrets/secretlint.ts',
+};
+
+/**
+ * The same for modules that synchronous code needs. The source imports their names statically, and the loader waits
+ * until one is used.
+ */
+const DEFERRED: Record<string, string> = {
+  'guard.deferred': 'src/guard/judge.ts',
+  'programs.deferred': 'src/guard/programs/index.ts',
+  'claims.deferred': 'src/verify/claims/index.ts',
+  'yaml.deferred': 'yaml',
+  'policy.deferred': 'src/policy/load.ts',
 };
 
 const PLUGIN_HOSTS = ['opencode', 'deepseek-harness'];
@@ -54,14 +64,36 @@ const common: BuildOptions = {
   logLevel: 'warning',
 };
 
-const onDemand: Plugin = {
-  name: 'on-demand',
+const separateBundles: Plugin = {
+  name: 'separate-bundles',
   setup(bundler) {
-    const names = new Map(Object.entries(ON_DEMAND).map(([name, file]) => [path.resolve(file), name]));
-    bundler.onResolve({ filter: /^\..*\.js$/ }, ({ kind, resolveDir, path: specifier }) => {
-      const name = names.get(path.resolve(resolveDir, specifier.replace(/\.js$/, '.ts')));
-      return kind === 'dynamic-import' && name ? { path: `./${name}.cjs`, external: true } : undefined;
+    const byFile = (table: Record<string, string>): Map<string, string> =>
+      new Map(Object.entries(table).map(([name, file]) => [file.endsWith('.ts') ? path.resolve(file) : file, name]));
+    const [onDemand, deferred] = [byFile(ON_DEMAND), byFile(DEFERRED)];
+    bundler.onResolve({ filter: /./ }, ({ kind, resolveDir, path: specifier }) => {
+      if (kind === 'entry-point') return undefined;
+      const file = specifier.startsWith('.') ? path.resolve(resolveDir, specifier.replace(/\.js$/, '.ts')) : specifier;
+      const isDynamic = kind === 'dynamic-import';
+      if (isDynamic && deferred.has(file))
+        return { errors: [{ text: 'It is deferred already. Import it statically.' }] };
+      const name = (isDynamic ? onDemand : deferred).get(file);
+      return name ? { path: `./${name}.cjs`, external: true } : undefined;
     });
+  },
+};
+
+/** The bundler would copy the whole of `node:path` once for each file that imports its default. */
+const sharedPath: Plugin = {
+  name: 'shared-path',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^node:path$/ }, ({ kind, importer, path: id }) =>
+      kind === 'import-statement' && !importer.includes('node_modules')
+        ? { path: id, namespace: 'default' }
+        : undefined,
+    );
+    bundler.onLoad({ filter: /./, namespace: 'default' }, ({ path: id }) => ({
+      contents: `export default require('${id}');`,
+    }));
   },
 };
 
@@ -70,14 +102,14 @@ const builds = await Promise.all([
   // CommonJS, because Node starts it faster and its compiled code can be cached.
   build({
     ...common,
-    entryPoints: { ...ENTRIES, ...ON_DEMAND },
+    entryPoints: { ...ENTRIES, ...ON_DEMAND, ...DEFERRED },
     format: 'cjs',
     outExtension: { '.js': '.cjs' },
     supported: { 'dynamic-import': false },
     define: { 'import.meta.dirname': '__dirname', 'import.meta.url': '__filename' },
     // Its ES build declares a `require` of its own, which breaks once its imports become calls of `require`.
     alias: { 'web-tree-sitter': './node_modules/web-tree-sitter/web-tree-sitter.cjs' },
-    plugins: [onDemand],
+    plugins: [separateBundles, sharedPath],
   }),
   build({
     ...common,

@@ -16,13 +16,17 @@ export async function main(args: string[]): Promise<void> {
     .enablePositionalOptions()
     .exitOverride();
   try {
-    const wanted = Object.entries(COMMANDS).filter(([name]) => name === args[0]);
-    for (const [name, load] of wanted.length > 0 ? wanted : Object.entries(COMMANDS)) {
-      (await load()).define(program.command(name));
-    }
+    for (const [name, load] of commandsFor(args[0])) (await load()).define(program.command(name));
     await program.parseAsync(args, { from: 'user' });
   } catch (error) {
     if (!(error instanceof CommanderError)) tell(`countersign: ${explainFailure(error)}`);
     process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : EXIT_CODES.usage;
   }
+}
+
+/** Only the help, and the advice on a mistyped name, need every command. */
+function commandsFor(word: string | undefined): [name: string, load: (typeof COMMANDS)[string]][] {
+  if (word === '--version' || word === '-V') return [];
+  const all = Object.entries(COMMANDS);
+  return all.some(([name]) => name === word) ? all.filter(([name]) => name === word) : all;
 }

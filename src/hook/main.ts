@@ -14,7 +14,7 @@ export async function main([, host = '', eventName]: string[]): Promise<void> {
   writeAll(1, stdout);
   writeAll(2, stderr);
   process.exitCode = output.exitCode;
-  await startResident();
+  startResident();
 }
 
 /** Stops just past the limit, so that an endless input is refused at once. */

@@ -8,6 +8,7 @@ import { onEnd, onPrompt, onStart } from './lifecycle.js';
 import { settleQuestions } from './questions.js';
 import { joinReplies } from './replies.js';
 import { openSession, type Session } from './session.js';
+import { onStop } from './stop/index.js';
 
 /** Everything that Countersign does for one hook call, on any host. */
 export async function handle(event: HookEvent): Promise<Reply> {
@@ -35,7 +36,6 @@ export async function handle(event: HookEvent): Promise<Reply> {
 
 async function atStop(session: Session, event: StopEvent): Promise<Reply> {
   await settleQuestions(session, event);
-  const { onStop } = await import('./stop/index.js');
   const reply = await onStop(session, event);
   recordAndSign(session.project, session.key, { type: 'stop' });
   // Most hosts show nobody what a hook says at the end of a session, so the summary comes when a turn is over.

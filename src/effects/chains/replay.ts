@@ -2,6 +2,7 @@ import * as v from 'valibot';
 import { isObject } from '../../audit/trace/json.js';
 import { shellAction } from '../../core/action.js';
 import { stops } from '../../core/decision.js';
+import { judge } from '../../guard/judge.js';
 import type { Project } from '../../platform/project.js';
 import type { Policy } from '../../policy/schema.js';
 import { gate } from '../gate.js';
@@ -67,7 +68,6 @@ export async function guardStops(
   command: string,
   { project, policy }: Pick<Replay, 'project' | 'policy'>,
 ): Promise<boolean> {
-  const { judge } = await import('../../guard/judge.js');
   return stops((await judge(shellAction(command, project.root), { project, policy, stateUnknown: true })).decision);
 }
 

@@ -5,7 +5,7 @@ import { parseArguments } from '../programs/arguments.js';
 import type { ProgramMatch } from '../programs/call.js';
 import { commandLine } from '../programs/harm.js';
 import { fits, matchesWhole, matchPattern, patternTokens } from '../programs/pattern.js';
-import { plainName } from '../programs/tables/index.js';
+import { plainName } from '../programs/plain-name.js';
 import type { GuardRule } from '../rule.js';
 import { covers, holds } from './paths.js';
 

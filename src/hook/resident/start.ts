@@ -1,3 +1,4 @@
+import { spawn } from 'node:child_process';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { readTextIfPresent } from '../../platform/files.js';
@@ -5,6 +6,7 @@ import { launcherFile } from '../../platform/launcher.js';
 import { PACKAGE_ROOT } from '../../platform/package.js';
 import { addressFile, ageOf, findBash, runningResident } from '../../platform/resident.js';
 import { stateFolder } from '../../platform/state.js';
+import { allowsResident } from '../../policy/load.js';
 
 /** `init` names each copy of Countersign after its content. */
 export const BUILD: string = path.basename(PACKAGE_ROOT);
@@ -16,7 +18,7 @@ const BETWEEN_STARTS_MS = 2000;
 const NODE_FLAGS = ['--max-semi-space-size=2'];
 
 /** After a cold call through the launcher, starts the resident process for the next one. It never fails. */
-export async function startResident(): Promise<void> {
+export function startResident(): void {
   try {
     const isInstalledCopy = path.basename(path.dirname(PACKAGE_ROOT)) === 'runtime';
     if (!isInstalledCopy || runningResident()?.build === BUILD) return;
@@ -25,7 +27,7 @@ export async function startResident(): Promise<void> {
       return;
     mkdirSync(path.dirname(attempt), { recursive: true, mode: 0o700 });
     writeFileSync(attempt, '');
-    if ((await import('../../policy/load.js')).allowsResident()) spawnResident();
+    if (allowsResident()) spawnResident();
   } catch {
     // The cold path goes on serving.
   }
@@ -36,7 +38,6 @@ function spawnResident(): void {
   const { HOME, XDG_CONFIG_HOME, LD_LIBRARY_PATH } = process.env;
   const env = { HOME, XDG_CONFIG_HOME, LD_LIBRARY_PATH, COUNTERSIGN_HOME: stateFolder() };
   const args = [...NODE_FLAGS, path.join(import.meta.dirname, 'resident.cjs')];
-  const { spawn } = process.getBuiltinModule('node:child_process');
   spawn(process.execPath, args, { cwd: '/', env, stdio: 'ignore', detached: true })
     .on('error', () => {})
     .unref();

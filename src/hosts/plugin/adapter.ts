@@ -3,6 +3,7 @@ import * as v from 'valibot';
 import type { Action } from '../../core/action.js';
 import type { Confinement } from '../../platform/sandbox.js';
 import type { HookEvent, Origin, ToolCall } from '../../session/events.js';
+import { readMessage } from '../../verify/claims/index.js';
 import type { HookAdapter, HookOutput } from '../adapter.js';
 import { delegatedPrompt } from '../delegation.js';
 import { checked, Name } from '../payload.js';
@@ -22,7 +23,7 @@ const Stop = v.object({ message: v.string(), ifClaims: v.optional(v.boolean()) }
 export function pluginAdapter(host: string, toAction: ToAction): HookAdapter {
   const answer = (reply: object): HookOutput => ({ stdout: JSON.stringify(reply), exitCode: 0 });
   return {
-    async read(payload, { command, deadline }) {
+    read(payload, { command, deadline }) {
       const { event: type, session, subagent, cwd: folder, sandbox } = checked(Common, payload);
       const cwd = path.resolve(folder);
       const readCall = (): ToolCall => {
@@ -44,7 +45,7 @@ export function pluginAdapter(host: string, toAction: ToAction): HookAdapter {
       }
       if (type === 'after-tool')
         return { event: { ...origin, ...readCall(), ...checked(Result, payload), type }, answer };
-      const event = await lifecycleEvent(type, payload, origin);
+      const event = lifecycleEvent(type, payload, origin);
       return event && { event, answer };
     },
     noOpinion: () => answer({}),
@@ -53,7 +54,7 @@ export function pluginAdapter(host: string, toAction: ToAction): HookAdapter {
   };
 }
 
-async function lifecycleEvent(type: string, payload: unknown, origin: Origin): Promise<HookEvent | undefined> {
+function lifecycleEvent(type: string, payload: unknown, origin: Origin): HookEvent | undefined {
   switch (type) {
     case 'start':
       return { ...origin, type, source: 'new' };
@@ -63,7 +64,7 @@ async function lifecycleEvent(type: string, payload: unknown, origin: Origin): P
       return { ...origin, type, ...checked(Brief, payload) };
     case 'stop': {
       const { message, ifClaims } = checked(Stop, payload);
-      if (ifClaims !== undefined && ifClaims !== (await makesClaims(message))) return undefined;
+      if (ifClaims !== undefined && ifClaims !== makesClaims(message)) return undefined;
       return { ...origin, type, message, backgroundWork: false };
     }
     case 'interrupt':
@@ -74,8 +75,7 @@ async function lifecycleEvent(type: string, payload: unknown, origin: Origin): P
   }
 }
 
-async function makesClaims(message: string): Promise<boolean> {
-  const { readMessage } = await import('../../verify/claims/index.js');
+function makesClaims(message: string): boolean {
   return readMessage(message).claims.length > 0;
 }
 

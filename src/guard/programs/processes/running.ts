@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import { systemCode } from '../../../core/errors.js';
 import { callerPid } from '../../../platform/caller.js';
 import { toolEnvironment } from '../../../platform/programs.js';
@@ -18,8 +19,6 @@ const TIME_LIMIT = 2000;
 
 /** What a read-only tool such as `pgrep` prints: nothing if it is not installed, and undefined if it does not finish. */
 function outputOf(program: string, args: readonly string[]): string | undefined {
-  // Loaded here, so that only a kill pays for it.
-  const { spawnSync } = process.getBuiltinModule('node:child_process');
   const { stdout, error } = spawnSync(program, args, {
     encoding: 'utf8',
     env: toolEnvironment(),

@@ -1,5 +1,6 @@
 import type { ProgramCall } from '../call.js';
 import { patternTokens } from '../pattern.js';
+import { plainName } from '../plain-name.js';
 import type { Program, ProgramTable } from '../program.js';
 import { CLOUDS } from './clouds.js';
 import { CONTAINERS } from './containers.js';
@@ -33,14 +34,6 @@ export const TABLES: readonly ProgramTable[] = [
   SYSTEM,
   VAULTS,
 ];
-
-/** `vercel@latest` and `Terraform.exe` are looked up as `vercel` and `terraform`, and `mkfs.ext4` as `mkfs`. */
-export function plainName(program: string): string {
-  return program
-    .toLowerCase()
-    .replace(/(?<=.)@[^@]*$|\.(?:exe|cmd|bat|sh|phar)$/, '')
-    .replace(/^(mkfs|newfs)[._].*/, '$1');
-}
 
 export function findProgram(program: string): Program | undefined {
   const name = plainName(program);
