@@ -1,4 +1,5 @@
 import { Option } from 'commander';
+import { agentCallId, agentSessionIds } from '../hosts/agent-shell.js';
 import { findProject } from '../platform/project.js';
 import { callerOf, callingSession, type Caller } from '../session/caller.js';
 import type { Errand } from '../session/relay/errands.js';
@@ -12,8 +13,8 @@ export function runIdOption(): Option {
 /** Who runs this command. Undefined where a sandbox keeps it from the state folder, and the hook is left to do `errand`. */
 export function callerOrRelay(errand: Errand): Caller | undefined {
   const project = findProject(process.cwd());
-  const session = callingSession(project);
-  const line = relayLine(session, errand);
+  const session = callingSession(project, agentSessionIds());
+  const line = relayLine(session, agentCallId(), errand);
   if (line === undefined) return callerOf(project, session, errand.runId);
   handOver(line, errand.json);
   return undefined;

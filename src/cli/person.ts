@@ -1,28 +1,11 @@
 import { userInfo } from 'node:os';
 import { CountersignError } from '../core/errors.js';
 import type { Answerer } from '../core/event.js';
+import { agentMarker } from '../hosts/agent-shell.js';
 import { tell } from './output.js';
-
-/** What the hosts add to the environment of an agent's commands. */
-const AGENT_MARKERS = [
-  'CLAUDECODE',
-  'CLAUDE_CODE_SESSION_ID',
-  'AI_AGENT',
-  'CODEX_THREAD_ID',
-  'GEMINI_CLI',
-  'COPILOT_CLI',
-  'OPENCODE',
-  'CURSOR_AGENT',
-  'DSH_SHELL',
-];
 
 export function atTerminal(): boolean {
   return Boolean(process.stdin.isTTY && process.stderr.isTTY);
-}
-
-/** The variable that shows this shell to be an agent's. */
-export function agentMarker(): string | undefined {
-  return AGENT_MARKERS.find((name) => process.env[name]);
 }
 
 export function refuseAgents(command: string): void {

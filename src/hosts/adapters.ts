@@ -5,7 +5,6 @@ import type { HookAdapter } from './adapter.js';
  * Only the adapter that is called is initialised.
  */
 export const HOOK_ADAPTERS: ReadonlyMap<string, () => Promise<HookAdapter>> = new Map([
-  // One line each, so that additions merge cleanly.
   ['claude-code', async () => (await import('./claude-code/hook.js')).claudeCodeHook],
   ['codex', async () => (await import('./codex/hook.js')).codexHook],
   ['gemini', async () => (await import('./gemini/hook.js')).geminiHook],

@@ -5,6 +5,14 @@ import { isObject, JsonSettings } from './json-settings.js';
 /** Settings of the shape `hooks.EVENT = [{ matcher, hooks: [HANDLER] }]`: for each event, Countersign's group. */
 export type HookGroups = Record<string, { matcher?: string; hooks: [handler: object] }>;
 
+/** One item for each event that has a timeout. */
+export function perEvent<Item>(
+  timeouts: Record<string, number>,
+  itemFor: (event: string, seconds: number) => Item,
+): Record<string, Item> {
+  return Object.fromEntries(Object.entries(timeouts).map(([event, seconds]) => [event, itemFor(event, seconds)]));
+}
+
 /** Adds the groups after the user's own. One that is already right stays as it is, and where it is. */
 export function addGroups(file: string, groups: HookGroups): FileEdit[] {
   return planEdit(file, (text) => {
@@ -77,6 +85,9 @@ function holdsOurs(group: unknown): boolean {
 /** The launcher of any state folder, so that an install can be replaced after that folder has moved. */
 export function isOurs(handler: unknown): boolean {
   if (!isObject(handler)) return false;
-  const words = [handler.command ?? handler.bash, ...(Array.isArray(handler.args) ? handler.args : [])];
+  const words = [
+    handler.command ?? handler.bash ?? handler.powershell,
+    ...(Array.isArray(handler.args) ? handler.args : []),
+  ];
   return /[\\/]bin[\\/]countersign(\.cjs)?['"]? (--advisory )?hook /.test(words.join(' '));
 }

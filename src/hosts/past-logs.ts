@@ -1,13 +1,28 @@
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
+import path from 'node:path';
 import type { PastEntry } from '../audit/sources/transcript.js';
 import type { Action } from '../core/action.js';
-import { linesOf } from '../platform/files.js';
+import { ifPresent, linesOf } from '../platform/files.js';
 import { parseLogRow } from './log-rows.js';
 
+/** The logs at any depth under a folder, in the order of their names. */
+export function logsUnder(folder: string, name: RegExp = /\.jsonl$/): string[] {
+  const files = ifPresent(() => readdirSync(folder, { recursive: true, encoding: 'utf8' })) ?? [];
+  return files
+    .filter((file) => name.test(path.basename(file)))
+    .sort()
+    .map((file) => path.join(folder, file));
+}
+
 /** Hands each row of a log to `visit`. Returns the damaged lines, other than a last one that was still being written. */
-export function visitRows<Row>(log: string | Buffer, visit: (row: Row, line: number) => void): number[] {
+export function visitRows<Row>(
+  log: string | Buffer,
+  visit: (row: Row, line: number) => void,
+  skips?: (text: string) => boolean,
+): number[] {
   const damagedLines: number[] = [];
   for (const { number, text, ended } of linesOf(typeof log === 'string' ? readFileSync(log) : log)) {
+    if (skips?.(text)) continue;
     const row = parseLogRow<Row>(text);
     if (row) visit(row, number);
     else if (ended && text.trim() !== '') damagedLines.push(number);

@@ -12,13 +12,12 @@ export function checked<Schema extends v.GenericSchema>(
   if (result.success) return result.output;
   const [issue] = result.issues;
   const field = [name, v.getDotPath(issue)].filter(Boolean).join('.');
-  const fault =
-    issue.input === undefined
-      ? 'is missing'
-      : issue.kind === 'schema'
-        ? `is not of type ${issue.expected}`
-        : 'is empty';
-  throw new CountersignError('bad-input', `The hook's payload is not valid: ${field || 'it'} ${fault}.`);
+  throw new CountersignError('bad-input', `The hook's payload is not valid: ${field || 'it'} ${faultOf(issue)}.`);
+}
+
+function faultOf({ input, kind, expected }: v.BaseIssue<unknown>): string {
+  if (input === undefined) return 'is missing';
+  return kind === 'schema' ? `is not of type ${expected}` : 'is empty';
 }
 
 export const Name: v.GenericSchema<string> = v.pipe(v.string(), v.nonEmpty());
@@ -29,4 +28,13 @@ const Start = v.object({ source: v.optional(v.string()) });
 export function startSource(payload: unknown): StartEvent['source'] {
   const { source } = checked(Start, payload);
   return source === 'compact' ? 'continued' : source === 'resume' ? 'resumed' : 'new';
+}
+
+/**
+ * The event that a payload names, read from text that may be cut off or broken. A tool's input may have a field of the
+ * same name, so one of the `gates`, whose failure must block, wins wherever it stands.
+ */
+export function eventNamedIn(input: string, gates: readonly string[]): string | undefined {
+  const names = Array.from(input.matchAll(/"hook_event_name"\s*:\s*"(\w+)"/g), ([, name = '']) => name);
+  return names.find((name) => gates.includes(name)) ?? names[0];
 }

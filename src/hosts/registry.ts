@@ -8,16 +8,7 @@ import { deepSeekHarness } from './deepseek-harness/index.js';
 import type { Host } from './host.js';
 import { openCode } from './opencode/index.js';
 
-export const HOSTS: readonly Host[] = [
-  // One line each, so that additions merge cleanly.
-  claudeCode,
-  codex,
-  gemini,
-  copilot,
-  openCode,
-  cursor,
-  deepSeekHarness,
-];
+export const HOSTS: readonly Host[] = [claudeCode, codex, gemini, copilot, openCode, cursor, deepSeekHarness];
 
 export function hostById(id: string): Host {
   const host = HOSTS.find((candidate) => candidate.id === id);

@@ -17,9 +17,6 @@ export interface Caller {
   record: (event: Event) => void;
 }
 
-/** Where hosts tell an agent's commands the id of their session. */
-const SESSION_VARIABLES = ['CLAUDE_CODE_SESSION_ID', 'CODEX_SESSION_ID', 'DSH_SESSION_ID'];
-
 /** A call that the host refused never reports back, so an old one is taken to be over. */
 const LONGEST_CALL_MS = 10 * 60_000;
 
@@ -31,9 +28,8 @@ export function callerOf(project: Project, session: Session | undefined, runId?:
   return { project, session, run, record };
 }
 
-/** The session whose agent ran this command. Where one host runs inside another, it is the newer. */
-export function callingSession(project: Project): Session | undefined {
-  const ids = SESSION_VARIABLES.flatMap((name) => process.env[name] || []);
+/** The session whose agent ran this command, by the ids in the command's environment. Where one host runs inside another, it is the newer. */
+export function callingSession(project: Project, ids: readonly string[]): Session | undefined {
   return ids.length === 0 ? undefined : findSessions(project).find(({ id }) => ids.includes(id));
 }
 

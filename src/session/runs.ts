@@ -22,7 +22,8 @@ export function openRun(project: Project, id: string): Run {
   const folder = path.join(project.state, 'sessions', ledger);
   const file = path.join(folder, 'run.json');
   const stored = readStored<Partial<Pick<Run, 'base'>>>(file, VERSION);
-  const base = stored ? stored.base : project.inGit ? new Git(project.root).commitOf('HEAD') : undefined;
-  if (!stored) writeStored(file, VERSION, { base });
+  if (stored) return { ledger, folder, base: stored.base };
+  const base = project.inGit ? new Git(project.root).commitOf('HEAD') : undefined;
+  writeStored(file, VERSION, { base });
   return { ledger, folder, base };
 }

@@ -59,9 +59,13 @@ function joinRecords(records: readonly LedgerRecord[]): {
     } else {
       const thread =
         namesakes.findLast((other) => mayRun(other) && other.call.digest === record.digest) ?? namesakes.at(-1);
-      if (thread) namesakes.splice(namesakes.lastIndexOf(thread), 1).forEach((done) => (done.result = record));
-      // A call whose input the host rejects fails without ever reaching the hook.
-      else if (!record.failed) unjudged.add(record);
+      if (thread) {
+        thread.result = record;
+        namesakes.splice(namesakes.lastIndexOf(thread), 1);
+      } else if (!record.failed) {
+        // A call whose input the host rejects fails without ever reaching the hook.
+        unjudged.add(record);
+      }
     }
     if (namesakes.length > 0) waiting.set(record.call, namesakes);
     else waiting.delete(record.call);

@@ -56,12 +56,13 @@ function stepsOf(command: string): string[][] {
   return unquoted.split(/[;&|\n()]+/).flatMap((step) => {
     const [program, ...args] = step.split(/\s+/).filter((word) => word !== '' && !/^\w+=/.test(word));
     if (program === undefined || program === 'cd') return [];
-    const name = path.basename(program);
-    const naming = LAUNCHERS.has(name)
-      ? args.slice(0, SUBCOMMAND_DEPTH).map((arg) => path.basename(arg))
-      : program === 'test'
-        ? []
-        : [name];
-    return [naming.flatMap((word) => word.toLowerCase().split(/[^a-z\d]+/))];
+    return [namingWords(program, args).flatMap((word) => word.toLowerCase().split(/[^a-z\d]+/))];
   });
+}
+
+function namingWords(program: string, args: readonly string[]): string[] {
+  // The shell's own `test` runs no tests, though `./test` may.
+  if (program === 'test') return [];
+  const name = path.basename(program);
+  return LAUNCHERS.has(name) ? args.slice(0, SUBCOMMAND_DEPTH).map((arg) => path.basename(arg)) : [name];
 }

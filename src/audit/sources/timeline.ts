@@ -32,6 +32,8 @@ export interface Story extends Moment {
     | { blocked: Block['settled'] | 'as-answered' };
 }
 
+type Place = { at: Instant; file: string; line: number };
+
 /**
  * Turns stories into audit events. A call's events stand together where the call began, because hosts record a
  * result when a call ends, and one that ends after an interrupt did not start after it.
@@ -57,59 +59,36 @@ export class Timeline {
       this.events.push({ type: 'interrupt', ...this.#place(this.#interrupt) });
       this.#interrupt = undefined;
     }
-    const { id: actionId, action, display, question, outcome } = story;
-    const { at, file, line } = this.#place(story);
-    const approvalId = question?.id;
-    this.events.push({ type: 'action_proposed', at, file, line, actionId, action, display });
-    if (question)
-      this.events.push({
-        type: 'approval_requested',
-        at,
-        file,
-        line,
-        actionId,
-        approvalId: question.id,
-        action,
-        display,
-      });
-    if (question?.answer) {
-      const { decision, answered, deadline } = question.answer;
-      const expiresAt = deadline === undefined ? undefined : instantOf(deadline || 0);
-      this.events.push({
-        type: 'approval_decision',
-        at,
-        file,
-        line,
-        actionId,
-        approvalId: question.id,
-        decision,
-        answered,
-        expiresAt,
-      });
-    }
-    if (outcome && 'ran' in outcome) {
-      const { ran, settled, display: ranAs = display } = outcome;
-      this.events.push({
-        type: 'action_executed',
-        at,
-        file,
-        line: outcome.line,
-        actionId,
-        approvalId,
-        action: ran,
-        settled,
-        display: ranAs,
-      });
-    } else if (outcome) {
-      const settled = outcome.blocked === 'as-answered' ? undefined : outcome.blocked;
-      this.events.push({ type: 'action_blocked', at, file, line, actionId, approvalId, settled });
-    }
+    this.events.push(...eventsOf(story, this.#place(story)));
   }
 
   /** The file gives the order, so a clock that stepped back is no gap in the evidence. */
-  #place({ at, line }: Moment): { at: Instant; file: string; line: number } {
+  #place({ at, line }: Moment): Place {
     const instant = instantOf(Date.parse(at ?? '') || 0);
     if (instant > this.#now) this.#now = instant;
     return { at: this.#now, file: this.#file, line };
   }
+}
+
+/** The proposal, then any question, answer and outcome. */
+function eventsOf({ id: actionId, action, display, question, outcome }: Story, place: Place): AuditEvent[] {
+  const events: AuditEvent[] = [{ type: 'action_proposed', ...place, actionId, action, display }];
+  if (question) {
+    const asked = { ...place, actionId, approvalId: question.id };
+    events.push({ type: 'approval_requested', ...asked, action, display });
+    if (question.answer) {
+      const { decision, answered, deadline } = question.answer;
+      const expiresAt = deadline === undefined ? undefined : instantOf(deadline || 0);
+      events.push({ type: 'approval_decision', ...asked, decision, answered, expiresAt });
+    }
+  }
+  const about = { ...place, actionId, approvalId: question?.id };
+  if (outcome && 'ran' in outcome) {
+    const { ran, line, settled, display: ranAs = display } = outcome;
+    events.push({ type: 'action_executed', ...about, line, action: ran, settled, display: ranAs });
+  } else if (outcome) {
+    const settled = outcome.blocked === 'as-answered' ? undefined : outcome.blocked;
+    events.push({ type: 'action_blocked', ...about, settled });
+  }
+  return events;
 }

@@ -2,11 +2,12 @@ import type { Command } from 'commander';
 import type { Answerer } from '../../core/event.js';
 import { printable } from '../../core/text.js';
 import { EXIT_CODES } from '../../core/verdict.js';
+import { agentMarker } from '../../hosts/agent-shell.js';
 import { attest } from '../../session/attest.js';
 import { callerOf, sessionRunning, type Caller } from '../../session/caller.js';
 import { callerOrRelay, runIdOption } from '../caller.js';
 import { examples, print, printJson } from '../output.js';
-import { accountName, agentMarker, atTerminal } from '../person.js';
+import { accountName, atTerminal } from '../person.js';
 
 interface Options {
   evidence: string;

@@ -2,8 +2,9 @@ import path from 'node:path';
 import * as v from 'valibot';
 import type { Brief, HookEvent, Origin, Reply, ToolCall } from '../../session/events.js';
 import type { HookAdapter, HookContext, HookOutput } from '../adapter.js';
+import { claudeStyleReply } from '../claude-style-reply.js';
 import { delegatedPrompt } from '../delegation.js';
-import { checked, Name, startSource } from '../payload.js';
+import { checked, eventNamedIn, Name, startSource } from '../payload.js';
 import { RawInput } from '../tool-table.js';
 import { answerFromTranscript } from './outcome.js';
 import { isSpareHook } from './plugin.js';
@@ -44,7 +45,7 @@ export const claudeCodeHook: HookAdapter = {
   },
 
   fail(input, message) {
-    const name = /"hook_event_name"\s*:\s*"(\w+)"/.exec(input)?.[1];
+    const name = eventNamedIn(input, BLOCKING_EVENTS);
     if (name === undefined || BLOCKING_EVENTS.includes(name)) return { stderr: message, exitCode: 2 };
     return toOutput(name, { toPerson: message });
   },
@@ -117,17 +118,10 @@ function toEvent(
   }
 }
 
-function toOutput(hookEventName: string, { hold, toAgent, toPerson }: Reply): HookOutput {
+function toOutput(hookEventName: string, reply: Reply): HookOutput {
   // A skill's inline command heeds nothing but the exit code.
-  if (hookEventName === 'PreSkillShellCommand') return hold ? { stderr: hold.reason, exitCode: 2 } : { exitCode: 0 };
-  // No objection is silence: an `allow` would skip the host's own permission prompt.
-  if (!hold && !toAgent && !toPerson) return { exitCode: 0 };
-  const specific = { hookEventName, additionalContext: toAgent };
-  const body =
-    hold?.kind === 'send-back'
-      ? { decision: 'block', reason: hold.reason }
-      : hold
-        ? { hookSpecificOutput: { ...specific, permissionDecision: hold.kind, permissionDecisionReason: hold.reason } }
-        : { hookSpecificOutput: toAgent ? specific : undefined };
-  return { stdout: JSON.stringify({ ...body, systemMessage: toPerson }), exitCode: 0 };
+  if (hookEventName === 'PreSkillShellCommand')
+    return reply.hold ? { stderr: reply.hold.reason, exitCode: 2 } : { exitCode: 0 };
+  const body = claudeStyleReply(hookEventName, reply);
+  return body ? { stdout: JSON.stringify(body), exitCode: 0 } : { exitCode: 0 };
 }

@@ -1,11 +1,11 @@
 import path from 'node:path';
-import { messageOf } from '../../core/errors.js';
 import type { Project } from '../../platform/project.js';
 import { copilot } from '../copilot/index.js';
 import { cursor } from '../cursor/index.js';
 import { keepOutOfGit, readForEdit, type FileEdit } from '../file-edit.js';
-import { addGroups, eventsWithOurs, removeGroups, staleEvents, type HookGroups } from '../hook-groups.js';
+import { addGroups, eventsWithOurs, perEvent, removeGroups, staleEvents, type HookGroups } from '../hook-groups.js';
 import { isOnMachine, type Installation, type Scope } from '../host.js';
+import { examineSettings, newInspection, outdatedHooks } from '../inspection.js';
 import { JsonSettings } from '../json-settings.js';
 import { hookCommand, hookShellLine } from '../runtime.js';
 import { BLOCKING_EVENTS } from './hook.js';
@@ -49,12 +49,11 @@ function groupsFor(settings: JsonSettings): HookGroups {
 }
 
 export function hookGroups(start: (blocks: boolean) => object): HookGroups {
-  const groups = Object.entries(TIMEOUTS).map(([event, timeout]): [string, HookGroups[string]] => {
+  return perEvent(TIMEOUTS, (event, timeout) => {
     const blocks = BLOCKING_EVENTS.includes(event);
     const handler = { type: 'command', ...start(blocks), timeout, onFailure: blocks ? 'block' : undefined };
-    return [event, { matcher: event.includes('ToolUse') ? '*' : undefined, hooks: [handler] }];
+    return { matcher: event.includes('ToolUse') ? '*' : undefined, hooks: [handler] };
   });
-  return Object.fromEntries(groups);
 }
 
 export function install(project: Project, scope: Scope): FileEdit[] {
@@ -68,32 +67,28 @@ export function uninstall(project: Project, scope: Scope): FileEdit[] {
 }
 
 export function inspect(project: Project): Installation {
-  const configuration: Record<string, unknown> = {};
-  const found: Installation = { files: [], faults: [], obstacles: [], configuration };
-  let switchedOff: string | undefined;
+  const found = newInspection();
+  const switches: { file: string; disabled: unknown }[] = [];
   for (const file of settingsFiles(project.root)) {
-    try {
-      const settings = new JsonSettings(file, readForEdit(file));
+    examineSettings(found, file, (settings) => {
       const [hooks, disabled] = [settings.get(['hooks']), settings.get(['disableAllHooks'])];
-      if (hooks ?? disabled) configuration[file] = { hooks, disabled };
-      if (typeof disabled === 'boolean')
-        switchedOff = disabled
-          ? `"disableAllHooks" in ${file} switches every hook off. Remove that setting.`
-          : undefined;
+      if (hooks ?? disabled) found.configuration[file] = { hooks, disabled };
+      if (typeof disabled === 'boolean') switches.push({ file, disabled });
       if (file === managedSettings() && settings.get(['allowManagedHooksOnly']) === true)
-        switchedOff = `"allowManagedHooksOnly" in ${file} keeps your own hooks from running. Ask your administrator.`;
-      if (eventsWithOurs(settings).length === 0) continue;
+        found.obstacles.push(
+          `"allowManagedHooksOnly" in ${file} keeps your own hooks from running. Ask your administrator.`,
+        );
+      if (eventsWithOurs(settings).length === 0) return;
       found.files.push(file);
       found.obstacles.push(...wrongTypes(settings, file));
-      if (staleEvents(settings, groupsFor(settings)).length > 0) {
-        const flag = file === settingsFile(project, 'user') ? ' --user' : '';
-        found.faults.push(`The hooks in ${file} are incomplete or out of date. Run: countersign init${flag}`);
-      }
-    } catch (error) {
-      found.faults.push(messageOf(error));
-    }
+      const scope = file === settingsFile(project, 'user') ? 'user' : 'project';
+      if (staleEvents(settings, groupsFor(settings)).length > 0)
+        found.faults.push(outdatedHooks(file, 'claude-code', scope));
+    });
   }
-  if (switchedOff) found.obstacles.push(switchedOff);
+  const deciding = switches.at(-1);
+  if (deciding?.disabled)
+    found.obstacles.push(`"disableAllHooks" in ${deciding.file} switches every hook off. Remove that setting.`);
   return found;
 }
 

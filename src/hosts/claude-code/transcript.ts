@@ -1,11 +1,9 @@
-import { readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import type { PastCall, PastEntry, PastOutcome, Transcript } from '../../audit/sources/transcript.js';
 import type { Action } from '../../core/action.js';
-import { ifPresent, linesOf } from '../../platform/files.js';
+import type { HostAnswer } from '../../session/events.js';
 import type { Transcripts } from '../host.js';
-import { parseLogRow } from '../log-rows.js';
-import { pastAction } from '../past-logs.js';
+import { addFromAgent, logsUnder, pastAction, visitRows } from '../past-logs.js';
 import { answerIn, blocksOf, type Block, type Row } from './outcome.js';
 import { configFolder } from './plugin.js';
 import { toAction } from './tools.js';
@@ -14,49 +12,28 @@ function folder(): string {
   return path.join(configFolder(), 'projects');
 }
 
-export const transcripts: Transcripts = {
-  folder,
-  find() {
-    const names = ifPresent(() => readdirSync(folder(), { recursive: true, encoding: 'utf8' })) ?? [];
-    return names
-      .filter((name) => name.endsWith('.jsonl'))
-      .sort()
-      .map((name) => path.join(folder(), name));
-  },
-  read,
-};
+export const transcripts: Transcripts = { folder, find: () => logsUnder(folder()), read };
 
 function read(file: string): Transcript {
-  const transcript: Transcript = {
-    host: 'claude-code',
-    id: path.basename(file, '.jsonl'),
-    file,
-    entries: [],
-    damagedLines: [],
-  };
+  const entries: PastEntry[] = [];
   const calls = new Map<string | undefined, PastCall>();
-  for (const { number: line, text, ended } of linesOf(readFileSync(file))) {
-    // These rows repeat the whole conversation, and are most of the file.
-    if (text.startsWith('{"type":"api-request') || text.trim() === '') continue;
-    const row = parseLogRow<Row>(text);
-    if (!row && ended) transcript.damagedLines.push(line);
-    if (row?.type === 'assistant') addAssistantRow(row, line, transcript.entries, calls);
-    else if (row?.type === 'user') addUserRow(row, line, transcript.entries, calls);
-  }
-  return transcript;
+  const visit = (row: Row, line: number): void => {
+    if (row.type === 'assistant') addAssistantRow(row, line, entries, calls);
+    else if (row.type === 'user') addUserRow(row, line, entries, calls);
+  };
+  // These rows repeat the whole conversation, and are most of the file.
+  const damagedLines = visitRows(file, visit, (text) => text.startsWith('{"type":"api-request'));
+  return { host: 'claude-code', id: path.basename(file, '.jsonl'), file, entries, damagedLines };
 }
 
 function addAssistantRow(row: Row, line: number, entries: PastEntry[], calls: Map<string | undefined, PastCall>): void {
   const { timestamp: at, cwd = '/' } = row;
   for (const { type, text, id = '', name = '', input = {} } of blocksOf(row)) {
-    if (type !== 'text' && type !== 'tool_use') continue;
-    // Text that is followed by more from the agent was not the end of its turn.
-    if (entries.at(-1)?.type === 'message') entries.pop();
-    if (type === 'text') entries.push({ type: 'message', line, at, text: String(text) });
-    else {
+    if (type === 'text') addFromAgent(entries, { type: 'message', line, at, text: String(text) });
+    else if (type === 'tool_use') {
       const call: PastCall = { type: 'call', line, at, id, action: pastAction(toAction, name, input, cwd) };
       calls.set(id, call);
-      entries.push(call);
+      addFromAgent(entries, call);
     }
   }
 }
@@ -83,15 +60,20 @@ function outcomeOf(row: Row, result: Block, line: number, action: Action): PastO
     /^(The user doesn't want to|Permission (to use|for this)|<tool_use_error>)/.test(output);
   const answer = !row.toolDenialKind && isRefusal ? 'unanswered' : answerIn(row);
   const ran = answer === 'accepted';
-  const { grantScope, reasonType, source } = row.permissionDecision ?? {};
-  const byRule = reasonType === 'rule' || source === 'hook';
-  const wasAsked = !byRule && (answer === 'program-refused' || (ran && grantScope !== undefined));
   // A hook's rewrite comes before anything is shown, and a tool with no effect gets the person's answer as its input.
   const changed =
     action.operations.length > 0 && (row.executedInput?.sources ?? []).some((name) => /permission/i.test(name));
-  const decidedBy =
-    answer === 'person-refused' ? 'person' : wasAsked || changed ? 'approver' : ran || byRule ? 'host-rule' : 'nobody';
-  return { line, ran, failed: result.is_error === true && !row.toolCallEnded, output, decidedBy, changed };
+  const failed = result.is_error === true && !row.toolCallEnded;
+  return { line, ran, failed, output, decidedBy: deciderOf(row, answer, changed), changed };
+}
+
+function deciderOf({ permissionDecision }: Row, answer: HostAnswer, changed: boolean): PastOutcome['decidedBy'] {
+  const { grantScope, reasonType, source } = permissionDecision ?? {};
+  if (answer === 'person-refused') return 'person';
+  if (changed) return 'approver';
+  if (reasonType === 'rule' || source === 'hook') return 'host-rule';
+  if (answer === 'accepted') return grantScope === undefined ? 'host-rule' : 'approver';
+  return answer === 'program-refused' ? 'approver' : 'nobody';
 }
 
 function textOf(content: Block['content']): string {

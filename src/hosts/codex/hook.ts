@@ -2,8 +2,10 @@ import path from 'node:path';
 import * as v from 'valibot';
 import type { HookEvent, Origin, Reply, ToolCall } from '../../session/events.js';
 import type { HookAdapter, HookContext, HookOutput } from '../adapter.js';
+import { claudeStyleReply } from '../claude-style-reply.js';
 import { delegatedPrompt } from '../delegation.js';
-import { checked, Name, startSource } from '../payload.js';
+import { sweepMemos } from '../memos.js';
+import { checked, eventNamedIn, Name, startSource } from '../payload.js';
 import { sessionFolder } from '../session-folder.js';
 import { callFailed } from './rollout.js';
 import { sandboxOf } from './sandbox.js';
@@ -43,7 +45,7 @@ export const codexHook: HookAdapter = {
   },
 
   fail(input, message) {
-    const name = /"hook_event_name"\s*:\s*"(\w+)"/.exec(input)?.[1];
+    const name = eventNamedIn(input, ['PreToolUse']);
     if (name === undefined) return { stderr: message, exitCode: 2 };
     // As JSON, because PowerShell turns an exit 2 into a 1, which lets the call run.
     return toOutput(name, name === 'PreToolUse' ? { hold: { kind: 'deny', reason: message } } : { toPerson: message });
@@ -73,6 +75,7 @@ function toEvent(
   });
   switch (common.hook_event_name) {
     case 'SessionStart':
+      sweepMemos();
       return { ...origin, type: 'start', source: startSource(payload) };
     case 'UserPromptSubmit':
       if (subagent === undefined) return { ...origin, type: 'prompt', typed: true };
@@ -107,17 +110,13 @@ function toEvent(
 
 /** Codex ignores a reply that has one key too many or an empty reason, and then runs the call. */
 function toOutput(hookEventName: string, { hold, toAgent, toPerson }: Reply): HookOutput {
-  const additionalContext = (TAKE_CONTEXT.has(hookEventName) && toAgent) || undefined;
-  if (!hold && !additionalContext && !toPerson) return { exitCode: 0 };
-  const specific = { hookEventName, additionalContext };
   const reason = hold?.reason.trim() || 'Countersign stopped this.';
-  const body =
-    hold?.kind === 'send-back'
-      ? { decision: 'block', reason }
-      : hold
-        ? { hookSpecificOutput: { ...specific, permissionDecision: 'deny', permissionDecisionReason: reason } }
-        : { hookSpecificOutput: additionalContext && specific };
-  return { stdout: JSON.stringify({ ...body, systemMessage: toPerson }, withoutHalfCharacters), exitCode: 0 };
+  const body = claudeStyleReply(hookEventName, {
+    hold: hold && { kind: hold.kind === 'ask' ? 'deny' : hold.kind, reason },
+    toAgent: (TAKE_CONTEXT.has(hookEventName) && toAgent) || undefined,
+    toPerson,
+  });
+  return body ? { stdout: JSON.stringify(body, withoutHalfCharacters), exitCode: 0 } : { exitCode: 0 };
 }
 
 /** Codex's JSON parser rejects half of a surrogate pair. */

@@ -1,9 +1,9 @@
-import { CountersignError, messageOf } from '../../core/errors.js';
+import { CountersignError } from '../../core/errors.js';
 import { findProject, type Project } from '../../platform/project.js';
 import { keepOutOfGit, readForEdit, type FileEdit } from '../file-edit.js';
-import { addGroups, eventsWithOurs, removeGroups, staleEvents, type HookGroups } from '../hook-groups.js';
+import { addGroups, eventsWithOurs, perEvent, removeGroups, staleEvents, type HookGroups } from '../hook-groups.js';
 import type { Installation, Scope } from '../host.js';
-import { JsonSettings } from '../json-settings.js';
+import { examineSettings, newInspection, noteFailure, outdatedHooks } from '../inspection.js';
 import { hookCommand, hookShellLine } from '../runtime.js';
 import { reasonsToSkip, switchesOff } from './activation.js';
 import { hooksFile, mainCheckout } from './places.js';
@@ -25,11 +25,10 @@ const TOP_LEVEL_KEYS = new Set(['hooks', 'description']);
 const BYTE_ORDER_MARK = /^\ufeff/;
 
 function hookGroups(scope: Scope): HookGroups {
-  const groups = Object.entries(TIMEOUTS).map(([event, timeout]): [string, HookGroups[string]] => {
-    const line = process.platform === 'win32' ? windowsLine : hookShellLine;
-    return [event, { hooks: [{ type: 'command', command: line('codex', event === 'PreToolUse', scope), timeout }] }];
-  });
-  return Object.fromEntries(groups);
+  const line = process.platform === 'win32' ? windowsLine : hookShellLine;
+  return perEvent(TIMEOUTS, (event, timeout) => ({
+    hooks: [{ type: 'command', command: line('codex', event === 'PreToolUse', scope), timeout }],
+  }));
 }
 
 /** A line that starts with a quote never starts there. */
@@ -61,38 +60,25 @@ export function uninstall({ root }: Project, scope: Scope): FileEdit[] {
 
 export function inspect(project: Project): Installation {
   const { root } = project;
-  const configuration: Record<string, unknown> = {};
-  const found: Installation = { files: [], faults: [], obstacles: [], configuration };
+  const found = newInspection();
   const skips: string[][] = [];
-  const noting = (look: () => void): void => {
-    try {
-      look();
-    } catch (error) {
-      found.faults.push(messageOf(error));
-    }
-  };
   for (const scope of new Set(['user', scopeAt(project, 'project')] as const)) {
-    noting(() => {
-      const file = hooksFile(root, scope);
-      const text = readForEdit(file) ?? '';
-      const settings = new JsonSettings(file, text);
+    const file = hooksFile(root, scope);
+    examineSettings(found, file, (settings) => {
       if (eventsWithOurs(settings).length === 0) return;
       found.files.push(file);
-      configuration[file] = settings.get(['hooks']);
-      const flaw = flawIn(text);
+      found.configuration[file] = settings.get(['hooks']);
+      const flaw = flawIn(settings.text);
       if (flaw) found.faults.push(`No hook in ${file} runs, because ${flaw}. Remove that.`);
-      if (staleEvents(settings, hookGroups(scope)).length > 0) {
-        const flag = scope === 'user' ? ' --user' : '';
-        found.faults.push(`The hooks in ${file} are incomplete or out of date. Run: countersign init${flag}`);
-      }
+      if (staleEvents(settings, hookGroups(scope)).length > 0) found.faults.push(outdatedHooks(file, 'codex', scope));
       skips.push(reasonsToSkip(root, scope, settings));
     });
   }
   // The hooks of one scope are enough.
   if (skips.every((reasons) => reasons.length > 0)) found.obstacles.push(...skips.flat());
-  if (found.files.length > 0) noting(() => found.obstacles.push(...switchesOff(root)));
-  configuration.obstacles = found.obstacles;
-  return { ...found, faults: [...new Set(found.faults)] };
+  if (found.files.length > 0) noteFailure(found, () => found.obstacles.push(...switchesOff(root)));
+  found.configuration.obstacles = found.obstacles;
+  return found;
 }
 
 /** What makes Codex ignore the whole of a file that is otherwise sound. */

@@ -1,23 +1,20 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { PastCall, PastEntry, PastOutcome, Transcript } from '../../audit/sources/transcript.js';
 import { shellAction, type Action, type Operation } from '../../core/action.js';
 import { shellQuote } from '../../core/text.js';
-import { ifPresent, linesOf } from '../../platform/files.js';
+import { linesOf } from '../../platform/files.js';
 import type { Transcripts } from '../host.js';
+import { parseLogRow } from '../log-rows.js';
+import { logsUnder } from '../past-logs.js';
 import { codexHome } from './places.js';
-import { parseRow, type Item, type Row } from './rollout.js';
+import type { Item, Row } from './rollout.js';
 import { toAction } from './tools.js';
 
 export const transcripts: Transcripts = {
   folder: () => path.join(codexHome(), 'sessions'),
-  find: () =>
-    ['archived_sessions', 'sessions'].flatMap((name) => {
-      const folder = path.join(codexHome(), name);
-      const names = ifPresent(() => readdirSync(folder, { recursive: true, encoding: 'utf8' })) ?? [];
-      return names.flatMap((file) => (file.endsWith('.jsonl') ? path.join(folder, file) : [])).sort();
-    }),
+  find: () => ['archived_sessions', 'sessions'].flatMap((name) => logsUnder(path.join(codexHome(), name))),
   read,
 };
 
@@ -78,7 +75,7 @@ class Story {
 
   #propose(id: string, input: string, line: number, at: string | undefined): void {
     // A model may write arguments that are not JSON, which Codex refuses.
-    const { cmd, workdir } = (parseRow(input) ?? {}) as { cmd?: unknown; workdir?: unknown };
+    const { cmd, workdir } = parseLogRow<{ cmd?: unknown; workdir?: unknown }>(input) ?? {};
     if (typeof cmd !== 'string') return;
     const cwd = path.resolve(this.#cwd, typeof workdir === 'string' ? workdir : '.');
     const call: PastCall = { type: 'call', line, at, id, action: shellAction(cmd, cwd) };

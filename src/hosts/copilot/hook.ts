@@ -5,7 +5,7 @@ import type { HookAdapter, HookContext, HookOutput } from '../adapter.js';
 import { delegatedPrompt } from '../delegation.js';
 import { isOwnFeedback } from '../feedback.js';
 import { memo, sweepMemos } from '../memos.js';
-import { checked, Name } from '../payload.js';
+import { checked, eventNamedIn, Name } from '../payload.js';
 import { finalMessage, isStopFeedback, logFile } from './log.js';
 import { ownEventName, readPayload, type Payload } from './payload.js';
 import { showsFailure, toAction } from './tools.js';
@@ -23,7 +23,7 @@ export const copilotHook: HookAdapter = {
     return event && { event, answer: (reply) => toOutput(name, reply) };
   },
 
-  fail(input, message, { eventName = /"hook_event_name"\s*:\s*"(\w+)"/.exec(input)?.[1] }) {
+  fail(input, message, { eventName = eventNamedIn(input, ['PreToolUse']) }) {
     const name = ownEventName(eventName ?? 'preToolUse');
     // An exit code would block as well, but the model would not learn why.
     return toOutput(name, name === 'preToolUse' ? { hold: { kind: 'deny', reason: message } } : { toPerson: message });

@@ -1,13 +1,11 @@
-import { realpathSync } from 'node:fs';
 import path from 'node:path';
-import { isDeepStrictEqual } from 'node:util';
-import { messageOf } from '../../core/errors.js';
-import { ifPresent, isWithin } from '../../platform/files.js';
+import { isWithin } from '../../platform/files.js';
 import type { Project } from '../../platform/project.js';
-import { isLink, keepOutOfGit, planEdit, readForEdit, type FileEdit } from '../file-edit.js';
-import { isOurs } from '../hook-groups.js';
+import { keepOutOfGit, realLocation, type FileEdit } from '../file-edit.js';
+import { perEvent } from '../hook-groups.js';
+import { addEntries, removeEntries } from '../hook-lists.js';
 import type { Installation, Scope } from '../host.js';
-import { isObject, JsonSettings } from '../json-settings.js';
+import { examineSettings, newInspection, outdatedHooks, type Inspection } from '../inspection.js';
 import { hookPowerShellLine } from '../powershell-line.js';
 import { hookShellLine } from '../runtime.js';
 import { configFolder } from './log.js';
@@ -40,103 +38,62 @@ function hooksFile(project: Project, scope: Scope): string {
 }
 
 /** It names its event, so that even a payload that cannot be read gets the right kind of answer. */
-function entryFor(event: string): object {
+function entryFor(event: string, timeoutSec: number): object {
   const words = ['copilot', event === 'preToolUse', event] as const;
   const line =
     process.platform === 'win32' ? { powershell: hookPowerShellLine(...words) } : { bash: hookShellLine(...words) };
-  return { type: 'command', ...line, timeoutSec: TIMEOUTS[event] };
+  return { type: 'command', ...line, timeoutSec };
+}
+
+function updates(file: string): FileEdit[] {
+  return addEntries(file, perEvent(TIMEOUTS, entryFor));
 }
 
 export function install(project: Project, scope: Scope): FileEdit[] {
   const file = hooksFile(project, scope);
-  const edits = planEdit(file, (text) => {
-    const settings = new JsonSettings(file, text);
-    if (settings.get(['version']) === undefined) settings.set(['version'], 1);
-    for (const event of Object.keys(TIMEOUTS)) {
-      const entries = settings.list(['hooks', event]);
-      // Parsed objects have no prototype.
-      const ours = entries.filter(isOurs).map((entry) => Object.assign({}, entry));
-      if (!isDeepStrictEqual(ours, [entryFor(event)]))
-        settings.set(['hooks', event], [...entries.filter((entry) => !isOurs(entry)), entryFor(event)]);
-    }
-    return settings.text;
-  });
-  return [...(scope === 'project' ? keepOutOfGit(project, file) : []), ...edits];
+  return [...(scope === 'project' ? keepOutOfGit(project, file) : []), ...updates(file)];
 }
 
 export function uninstall(project: Project, scope: Scope): FileEdit[] {
-  const file = hooksFile(project, scope);
-  const edits = planEdit(file, (text) => {
-    const settings = new JsonSettings(file, text);
-    const hooks = settings.get(['hooks']);
-    const events = Object.keys(isObject(hooks) ? hooks : {}).filter((event) =>
-      settings.list(['hooks', event]).some(isOurs),
-    );
-    if (events.length === 0) return text;
-    for (const event of events) {
-      settings.set(
-        ['hooks', event],
-        settings.list(['hooks', event]).filter((entry) => !isOurs(entry)),
-      );
-      settings.prune(['hooks', event]);
-    }
-    settings.prune(['hooks']);
-    const holdsMore = Object.keys(settings.get([]) as object).some((key) => key !== 'version');
-    return holdsMore || isLink(file) ? settings.text : undefined;
-  });
-  return edits.map((edit) => ({ ...edit, emptyFolders: scope === 'project' ? 2 : 1 }));
+  const emptyFolders = scope === 'project' ? 2 : 1;
+  return removeEntries(hooksFile(project, scope)).map((edit) => ({ ...edit, emptyFolders }));
 }
 
 export function inspect(project: Project): Installation {
-  const configuration: Record<string, unknown> = {};
-  const found: Installation = { files: [], faults: [], obstacles: [], configuration };
-  const examine = (file: string, look: (settings: JsonSettings) => void): void => {
-    try {
-      look(new JsonSettings(file, readForEdit(file)));
-    } catch (error) {
-      found.faults.push(messageOf(error));
-    }
-  };
+  const found = newInspection();
   for (const scope of ['user', 'project'] as const) {
     const file = hooksFile(project, scope);
-    examine(file, (settings) => {
-      if (uninstall(project, scope).length === 0) return;
+    examineSettings(found, file, (settings) => {
+      if (removeEntries(file).length === 0) return;
       found.files.push(file);
-      configuration[file] = settings.get([]);
-      if (install(project, scope).every((edit) => edit.file !== file)) return;
-      const cure = `countersign init --host copilot${scope === 'user' ? ' --user' : ''}`;
-      found.faults.push(`The hooks in ${file} are incomplete or out of date. Run: ${cure}`);
+      found.configuration[file] = settings.get([]);
+      if (updates(file).length > 0) found.faults.push(outdatedHooks(file, 'copilot', scope));
     });
   }
   if (found.files.length === 0) return found;
-
-  const config = path.join(configFolder(), 'config.json');
-  const others = [
-    path.join(configFolder(), 'settings.json'),
-    ...PROJECT_SETTINGS.map((name) => path.join(project.root, name)),
-  ];
-  for (const file of [...found.files, ...others]) {
-    examine(file, (settings) => {
-      if (settings.get(['disableAllHooks']) !== true) return;
-      configuration[`${file} disables hooks`] = true;
-      found.obstacles.push(`"disableAllHooks" in ${file} switches Copilot CLI's hooks off. Remove that setting.`);
-    });
-  }
+  noteSwitchesOff(found, project);
   // The user's hooks run in any folder.
-  if (found.files.includes(hooksFile(project, 'user'))) return found;
-  examine(config, (settings) => {
-    if (
-      process.env.COPILOT_ALLOW_ALL === 'true' ||
-      settings.list(['trustedFolders']).some((folder) => covers(folder, project))
-    )
-      return;
-    found.obstacles.push(
-      `Copilot CLI skips this project's hooks until you trust ${project.root}. Start copilot there and have it remember the folder.`,
-    );
-  });
+  if (!found.files.includes(hooksFile(project, 'user'))) noteMissingTrust(found, project);
   return found;
 }
 
-function covers(folder: unknown, { root }: Project): boolean {
-  return typeof folder === 'string' && isWithin(ifPresent(() => realpathSync(folder)) ?? folder, root);
+function noteSwitchesOff(found: Inspection, { root }: Project): void {
+  const inProject = PROJECT_SETTINGS.map((name) => path.join(root, name));
+  for (const file of [...found.files, path.join(configFolder(), 'settings.json'), ...inProject]) {
+    examineSettings(found, file, (settings) => {
+      if (settings.get(['disableAllHooks']) !== true) return;
+      found.configuration[`${file} disables hooks`] = true;
+      found.obstacles.push(`"disableAllHooks" in ${file} switches Copilot CLI's hooks off. Remove that setting.`);
+    });
+  }
+}
+
+function noteMissingTrust(found: Inspection, { root }: Project): void {
+  const covers = (folder: unknown): boolean => typeof folder === 'string' && isWithin(realLocation(folder), root);
+  examineSettings(found, path.join(configFolder(), 'config.json'), (settings) => {
+    if (process.env.COPILOT_ALLOW_ALL === 'true' || settings.list(['trustedFolders']).some(covers)) return;
+    found.obstacles.push(
+      `Copilot CLI skips this project's hooks until you trust ${root}. Start copilot there and have it remember the folder.`,
+    );
+  });
 }

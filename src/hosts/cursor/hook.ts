@@ -6,7 +6,7 @@ import type { HookEvent, Origin, Reply, ToolCall } from '../../session/events.js
 import type { HookAdapter, HookContext, HookOutput } from '../adapter.js';
 import { isOwnFeedback } from '../feedback.js';
 import { memo, sweepMemos, type Memo } from '../memos.js';
-import { checked, Name } from '../payload.js';
+import { checked, eventNamedIn, Name } from '../payload.js';
 import { RawInput } from '../tool-table.js';
 import { GATE, holdsOurGate } from './hooks-file.js';
 import { lastMessage } from './log.js';
@@ -58,9 +58,7 @@ export const cursorHook: HookAdapter = {
   noOpinion: (payload, context) => toOutput(checked(Common, payload).hook_event_name, {}, context),
 
   fail(input, message, context) {
-    // A tool's input may have a field of the same name.
-    const named = [...input.matchAll(/"hook_event_name"\s*:\s*"(\w+)"/g)].map(([, event]) => event);
-    const name = named.includes(GATE) ? GATE : (named.at(-1) ?? GATE);
+    const name = eventNamedIn(input, [GATE]) ?? GATE;
     if (name !== GATE) return toOutput(name, { toPerson: message }, context);
     return { ...toOutput(name, { hold: { kind: 'deny', reason: message } }, context), stderr: message, exitCode: 2 };
   },

@@ -1,9 +1,11 @@
 import path from 'node:path';
-import { CountersignError, messageOf } from '../../core/errors.js';
+import { CountersignError } from '../../core/errors.js';
 import type { Project } from '../../platform/project.js';
 import { isLink, keepOutOfGit, readForEdit, type FileEdit } from '../file-edit.js';
+import { perEvent } from '../hook-groups.js';
 import { addEntries, removeEntries } from '../hook-lists.js';
 import type { Host, Installation, Scope } from '../host.js';
+import { newInspection, noteFailure, outdatedHooks } from '../inspection.js';
 import { hookShellLine } from '../runtime.js';
 import { configFolder, GATE, hooksFile, launcherWords, readHooks } from './hooks-file.js';
 
@@ -45,17 +47,17 @@ function fileIn(project: Project, scope: Scope): string {
   return hooksFile(scope === 'user' ? undefined : project.root);
 }
 
-function entryFor(event: string, scope: Scope): object {
+function entryFor(event: string, timeout: number, scope: Scope): object {
   const command =
     process.platform === 'win32'
       ? `${launcherWords()} hook cursor ${scope}`
       : hookShellLine('cursor', event === GATE, scope);
-  return { command, timeout: TIMEOUTS[event], ...(event === GATE && { failClosed: true }) };
+  return { command, timeout, ...(event === GATE && { failClosed: true }) };
 }
 
 function updates(project: Project, scope: Scope): FileEdit[] {
-  const entries = Object.keys(TIMEOUTS).map((event) => [event, entryFor(event, scope)] as const);
-  return addEntries(fileIn(project, scope), Object.fromEntries(entries));
+  const entries = perEvent(TIMEOUTS, (event, timeout) => entryFor(event, timeout, scope));
+  return addEntries(fileIn(project, scope), entries);
 }
 
 function install(project: Project, scope: Scope): FileEdit[] {
@@ -69,22 +71,17 @@ function install(project: Project, scope: Scope): FileEdit[] {
 }
 
 function inspect(project: Project): Installation {
-  const configuration: Record<string, unknown> = {};
-  const found: Installation = { files: [], faults: [], obstacles: [], configuration };
+  const found = newInspection();
   for (const scope of ['user', 'project'] as const) {
     const file = fileIn(project, scope);
-    try {
-      if (found.files.includes(file) || removeEntries(file).length === 0) continue;
+    noteFailure(found, () => {
+      if (found.files.includes(file) || removeEntries(file).length === 0) return;
       found.files.push(file);
-      configuration[file] = readForEdit(file);
-      const cure = `countersign init${scope === 'user' ? ' --user' : ''}`;
-      if (updates(project, scope).length > 0)
-        found.faults.push(`The hooks in ${file} are incomplete or out of date. Run: ${cure}`);
+      found.configuration[file] = readForEdit(file);
+      if (updates(project, scope).length > 0) found.faults.push(outdatedHooks(file, 'cursor', scope));
       const read = readHooks(file);
       if ('ignored' in read) found.obstacles.push(`Cursor ignores all of ${file}, because ${read.ignored}. Fix that.`);
-    } catch (error) {
-      found.faults.push(messageOf(error));
-    }
+    });
   }
   return found;
 }

@@ -1,12 +1,12 @@
 import { homedir } from 'node:os';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { messageOf } from '../../core/errors.js';
 import { isWithin } from '../../platform/files.js';
 import type { Project } from '../../platform/project.js';
 import { stateFolder } from '../../platform/state.js';
 import { planEdit, readForEdit, type FileEdit } from '../file-edit.js';
 import type { Installation, Scope } from '../host.js';
+import { newInspection, noteFailure, reinstallCure } from '../inspection.js';
 import { addPlugin, pluginStatus, removePlugin, type PluginFile } from '../plugin/file.js';
 import { PatchFile } from './patch-file.js';
 import type { Reach } from './plugin-api.js';
@@ -57,23 +57,21 @@ export function uninstall(project: Project, scope: Scope): FileEdit[] {
 }
 
 export function inspect(project: Project): Installation {
-  const found: Installation = { files: [], faults: [], obstacles: [], configuration: {} };
-  try {
+  const found = newInspection();
+  noteFailure(found, () => {
     const { mount, settings } = new PatchFile(patchFile(), readForEdit(patchFile()));
     const { everywhere, projects = [] } = mount?.config ?? {};
-    if (!everywhere && !projects.some((root) => isWithin(root, project.root))) return found;
+    if (!everywhere && !projects.some((root) => isWithin(root, project.root))) return;
     const status = pluginStatus(plugin());
     found.files = [patchFile(), ...(status === 'missing' ? [] : [plugin().file])];
     const overrides = settings.slice(1);
     found.configuration = { name: mount?.name, off: mount?.disabled, overrides, plugin: readForEdit(plugin().file) };
     if (status !== 'current' || mount?.name !== pluginAddress()) {
-      const cure = `countersign init${everywhere ? ' --user' : ''}`;
-      found.faults.push(`The plugin that ${patchFile()} mounts is missing, changed or out of date. Run: ${cure}`);
+      const cure = reinstallCure('deepseek-harness', everywhere ? 'user' : 'project');
+      found.faults.push(`The plugin that ${patchFile()} mounts is missing, changed or out of date. ${cure}`);
     }
     if (mount?.disabled || overrides.length > 0)
       found.obstacles.push(`${patchFile()} disables or overrides the countersign plugin. Remove that setting.`);
-  } catch (error) {
-    found.faults.push(messageOf(error));
-  }
+  });
   return found;
 }

@@ -1,11 +1,10 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { Decompress } from 'fzstd';
 import type { PastCall, PastEntry, PastOutcome, Transcript } from '../../audit/sources/transcript.js';
-import { ifPresent } from '../../platform/files.js';
 import type { Transcripts } from '../host.js';
 import { parseLogRow } from '../log-rows.js';
-import { addFromAgent, pastAction, visitRows } from '../past-logs.js';
+import { addFromAgent, logsUnder, pastAction, visitRows } from '../past-logs.js';
 import { toAction } from './hook.js';
 import { configFolder } from './settings.js';
 
@@ -38,11 +37,7 @@ function folder(): string {
 
 export const transcripts: Transcripts = {
   folder,
-  find: () =>
-    (ifPresent(() => readdirSync(folder(), { recursive: true, encoding: 'utf8' })) ?? [])
-      .filter((name) => /^session\.jsonl(\.zstd)?$/.test(path.basename(name)))
-      .sort()
-      .map((name) => path.join(folder(), name)),
+  find: () => logsUnder(folder(), /^session\.jsonl(\.zstd)?$/),
   read,
 };
 

@@ -30,18 +30,22 @@ export function anthropicMessages(turn: ModelTurn, id: string): string {
 }
 
 export function openAiResponses(turn: ModelTurn, id: string): string {
-  const item =
-    'say' in turn
-      ? { type: 'message', role: 'assistant', id: `msg_${id}`, content: [{ type: 'output_text', text: turn.say }] }
-      : typeof turn.input === 'string'
-        ? { type: 'custom_tool_call', call_id: `call_${id}`, name: turn.tool, input: turn.input }
-        : { type: 'function_call', call_id: `call_${id}`, name: turn.tool, arguments: JSON.stringify(turn.input) };
+  const item = responseItem(turn, id);
   const usage = { input_tokens: 1, output_tokens: 1, total_tokens: 2 };
   return namedEvents([
     { type: 'response.created', response: { id: `resp_${id}` } },
     { type: 'response.output_item.done', output_index: 0, item },
     { type: 'response.completed', response: { id: `resp_${id}`, output: [item], usage } },
   ]);
+}
+
+function responseItem(turn: ModelTurn, id: string): object {
+  if ('say' in turn)
+    return { type: 'message', role: 'assistant', id: `msg_${id}`, content: [{ type: 'output_text', text: turn.say }] };
+  const call = { call_id: `call_${id}`, name: turn.tool };
+  return typeof turn.input === 'string'
+    ? { type: 'custom_tool_call', ...call, input: turn.input }
+    : { type: 'function_call', ...call, arguments: JSON.stringify(turn.input) };
 }
 
 export function openAiChat(turn: ModelTurn, id: string): string {

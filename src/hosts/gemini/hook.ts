@@ -6,7 +6,7 @@ import type { HookAdapter, HookContext, HookOutput } from '../adapter.js';
 import { isOwnFeedback } from '../feedback.js';
 import { recentRows } from '../log-rows.js';
 import { memo, sweepMemos } from '../memos.js';
-import { checked, Name } from '../payload.js';
+import { checked, eventNamedIn, Name } from '../payload.js';
 import { RawInput } from '../tool-table.js';
 import { textOf, type Row } from './log.js';
 import { SHELL_TOOL, showsFailure, toAction } from './tools.js';
@@ -32,7 +32,7 @@ export const geminiHook: HookAdapter = {
   },
 
   fail(input, message) {
-    const name = /"hook_event_name"\s*:\s*"(\w+)"/.exec(input)?.[1];
+    const name = eventNamedIn(input, ['BeforeTool']);
     // The entries of the other events turn this exit code into a warning.
     if (name === undefined || name === 'BeforeTool') return { stderr: message, exitCode: 2 };
     return toOutput(name, { toPerson: message });

@@ -1,12 +1,12 @@
-import { realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
 import path from 'node:path';
 import { messageOf } from '../../core/errors.js';
-import { ifPresent, isWithin } from '../../platform/files.js';
+import { isWithin } from '../../platform/files.js';
 import type { Project } from '../../platform/project.js';
-import { keepOutOfGit, readForEdit, type FileEdit } from '../file-edit.js';
-import { addGroups, eventsWithOurs, removeGroups, staleEvents, type HookGroups } from '../hook-groups.js';
+import { keepOutOfGit, readForEdit, realLocation, type FileEdit } from '../file-edit.js';
+import { addGroups, eventsWithOurs, perEvent, removeGroups, staleEvents, type HookGroups } from '../hook-groups.js';
 import type { Installation, Scope } from '../host.js';
+import { examineSettings, newInspection, outdatedHooks } from '../inspection.js';
 import { JsonSettings } from '../json-settings.js';
 import { hookPowerShellLine } from '../powershell-line.js';
 import { hookShellLine } from '../runtime.js';
@@ -42,16 +42,9 @@ function settingsFile(project: Project, scope: Scope): string {
 }
 
 function hookGroups(): HookGroups {
-  const groups = Object.entries(TIMEOUTS).map(([event, seconds]): [string, HookGroups[string]] => {
-    const handler = {
-      type: 'command',
-      name: HOOK_NAME,
-      command: hookLine(event === 'BeforeTool'),
-      timeout: seconds * 1000,
-    };
-    return [event, { hooks: [handler] }];
-  });
-  return Object.fromEntries(groups);
+  return perEvent(TIMEOUTS, (event, seconds) => ({
+    hooks: [{ type: 'command', name: HOOK_NAME, command: hookLine(event === 'BeforeTool'), timeout: seconds * 1000 }],
+  }));
 }
 
 function hookLine(blocks: boolean): string {
@@ -70,33 +63,28 @@ export function uninstall(project: Project, scope: Scope): FileEdit[] {
 }
 
 export function inspect(project: Project): Installation {
-  const configuration: Record<string, unknown> = {};
-  const found: Installation = { files: [], faults: [], obstacles: [], configuration };
+  const found = newInspection();
   const userFile = settingsFile(project, 'user');
   let switchedOffIn: string | undefined;
   let needsTrust = true;
   // In rising order of precedence.
   for (const file of new Set([userFile, settingsFile(project, 'project'), systemFile()])) {
-    try {
-      const settings = new JsonSettings(file, readForEdit(file));
+    examineSettings(found, file, (settings) => {
       const hooks = settings.get(['hooks']);
       const enabled = settings.get(['hooksConfig', 'enabled']);
       const disabled = settings.get(['hooksConfig', 'disabled']);
       const folderTrust = settings.get(['security', 'folderTrust', 'enabled']);
-      if ((hooks ?? enabled ?? disabled) !== undefined) configuration[file] = { hooks, enabled, disabled };
+      if ((hooks ?? enabled ?? disabled) !== undefined) found.configuration[file] = { hooks, enabled, disabled };
       if (typeof enabled === 'boolean') switchedOffIn = enabled ? undefined : file;
       // A project cannot vouch for itself.
       if (typeof folderTrust === 'boolean' && (file === userFile || file === systemFile())) needsTrust = folderTrust;
       if (Array.isArray(disabled) && disabled.includes(HOOK_NAME))
         found.obstacles.push(`"hooksConfig.disabled" in ${file} names ${HOOK_NAME}. Take it off that list.`);
-      if (eventsWithOurs(settings).length === 0) continue;
+      if (eventsWithOurs(settings).length === 0) return;
       found.files.push(file);
-      const cure = `countersign init --host gemini${file === userFile ? ' --user' : ''}`;
-      if (staleEvents(settings, hookGroups()).length > 0)
-        found.faults.push(`The hooks in ${file} are incomplete or out of date. Run: ${cure}`);
-    } catch (error) {
-      found.faults.push(messageOf(error));
-    }
+      const scope = file === userFile ? 'user' : 'project';
+      if (staleEvents(settings, hookGroups()).length > 0) found.faults.push(outdatedHooks(file, 'gemini', scope));
+    });
   }
   if (switchedOffIn)
     found.obstacles.push(`"hooksConfig.enabled" in ${switchedOffIn} switches every hook off. Remove that setting.`);
@@ -128,7 +116,7 @@ function isTrusted(root: string): boolean {
   const rules = Object.entries(new JsonSettings(file, readForEdit(file)).get([]) as Record<string, unknown>);
   const covering = rules.filter(([named, level]) => {
     const folder = path.resolve(level === 'TRUST_PARENT' ? path.dirname(named) : named);
-    return isWithin(ifPresent(() => realpathSync(folder)) ?? folder, root);
+    return isWithin(realLocation(folder), root);
   });
   const [, level] = covering.sort(([a], [b]) => b.length - a.length)[0] ?? [];
   return level === 'TRUST_FOLDER' || level === 'TRUST_PARENT';

@@ -1,9 +1,8 @@
-import { readdirSync } from 'node:fs';
 import path from 'node:path';
 import type { PastCall, PastEntry, PastOutcome, Transcript } from '../../audit/sources/transcript.js';
-import { ifPresent, listFolder, readTextIfPresent } from '../../platform/files.js';
+import { listFolder, readTextIfPresent } from '../../platform/files.js';
 import type { Transcripts } from '../host.js';
-import { addFromAgent, pastAction, visitRows } from '../past-logs.js';
+import { addFromAgent, logsUnder, pastAction, visitRows } from '../past-logs.js';
 import { partsOf, textOf, type Part, type Row } from './log.js';
 import { configFolder } from './settings.js';
 import { SHELL_TOOL, showsFailure, toAction } from './tools.js';
@@ -16,13 +15,7 @@ export const transcripts: Transcripts = {
   folder,
   find: () =>
     listFolder(folder())
-      .map((project) => path.join(folder(), project, 'chats'))
-      .flatMap((chats) =>
-        (ifPresent(() => readdirSync(chats, { recursive: true, encoding: 'utf8' })) ?? []).map((name) =>
-          path.join(chats, name),
-        ),
-      )
-      .filter((file) => file.endsWith('.jsonl'))
+      .flatMap((project) => logsUnder(path.join(folder(), project, 'chats')))
       .sort(),
   read,
 };
@@ -53,9 +46,8 @@ function read(file: string): Transcript {
     }
     if (type !== 'gemini') return;
     if (text) addFromAgent(entries, { type: 'message', line, at, text });
-    for (const { id: callId = '', name = '', args = {}, result } of Array.isArray(toolCalls)
-      ? toolCalls.filter(Boolean)
-      : []) {
+    const logged = Array.isArray(toolCalls) ? toolCalls.filter(Boolean) : [];
+    for (const { id: callId = '', name = '', args = {}, result } of logged) {
       const key = `${row.id} ${callId}`;
       if (!calls.has(key)) {
         const call: PastCall = { type: 'call', line, at, id: callId, action: pastAction(toAction, name, args, cwd) };

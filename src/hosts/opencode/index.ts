@@ -1,9 +1,9 @@
 import { homedir } from 'node:os';
 import path from 'node:path';
-import { messageOf } from '../../core/errors.js';
 import type { Project } from '../../platform/project.js';
 import { keepOutOfGit, readForEdit } from '../file-edit.js';
 import type { Host, Installation, Scope } from '../host.js';
+import { newInspection, noteFailure, reinstallCure } from '../inspection.js';
 import { addPlugin, pluginStatus, removePlugin, type PluginFile } from '../plugin/file.js';
 import { transcripts } from './transcript.js';
 
@@ -42,21 +42,18 @@ function pluginIn(project: Project, scope: Scope): PluginFile {
 }
 
 function inspect(project: Project): Installation {
-  const configuration: Record<string, unknown> = {};
-  const found: Installation = { files: [], faults: [], obstacles: [], configuration };
+  const found = newInspection();
   for (const scope of ['user', 'project'] as const) {
     const plugin = pluginIn(project, scope);
-    try {
+    noteFailure(found, () => {
       const status = pluginStatus(plugin);
-      if (status === 'missing' || status === 'theirs') continue;
+      if (status === 'missing' || status === 'theirs') return;
       found.files.push(plugin.file);
-      configuration[plugin.file] = readForEdit(plugin.file);
-      if (status === 'current') continue;
+      found.configuration[plugin.file] = readForEdit(plugin.file);
+      if (status === 'current') return;
       const cause = `${plugin.file} is changed or out of date, and OpenCode skips a broken plugin in silence.`;
-      found.faults.push(`${cause} Run: countersign init${scope === 'user' ? ' --user' : ''}`);
-    } catch (error) {
-      found.faults.push(messageOf(error));
-    }
+      found.faults.push(`${cause} ${reinstallCure('opencode', scope)}`);
+    });
   }
   const isForUser = found.files.includes(pluginIn(project, 'user').file);
   for (const name of ['OPENCODE_PURE', ...(isForUser ? [] : ['OPENCODE_DISABLE_PROJECT_CONFIG'])]) {

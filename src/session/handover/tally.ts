@@ -30,11 +30,8 @@ export function tallyOf(records: readonly LedgerRecord[]): Tally {
   let approved = 0;
   for (const record of records) {
     if (record.type === 'verify') {
-      for (const { kind } of record.claims)
-        claims.set(
-          kind,
-          record.claims.filter((claim) => claim.kind === kind),
-        );
+      const ofKind = (kind: string): ClaimRecord[] => record.claims.filter((claim) => claim.kind === kind);
+      for (const { kind } of record.claims) claims.set(kind, ofKind(kind));
     } else if (record.type === 'lease' && record.step === 'opened') leases.push(record.lease);
     else if (record.type === 'answer') {
       answers.set(record.request, record.answer);

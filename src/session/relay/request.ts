@@ -15,8 +15,11 @@ function prefixFor(callId: string): string {
 }
 
 /** The line to print in place of doing `errand`, or undefined where this process can do it itself. */
-export function relayLine(session: Session | undefined, errand: Errand): string | undefined {
-  const callId = process.env.CODEX_TOOL_CALL_ID ?? process.env.DSH_COUNTERSIGN_CALL_ID;
+export function relayLine(
+  session: Session | undefined,
+  callId: string | undefined,
+  errand: Errand,
+): string | undefined {
   if (!session || !callId || isWritable(session.folder)) return undefined;
   return prefixFor(callId) + Buffer.from(JSON.stringify(errand)).toString('base64url');
 }
