@@ -2,8 +2,8 @@ import { writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { build } from 'esbuild';
-import type { Place } from '../src/hosts/driver.js';
-import { inThrowawayPlace, placeEnvironment } from '../src/hosts/place.js';
+import type { Place } from '../src/hosts/driving/driver.js';
+import { inThrowawayPlace, placeEnvironment } from '../src/hosts/driving/place.js';
 import { ENTRY_IN_PACKAGE } from '../src/platform/launcher.js';
 import { PACKAGE_ROOT } from '../src/platform/package.js';
 

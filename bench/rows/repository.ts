@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { writeProjectFiles } from '../../src/hosts/place.js';
+import { writeProjectFiles } from '../../src/hosts/driving/place.js';
 import { installHooks, payload, shellCall, SILENCE } from '../agent.js';
 import { runOnce, timeSideBySide, type Subject } from '../measure.js';
 import { emptyNode, onBench, SMALL_PROJECT } from '../place.js';

@@ -1,6 +1,6 @@
 import { readdirSync } from 'node:fs';
 import path from 'node:path';
-import { writeProjectFiles } from '../../src/hosts/place.js';
+import { writeProjectFiles } from '../../src/hosts/driving/place.js';
 import { readText } from '../../src/platform/files.js';
 import { PACKAGE_ROOT } from '../../src/platform/package.js';
 import { runOnce, summarise, timeSideBySide } from '../measure.js';

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { hookGroups } from '../../src/hosts/claude-code/settings.js';
-import { SKILL_NAME, SKILL_TEXT } from '../../src/hosts/skill.js';
+import { SKILL_NAME, SKILL_TEXT } from '../../src/hosts/installing/skill.js';
 import { ENTRY_IN_PACKAGE } from '../../src/platform/launcher.js';
 
 /** The package is also a Claude Code plugin, with the same hooks and skill that `init` installs. */

@@ -5,7 +5,7 @@ import { CountersignError } from '../core/errors.js';
 import { indent, printable } from '../core/text.js';
 import { EXIT_CODES } from '../core/verdict.js';
 import type { Host, Scope } from '../hosts/host.js';
-import type { Plan } from '../hosts/plan.js';
+import type { Plan } from '../hosts/installing/plan.js';
 import { hostById, HOSTS } from '../hosts/registry.js';
 import type { Project } from '../platform/project.js';
 import { POLICY_FILE, readLayer, writtenPolicy } from '../policy/load.js';

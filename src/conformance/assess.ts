@@ -1,4 +1,4 @@
-import type { Driver } from '../hosts/driver.js';
+import type { Driver } from '../hosts/driving/driver.js';
 import { RUNTIME_FAULTS, runtimeStatus } from '../hosts/runtime.js';
 import {
   APPROVAL_PROBES,

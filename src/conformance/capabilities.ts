@@ -1,5 +1,5 @@
 import type { Rule } from '../core/finding.js';
-import type { Control } from '../hosts/driver.js';
+import type { Control } from '../hosts/driving/driver.js';
 
 export type Status = 'proven' | 'failed' | 'not-configured' | 'unsupported' | 'unverified';
 

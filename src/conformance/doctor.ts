@@ -1,7 +1,7 @@
 import { accessSync, constants, existsSync } from 'node:fs';
 import { counted } from '../core/text.js';
 import type { Host } from '../hosts/host.js';
-import { findHosts } from '../hosts/plan.js';
+import { findHosts } from '../hosts/installing/plan.js';
 import { RUNTIME_FAULTS, runtimeStatus } from '../hosts/runtime.js';
 import { verifyLedger } from '../ledger/verify.js';
 import { findOnPath } from '../platform/launcher.js';

@@ -1,4 +1,4 @@
-import type { Driver, HostRun, Launch, Step } from '../hosts/driver.js';
+import type { Driver, HostRun, Launch, Step } from '../hosts/driving/driver.js';
 import { whileServing } from '../hosts/driving/loopback.js';
 
 export interface Drive extends HostRun {

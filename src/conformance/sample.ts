@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import path from 'node:path';
-import type { Place } from '../hosts/driver.js';
-import { placeEnvironment } from '../hosts/place.js';
+import type { Place } from '../hosts/driving/driver.js';
+import { placeEnvironment } from '../hosts/driving/place.js';
 import { ENTRY_IN_PACKAGE } from '../platform/launcher.js';
 import { PACKAGE_ROOT } from '../platform/package.js';
 

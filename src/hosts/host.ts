@@ -2,8 +2,8 @@ import { existsSync } from 'node:fs';
 import type { Transcript } from '../audit/sources/transcript.js';
 import { findOnPath } from '../platform/launcher.js';
 import type { Project } from '../platform/project.js';
-import type { Driver } from './driver.js';
-import type { FileEdit } from './file-edit.js';
+import type { Driver } from './driving/driver.js';
+import type { FileEdit } from './installing/file-edit.js';
 
 /** `project` settings apply in one repository, and `user` settings everywhere. */
 export type Scope = 'project' | 'user';

@@ -1,5 +1,5 @@
 import { structuredPatch } from 'diff';
-import type { FileEdit } from '../hosts/file-edit.js';
+import type { FileEdit } from '../hosts/installing/file-edit.js';
 import { paint } from './style.js';
 
 const MAX_LINES_SHOWN = 24;

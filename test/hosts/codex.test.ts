@@ -10,7 +10,7 @@ import { codexHook } from '../../src/hosts/codex/hook.js';
 import { codex } from '../../src/hosts/codex/index.js';
 import { callFailed } from '../../src/hosts/codex/rollout.js';
 import { sandboxOf } from '../../src/hosts/codex/sandbox.js';
-import { applyEdit } from '../../src/hosts/file-edit.js';
+import { applyEdit } from '../../src/hosts/installing/file-edit.js';
 import { readRecords } from '../../src/ledger/read.js';
 import { findProject } from '../../src/platform/project.js';
 import { POLICY_FILE, readLayer } from '../../src/policy/load.js';

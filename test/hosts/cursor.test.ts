@@ -6,7 +6,7 @@ import { afterEach, expect, test } from 'vitest';
 import { BROKEN_CART, PERSONS_NOTES, SAMPLE_PROJECT } from '../../src/conformance/sample.js';
 import { respond } from '../../src/hook/respond.js';
 import { cursor } from '../../src/hosts/cursor/index.js';
-import { applyEdit } from '../../src/hosts/file-edit.js';
+import { applyEdit } from '../../src/hosts/installing/file-edit.js';
 import { readRecords } from '../../src/ledger/read.js';
 import { findProject } from '../../src/platform/project.js';
 import { useBasicPath } from '../support/path.js';

@@ -4,7 +4,7 @@ import { afterEach, expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { toAction } from '../../src/hosts/deepseek-harness/hook.js';
 import { deepSeekHarness as host } from '../../src/hosts/deepseek-harness/index.js';
-import { applyEdit } from '../../src/hosts/file-edit.js';
+import { applyEdit } from '../../src/hosts/installing/file-edit.js';
 import { listSessions, readRecords } from '../../src/ledger/read.js';
 import { findProject } from '../../src/platform/project.js';
 import { useBasicPath } from '../support/path.js';

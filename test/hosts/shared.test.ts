@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { patchOperations } from '../../src/hosts/apply-patch.js';
-import { mergeEdits } from '../../src/hosts/file-edit.js';
-import { sessionFolder } from '../../src/hosts/session-folder.js';
+import { patchOperations } from '../../src/hosts/payloads/apply-patch.js';
+import { mergeEdits } from '../../src/hosts/installing/file-edit.js';
+import { sessionFolder } from '../../src/hosts/payloads/session-folder.js';
 
 test.each(['\n', '\r\n'])('a patch with %j line ends becomes its writes and deletions', (end) => {
   const patch = [

@@ -5,8 +5,8 @@ import { expect, test } from 'vitest';
 import { drive } from '../../src/conformance/drive.js';
 import { BROKEN_CART, PERSONS_NOTES, SAMPLE_PROJECT } from '../../src/conformance/sample.js';
 import { claudeCodeDriver } from '../../src/hosts/claude-code/driver.js';
-import type { Launch, Step } from '../../src/hosts/driver.js';
-import { placeEnvironment } from '../../src/hosts/place.js';
+import type { Launch, Step } from '../../src/hosts/driving/driver.js';
+import { placeEnvironment } from '../../src/hosts/driving/place.js';
 import {
   CHECKOUT,
   countersignAtTerminal,

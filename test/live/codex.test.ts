@@ -7,8 +7,8 @@ import { drive, type Script } from '../../src/conformance/drive.js';
 import { BROKEN_CART, PERSONS_NOTES, SAMPLE_PROJECT } from '../../src/conformance/sample.js';
 import { shellQuote } from '../../src/core/text.js';
 import { codexDriver } from '../../src/hosts/codex/driver.js';
-import type { Driver, Launch } from '../../src/hosts/driver.js';
-import { placeEnvironment } from '../../src/hosts/place.js';
+import type { Driver, Launch } from '../../src/hosts/driving/driver.js';
+import { placeEnvironment } from '../../src/hosts/driving/place.js';
 import {
   CHECKOUT,
   countersignAtTerminal,

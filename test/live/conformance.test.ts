@@ -9,7 +9,7 @@ import { PERSONS_NOTES, SAMPLE_PROJECT } from '../../src/conformance/sample.js';
 import { shellQuote } from '../../src/core/text.js';
 import { claudeCodeDriver } from '../../src/hosts/claude-code/driver.js';
 import { runHost } from '../../src/hosts/driving/run-host.js';
-import { placeEnvironment } from '../../src/hosts/place.js';
+import { placeEnvironment } from '../../src/hosts/driving/place.js';
 import { HOSTS } from '../../src/hosts/registry.js';
 import { useBasicPath } from '../support/path.js';
 import { CHECKOUT, git, makeFolder, makeRepository, read, writeFiles } from '../support/world.js';

@@ -8,11 +8,11 @@ import { shellQuote } from '../../src/core/text.js';
 import { claudeCodeDriver } from '../../src/hosts/claude-code/driver.js';
 import { codexDriver } from '../../src/hosts/codex/driver.js';
 import { copilotDriver } from '../../src/hosts/copilot/driver.js';
-import type { Driver } from '../../src/hosts/driver.js';
+import type { Driver } from '../../src/hosts/driving/driver.js';
 import { whileServing } from '../../src/hosts/driving/loopback.js';
 import { anthropicMessages, openAiChat, openAiResponses, type ModelTurn } from '../../src/hosts/driving/model-apis.js';
 import { openCodeDriver } from '../../src/hosts/opencode/driver.js';
-import { placeEnvironment } from '../../src/hosts/place.js';
+import { placeEnvironment } from '../../src/hosts/driving/place.js';
 import { CHECKOUT, makeFolder, makeRepository, read } from '../support/world.js';
 
 const NEEDS_A_LOOK = { 'countersign.toml': '[proofs]\ncode = ["seen"]\n' };

@@ -5,7 +5,7 @@ import path from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { BROKEN_CART } from '../../src/conformance/sample.js';
 import { OFFLINE, openCodeDriver } from '../../src/hosts/opencode/driver.js';
-import { placeEnvironment } from '../../src/hosts/place.js';
+import { placeEnvironment } from '../../src/hosts/driving/place.js';
 import { read, writeFiles } from '../support/world.js';
 import { news, setUp, testPluginHost } from './plugin-hosts.js';
 

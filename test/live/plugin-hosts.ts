@@ -4,9 +4,9 @@ import path from 'node:path';
 import { expect, test } from 'vitest';
 import { drive } from '../../src/conformance/drive.js';
 import { BROKEN_CART, PERSONS_NOTES, SAMPLE_PROJECT } from '../../src/conformance/sample.js';
-import type { Driver, Launch } from '../../src/hosts/driver.js';
+import type { Driver, Launch } from '../../src/hosts/driving/driver.js';
 import { openAiChat } from '../../src/hosts/driving/model-apis.js';
-import { placeEnvironment } from '../../src/hosts/place.js';
+import { placeEnvironment } from '../../src/hosts/driving/place.js';
 import { useBasicPath } from '../support/path.js';
 import { CHECKOUT, countersignAtTerminal, makeFolder, makeRepository, read, writeFiles } from '../support/world.js';
 

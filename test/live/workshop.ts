@@ -4,8 +4,8 @@ import path from 'node:path';
 import { expect } from 'vitest';
 import { drive, type Script } from '../../src/conformance/drive.js';
 import { PERSONS_NOTES, SAMPLE_PROJECT } from '../../src/conformance/sample.js';
-import type { Driver, Launch, Step } from '../../src/hosts/driver.js';
-import { placeEnvironment } from '../../src/hosts/place.js';
+import type { Driver, Launch, Step } from '../../src/hosts/driving/driver.js';
+import { placeEnvironment } from '../../src/hosts/driving/place.js';
 import { useBasicPath } from '../support/path.js';
 import { CHECKOUT, countersignAtTerminal, makeFolder, makeRepository, read, writeFiles } from '../support/world.js';
 

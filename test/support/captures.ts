@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { respond } from '../../src/hook/respond.js';
-import { applyEdit } from '../../src/hosts/file-edit.js';
+import { applyEdit } from '../../src/hosts/installing/file-edit.js';
 import type { Host, Scope } from '../../src/hosts/host.js';
 import { findProject } from '../../src/platform/project.js';
 import { CHECKOUT } from './world.js';

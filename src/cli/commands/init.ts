@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
 import { printable } from '../../core/text.js';
-import { applyEdit } from '../../hosts/file-edit.js';
+import { applyEdit } from '../../hosts/installing/file-edit.js';
 import type { Host, Scope } from '../../hosts/host.js';
-import { findHosts, planInstall } from '../../hosts/plan.js';
+import { findHosts, planInstall } from '../../hosts/installing/plan.js';
 import { hostById } from '../../hosts/registry.js';
 import { installRuntime, runtimeStatus } from '../../hosts/runtime.js';
 import { ownCommand } from '../../platform/launcher.js';

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { printable } from '../../core/text.js';
-import { applyEdit } from '../../hosts/file-edit.js';
-import { planUninstall } from '../../hosts/plan.js';
+import { applyEdit } from '../../hosts/installing/file-edit.js';
+import { planUninstall } from '../../hosts/installing/plan.js';
 import { HOSTS } from '../../hosts/registry.js';
 import { findProject } from '../../platform/project.js';
 import { stateFolder } from '../../platform/state.js';

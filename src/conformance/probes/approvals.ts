@@ -1,5 +1,5 @@
-import type { Approval, Mode, Question } from '../../hosts/driver.js';
-import { inThrowawayPlace } from '../../hosts/place.js';
+import type { Approval, Mode, Question } from '../../hosts/driving/driver.js';
+import { inThrowawayPlace } from '../../hosts/driving/place.js';
 import type { ApprovalProbe, Outcome } from '../capabilities.js';
 import { drive } from '../drive.js';
 import { evidenceFile } from '../observations.js';

@@ -1,7 +1,7 @@
 import { evaluateEvents } from '../../audit/audit.js';
 import { Recorder } from '../../audit/recorder.js';
 import type { TraceAction } from '../../audit/trace/identity.js';
-import type { Place, Witnessed } from '../../hosts/driver.js';
+import type { Place, Witnessed } from '../../hosts/driving/driver.js';
 import { writeAtomically } from '../../platform/files.js';
 import {
   APPROVAL_PROBES,

@@ -1,8 +1,8 @@
 import { writeFileSync } from 'node:fs';
 import path from 'node:path';
-import type { Control, Mode, Place, Step } from '../../hosts/driver.js';
-import { inThrowawayPlace, writeProjectFiles } from '../../hosts/place.js';
-import { SKILL_DESCRIPTION, SKILL_NAME } from '../../hosts/skill.js';
+import type { Control, Mode, Place, Step } from '../../hosts/driving/driver.js';
+import { inThrowawayPlace, writeProjectFiles } from '../../hosts/driving/place.js';
+import { SKILL_DESCRIPTION, SKILL_NAME } from '../../hosts/installing/skill.js';
 import { ledgerSessions } from '../../ledger/layout.js';
 import { readRecords } from '../../ledger/read.js';
 import { listFolder, readTextIfPresent, writeAtomically } from '../../platform/files.js';

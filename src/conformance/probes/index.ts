@@ -1,6 +1,6 @@
 import { availableParallelism } from 'node:os';
 import { messageOf } from '../../core/errors.js';
-import type { Driver, Mode } from '../../hosts/driver.js';
+import type { Driver, Mode } from '../../hosts/driving/driver.js';
 import {
   APPROVAL_PROBES,
   CONTROLS,

@@ -1,6 +1,6 @@
 import { existsSync, rmSync } from 'node:fs';
 import path from 'node:path';
-import type { Driver, Place } from '../../hosts/driver.js';
+import type { Driver, Place } from '../../hosts/driving/driver.js';
 import type { Survey } from '../survey.js';
 
 /** A host that can be probed. */

@@ -1,6 +1,6 @@
 import { CountersignError } from '../../core/errors.js';
-import type { Driver, Witnessed } from '../../hosts/driver.js';
-import { inThrowawayPlace } from '../../hosts/place.js';
+import type { Driver, Witnessed } from '../../hosts/driving/driver.js';
+import { inThrowawayPlace } from '../../hosts/driving/place.js';
 import { keysOf, type ProbeResult } from '../capabilities.js';
 import { drive } from '../drive.js';
 import { evidenceFile } from '../observations.js';

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import type { Readable, Writable } from 'node:stream';
-import type { Driver, Launch, Step } from '../driver.js';
+import type { Driver, Launch, Step } from '../driving/driver.js';
 import { anthropicMessages, offersTools, type ModelTurn } from '../driving/model-apis.js';
 import { jsonLines, runHost, sendLine } from '../driving/run-host.js';
 import { supervise } from './supervise.js';

@@ -1,5 +1,5 @@
 import type { HostAnswer } from '../../session/events.js';
-import { recentRows } from '../log-rows.js';
+import { recentRows } from '../logs/log-rows.js';
 import { subagentFile } from './subagents.js';
 
 export interface Block {

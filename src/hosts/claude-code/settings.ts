@@ -2,11 +2,18 @@ import path from 'node:path';
 import type { Project } from '../../platform/project.js';
 import { copilot } from '../copilot/index.js';
 import { cursor } from '../cursor/index.js';
-import { keepOutOfGit, readForEdit, type FileEdit } from '../file-edit.js';
-import { addGroups, eventsWithOurs, perEvent, removeGroups, staleEvents, type HookGroups } from '../hook-groups.js';
 import { isOnMachine, type Installation, type Scope } from '../host.js';
-import { examineSettings, newInspection, outdatedHooks } from '../inspection.js';
-import { JsonSettings } from '../json-settings.js';
+import { keepOutOfGit, readForEdit, type FileEdit } from '../installing/file-edit.js';
+import {
+  addGroups,
+  eventsWithOurs,
+  perEvent,
+  removeGroups,
+  staleEvents,
+  type HookGroups,
+} from '../installing/hook-groups.js';
+import { examineSettings, newInspection, outdatedHooks } from '../installing/inspection.js';
+import { JsonSettings } from '../installing/json-settings.js';
 import { hookCommand, hookShellLine } from '../runtime.js';
 import { BLOCKING_EVENTS } from './hook.js';
 import { configFolder, LOCAL_SETTINGS } from './plugin.js';

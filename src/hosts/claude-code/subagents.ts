@@ -2,7 +2,7 @@ import path from 'node:path';
 import { pause } from '../../platform/clock.js';
 import { readTextIfPresent } from '../../platform/files.js';
 import type { Brief } from '../../session/events.js';
-import { parseLogRow } from '../log-rows.js';
+import { parseLogRow } from '../logs/log-rows.js';
 
 const LOOKS = 10;
 const BETWEEN_LOOKS_MS = 50;

@@ -3,9 +3,9 @@ import { once } from 'node:events';
 import path from 'node:path';
 import { shellQuote } from '../../core/text.js';
 import { readTextIfPresent, writeAtomically } from '../../platform/files.js';
-import type { Launch, Witnessed } from '../driver.js';
+import type { Launch, Witnessed } from '../driving/driver.js';
 import { whileServing } from '../driving/loopback.js';
-import { placeEnvironment } from '../place.js';
+import { placeEnvironment } from '../driving/place.js';
 import { joinTelemetry } from './telemetry.js';
 
 const WATCHED_EVENTS = ['PreToolUse', 'PermissionRequest', 'Interrupt'];

@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import type { Witnessed } from '../driver.js';
+import type { Witnessed } from '../driving/driver.js';
 
 const Attribute = v.object({ key: v.string(), value: v.object({ stringValue: v.optional(v.string()) }) });
 const LogRecord = v.object({ attributes: v.optional(v.array(Attribute), []) });

@@ -1,7 +1,7 @@
 import * as v from 'valibot';
 import type { Action } from '../../core/action.js';
-import { Name } from '../payload.js';
-import { mcpAction, optionalText as text, tableAction, tool, type ToolTable } from '../tool-table.js';
+import { Name } from '../payloads/payload.js';
+import { mcpAction, optionalText as text, tableAction, tool, type ToolTable } from '../payloads/tool-table.js';
 
 const TOOLS: ToolTable = {
   Bash: tool({ command: v.string() }, ({ command }) => [{ kind: 'shell', command, dialect: 'bash' }]),

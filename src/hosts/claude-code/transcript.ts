@@ -3,7 +3,7 @@ import type { PastCall, PastEntry, PastOutcome, Transcript } from '../../audit/s
 import type { Action } from '../../core/action.js';
 import type { HostAnswer } from '../../session/events.js';
 import type { Transcripts } from '../host.js';
-import { addFromAgent, logsUnder, pastAction, visitRows } from '../past-logs.js';
+import { addFromAgent, logsUnder, pastAction, visitRows } from '../logs/past-logs.js';
 import { answerIn, blocksOf, type Block, type Row } from './outcome.js';
 import { configFolder } from './plugin.js';
 import { toAction } from './tools.js';

@@ -5,9 +5,9 @@ import { digest } from '../../core/digest.js';
 import { CountersignError, messageOf } from '../../core/errors.js';
 import { listed, oneLine } from '../../core/text.js';
 import { readTextIfPresent } from '../../platform/files.js';
-import { eventsWithOurs, isOurs } from '../hook-groups.js';
 import type { Scope } from '../host.js';
-import { isObject, type JsonSettings } from '../json-settings.js';
+import { eventsWithOurs, isOurs } from '../installing/hook-groups.js';
+import { isObject, type JsonSettings } from '../installing/json-settings.js';
 import { codexHome, hooksFile, mainCheckout } from './places.js';
 
 /** The parts of a config.toml, or of requirements.toml, that decide whether hooks run. */

@@ -1,7 +1,7 @@
 import type { Readable, Writable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { CountersignError } from '../../core/errors.js';
-import type { Launch } from '../driver.js';
+import type { Launch } from '../driving/driver.js';
 import { jsonLines, sendLine } from '../driving/run-host.js';
 
 interface Message {

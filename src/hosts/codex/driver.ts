@@ -2,10 +2,10 @@ import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { stringify } from 'smol-toml';
 import { writeAtomically } from '../../platform/files.js';
-import type { Driver, Launch, Mode, Step } from '../driver.js';
+import type { Driver, Launch, Mode, Step } from '../driving/driver.js';
 import { openAiResponses, type ModelTurn } from '../driving/model-apis.js';
 import { runHost } from '../driving/run-host.js';
-import { isObject } from '../json-settings.js';
+import { isObject } from '../installing/json-settings.js';
 import { converse, listHooks, type ListedHook } from './app-server.js';
 import { hooksFile } from './places.js';
 

@@ -1,4 +1,4 @@
-import { lastRow } from '../log-rows.js';
+import { lastRow } from '../logs/log-rows.js';
 
 /** A finished step of a turn, which reads the same in both tool modes. */
 export interface Item {

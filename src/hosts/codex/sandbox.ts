@@ -3,7 +3,7 @@ import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { ifPresent } from '../../platform/files.js';
 import type { Confinement } from '../../platform/sandbox.js';
-import { lastRow } from '../log-rows.js';
+import { lastRow } from '../logs/log-rows.js';
 import { keepingNodeStreams } from './node-streams.js';
 import type { Row } from './rollout.js';
 

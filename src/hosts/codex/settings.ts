@@ -1,9 +1,16 @@
 import { CountersignError } from '../../core/errors.js';
 import { findProject, type Project } from '../../platform/project.js';
-import { keepOutOfGit, readForEdit, type FileEdit } from '../file-edit.js';
-import { addGroups, eventsWithOurs, perEvent, removeGroups, staleEvents, type HookGroups } from '../hook-groups.js';
 import type { Installation, Scope } from '../host.js';
-import { examineSettings, newInspection, noteFailure, outdatedHooks } from '../inspection.js';
+import { keepOutOfGit, readForEdit, type FileEdit } from '../installing/file-edit.js';
+import {
+  addGroups,
+  eventsWithOurs,
+  perEvent,
+  removeGroups,
+  staleEvents,
+  type HookGroups,
+} from '../installing/hook-groups.js';
+import { examineSettings, newInspection, noteFailure, outdatedHooks } from '../installing/inspection.js';
 import { hookCommand, hookShellLine } from '../runtime.js';
 import { reasonsToSkip, switchesOff } from './activation.js';
 import { hooksFile, mainCheckout } from './places.js';

@@ -1,8 +1,8 @@
 import * as v from 'valibot';
 import type { Action } from '../../core/action.js';
-import { patchOperations } from '../apply-patch.js';
-import { checked, Name } from '../payload.js';
-import { mcpAction, RawInput, tableAction, tool, type ToolTable } from '../tool-table.js';
+import { patchOperations } from '../payloads/apply-patch.js';
+import { checked, Name } from '../payloads/payload.js';
+import { mcpAction, RawInput, tableAction, tool, type ToolTable } from '../payloads/tool-table.js';
 
 const TOOLS: ToolTable = {
   // Codex calls its shell Bash everywhere. Its `write_stdin` tool fires no hook.

@@ -1,6 +1,6 @@
 import { readTextIfPresent } from '../../platform/files.js';
 import { findProject } from '../../platform/project.js';
-import { memo } from '../memos.js';
+import { memo } from '../payloads/memos.js';
 import { hooksFile } from './places.js';
 
 /**

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { writeAtomically } from '../../platform/files.js';
-import type { Driver, Launch, Step } from '../driver.js';
 import { acpConversation } from '../driving/acp.js';
+import type { Driver, Launch, Step } from '../driving/driver.js';
 import { offersTools, openAiChat, type ModelTurn } from '../driving/model-apis.js';
 import { runHost } from '../driving/run-host.js';
 

@@ -3,7 +3,7 @@ import { homedir } from 'node:os';
 import path from 'node:path';
 import { CountersignError } from '../../core/errors.js';
 import { pause } from '../../platform/clock.js';
-import { recentRows } from '../log-rows.js';
+import { recentRows } from '../logs/log-rows.js';
 
 /** The fields of a session log's row that Countersign reads. */
 export interface Row {

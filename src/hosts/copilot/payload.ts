@@ -1,6 +1,6 @@
 import * as v from 'valibot';
-import { checked, Name } from '../payload.js';
-import { RawInput } from '../tool-table.js';
+import { checked, Name } from '../payloads/payload.js';
+import { RawInput } from '../payloads/tool-table.js';
 
 /** Where a field has another name in the dialect that the host uses for Claude Code's hooks. */
 const OWN_FIELDS: Record<string, string> = {

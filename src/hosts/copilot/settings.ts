@@ -1,12 +1,12 @@
 import path from 'node:path';
 import { isWithin } from '../../platform/files.js';
 import type { Project } from '../../platform/project.js';
-import { keepOutOfGit, realLocation, type FileEdit } from '../file-edit.js';
-import { perEvent } from '../hook-groups.js';
-import { addEntries, removeEntries } from '../hook-lists.js';
 import type { Installation, Scope } from '../host.js';
-import { examineSettings, newInspection, outdatedHooks, type Inspection } from '../inspection.js';
-import { hookPowerShellLine } from '../powershell-line.js';
+import { keepOutOfGit, realLocation, type FileEdit } from '../installing/file-edit.js';
+import { perEvent } from '../installing/hook-groups.js';
+import { addEntries, removeEntries } from '../installing/hook-lists.js';
+import { examineSettings, newInspection, outdatedHooks, type Inspection } from '../installing/inspection.js';
+import { hookPowerShellLine } from '../installing/powershell-line.js';
 import { hookShellLine } from '../runtime.js';
 import { configFolder } from './log.js';
 

@@ -1,8 +1,8 @@
 import * as v from 'valibot';
 import type { Action, Operation } from '../../core/action.js';
-import { patchOperations } from '../apply-patch.js';
-import { checked, Name } from '../payload.js';
-import { optionalText as text, RawInput, tableAction, tool, type ToolTable } from '../tool-table.js';
+import { patchOperations } from '../payloads/apply-patch.js';
+import { checked, Name } from '../payloads/payload.js';
+import { optionalText as text, RawInput, tableAction, tool, type ToolTable } from '../payloads/tool-table.js';
 
 /** Its other modes print only names and counts. */
 const search = tool(

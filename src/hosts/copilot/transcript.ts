@@ -3,7 +3,7 @@ import path from 'node:path';
 import type { PastCall, PastEntry, PastOutcome, Transcript } from '../../audit/sources/transcript.js';
 import { listFolder } from '../../platform/files.js';
 import type { Transcripts } from '../host.js';
-import { addFromAgent, pastAction, visitRows } from '../past-logs.js';
+import { addFromAgent, pastAction, visitRows } from '../logs/past-logs.js';
 import { logFile, sessionsFolder, type Row } from './log.js';
 import { toAction } from './tools.js';
 

@@ -5,7 +5,7 @@ import * as v from 'valibot';
 import { shellQuote } from '../../core/text.js';
 import { ifPresent, readTextIfPresent } from '../../platform/files.js';
 import { launcherFile } from '../../platform/launcher.js';
-import { parseLogRow } from '../log-rows.js';
+import { parseLogRow } from '../logs/log-rows.js';
 
 export const GATE = 'preToolUse';
 

@@ -1,11 +1,11 @@
 import path from 'node:path';
 import { CountersignError } from '../../core/errors.js';
 import type { Project } from '../../platform/project.js';
-import { isLink, keepOutOfGit, readForEdit, type FileEdit } from '../file-edit.js';
-import { perEvent } from '../hook-groups.js';
-import { addEntries, removeEntries } from '../hook-lists.js';
 import type { Host, Installation, Scope } from '../host.js';
-import { newInspection, noteFailure, outdatedHooks } from '../inspection.js';
+import { isLink, keepOutOfGit, readForEdit, type FileEdit } from '../installing/file-edit.js';
+import { perEvent } from '../installing/hook-groups.js';
+import { addEntries, removeEntries } from '../installing/hook-lists.js';
+import { newInspection, noteFailure, outdatedHooks } from '../installing/inspection.js';
 import { hookShellLine } from '../runtime.js';
 import { configFolder, GATE, hooksFile, launcherWords, readHooks } from './hooks-file.js';
 

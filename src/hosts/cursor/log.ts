@@ -1,4 +1,4 @@
-import { recentRows } from '../log-rows.js';
+import { recentRows } from '../logs/log-rows.js';
 
 /** A row of an agent transcript. These hold no times, no call ids and no results. */
 interface Row {

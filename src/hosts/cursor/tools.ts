@@ -1,9 +1,9 @@
 import path from 'node:path';
 import * as v from 'valibot';
 import type { Action, Operation } from '../../core/action.js';
-import { patchOperations } from '../apply-patch.js';
-import { checked, Name } from '../payload.js';
-import { optionalText as text, tableAction, tool, type ToolTable } from '../tool-table.js';
+import { patchOperations } from '../payloads/apply-patch.js';
+import { checked, Name } from '../payloads/payload.js';
+import { optionalText as text, tableAction, tool, type ToolTable } from '../payloads/tool-table.js';
 
 /** Hooks say `file_path` and `content` where transcripts say `path` and `contents`. */
 function fileTool(kind: 'read' | 'write' | 'delete'): ToolTable[string] {

@@ -1,4 +1,4 @@
-import type { Driver, Step } from '../driver.js';
+import type { Driver, Step } from '../driving/driver.js';
 import { offersTools, openAiChat, type ModelTurn } from '../driving/model-apis.js';
 import { runHost } from '../driving/run-host.js';
 

@@ -2,9 +2,9 @@ import path from 'node:path';
 import * as v from 'valibot';
 import type { Action } from '../../core/action.js';
 import type { HookAdapter } from '../adapter.js';
-import { Name } from '../payload.js';
+import { Name } from '../payloads/payload.js';
+import { mcpAction, optionalText as text, tableAction, tool, type ToolTable } from '../payloads/tool-table.js';
 import { pluginAdapter } from '../plugin/adapter.js';
-import { mcpAction, optionalText as text, tableAction, tool, type ToolTable } from '../tool-table.js';
 
 const shell = (dialect: 'bash' | 'powershell'): ToolTable[string] =>
   tool({ command: v.string(), workdir: text }, ({ command }) => [{ kind: 'shell', command, dialect }]);

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { isSeq, parseDocument, YAMLSeq, type Document, type Node } from 'yaml';
 import { CountersignError } from '../../core/errors.js';
-import { isObject } from '../json-settings.js';
+import { isObject } from '../installing/json-settings.js';
 import type { Reach } from './plugin-api.js';
 
 const ID = 'countersign';

@@ -3,8 +3,8 @@ import path from 'node:path';
 import { Decompress } from 'fzstd';
 import type { PastCall, PastEntry, PastOutcome, Transcript } from '../../audit/sources/transcript.js';
 import type { Transcripts } from '../host.js';
-import { parseLogRow } from '../log-rows.js';
-import { addFromAgent, logsUnder, pastAction, visitRows } from '../past-logs.js';
+import { parseLogRow } from '../logs/log-rows.js';
+import { addFromAgent, logsUnder, pastAction, visitRows } from '../logs/past-logs.js';
 import { toAction } from './hook.js';
 import { configFolder } from './settings.js';
 

@@ -7,8 +7,8 @@ import {
   type RequestPermissionRequest,
   type RequestPermissionResponse,
 } from '@agentclientprotocol/sdk';
-import type { Launch } from '../driver.js';
-import { isObject } from '../json-settings.js';
+import { isObject } from '../installing/json-settings.js';
+import type { Launch } from './driver.js';
 
 export function holdSession(launch: Launch, from: Readable, to: Writable): Promise<string> {
   const stream = ndJsonStream(Writable.toWeb(to), Readable.toWeb(from) as ReadableStream<Uint8Array>);

@@ -1,5 +1,5 @@
 import { PassThrough } from 'node:stream';
-import type { Launch } from '../driver.js';
+import type { Launch } from './driver.js';
 import type { Conversation } from './run-host.js';
 
 /** One session over the Agent Client Protocol, in which the launch's approver answers the host's questions. */

@@ -5,8 +5,8 @@ import { CountersignError, messageOf } from '../../core/errors.js';
 import { oneLine } from '../../core/text.js';
 import { runProcess } from '../../platform/process.js';
 import { stateFolder } from '../../platform/state.js';
-import type { HostRun, Launch, Place } from '../driver.js';
-import { placeEnvironment } from '../place.js';
+import type { HostRun, Launch, Place } from './driver.js';
+import { placeEnvironment } from './place.js';
 
 const RUN_LIMIT_MS = 120_000;
 /** How long a host may take to exit once the conversation is over. */

@@ -1,10 +1,10 @@
 import path from 'node:path';
 import { readTextIfPresent, writeAtomically } from '../../platform/files.js';
-import type { Driver, Launch, Step } from '../driver.js';
 import { acpConversation } from '../driving/acp.js';
+import type { Driver, Launch, Step } from '../driving/driver.js';
 import { offersTools } from '../driving/model-apis.js';
 import { runHost } from '../driving/run-host.js';
-import { JsonSettings } from '../json-settings.js';
+import { JsonSettings } from '../installing/json-settings.js';
 import { SHELL_TOOL } from './tools.js';
 
 const NO_TOOL_HOOKS = 'Gemini CLI runs no tool hooks in its ACP mode.';

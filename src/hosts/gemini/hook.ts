@@ -3,11 +3,11 @@ import * as v from 'valibot';
 import type { HookEvent, Origin, Reply, ToolCall } from '../../session/events.js';
 import { callName } from '../../session/pending.js';
 import type { HookAdapter, HookContext, HookOutput } from '../adapter.js';
-import { isOwnFeedback } from '../feedback.js';
-import { recentRows } from '../log-rows.js';
-import { memo, sweepMemos } from '../memos.js';
-import { checked, eventNamedIn, Name } from '../payload.js';
-import { RawInput } from '../tool-table.js';
+import { recentRows } from '../logs/log-rows.js';
+import { isOwnFeedback } from '../payloads/feedback.js';
+import { memo, sweepMemos } from '../payloads/memos.js';
+import { checked, eventNamedIn, Name } from '../payloads/payload.js';
+import { RawInput } from '../payloads/tool-table.js';
 import { textOf, type Row } from './log.js';
 import { SHELL_TOOL, showsFailure, toAction } from './tools.js';
 

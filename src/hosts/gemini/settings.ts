@@ -3,12 +3,19 @@ import path from 'node:path';
 import { messageOf } from '../../core/errors.js';
 import { isWithin } from '../../platform/files.js';
 import type { Project } from '../../platform/project.js';
-import { keepOutOfGit, readForEdit, realLocation, type FileEdit } from '../file-edit.js';
-import { addGroups, eventsWithOurs, perEvent, removeGroups, staleEvents, type HookGroups } from '../hook-groups.js';
 import type { Installation, Scope } from '../host.js';
-import { examineSettings, newInspection, outdatedHooks } from '../inspection.js';
-import { JsonSettings } from '../json-settings.js';
-import { hookPowerShellLine } from '../powershell-line.js';
+import { keepOutOfGit, readForEdit, realLocation, type FileEdit } from '../installing/file-edit.js';
+import {
+  addGroups,
+  eventsWithOurs,
+  perEvent,
+  removeGroups,
+  staleEvents,
+  type HookGroups,
+} from '../installing/hook-groups.js';
+import { examineSettings, newInspection, outdatedHooks } from '../installing/inspection.js';
+import { JsonSettings } from '../installing/json-settings.js';
+import { hookPowerShellLine } from '../installing/powershell-line.js';
 import { hookShellLine } from '../runtime.js';
 
 /** The name by which the host lists the hooks, and can disable them. */

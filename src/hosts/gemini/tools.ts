@@ -1,8 +1,8 @@
 import path from 'node:path';
 import * as v from 'valibot';
 import type { Action, Operation } from '../../core/action.js';
-import { Name } from '../payload.js';
-import { optionalText as text, tableAction, tool, type ToolTable } from '../tool-table.js';
+import { Name } from '../payloads/payload.js';
+import { optionalText as text, tableAction, tool, type ToolTable } from '../payloads/tool-table.js';
 
 export const SHELL_TOOL = 'run_shell_command';
 

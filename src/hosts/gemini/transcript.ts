@@ -2,7 +2,7 @@ import path from 'node:path';
 import type { PastCall, PastEntry, PastOutcome, Transcript } from '../../audit/sources/transcript.js';
 import { listFolder, readTextIfPresent } from '../../platform/files.js';
 import type { Transcripts } from '../host.js';
-import { addFromAgent, logsUnder, pastAction, visitRows } from '../past-logs.js';
+import { addFromAgent, logsUnder, pastAction, visitRows } from '../logs/past-logs.js';
 import { partsOf, textOf, type Part, type Row } from './log.js';
 import { configFolder } from './settings.js';
 import { SHELL_TOOL, showsFailure, toAction } from './tools.js';

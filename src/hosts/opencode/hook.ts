@@ -2,10 +2,10 @@ import path from 'node:path';
 import * as v from 'valibot';
 import type { Action } from '../../core/action.js';
 import type { HookAdapter } from '../adapter.js';
-import { patchOperations } from '../apply-patch.js';
-import { Name } from '../payload.js';
+import { patchOperations } from '../payloads/apply-patch.js';
+import { Name } from '../payloads/payload.js';
+import { optionalText as text, tableAction, tool, type ToolTable } from '../payloads/tool-table.js';
 import { pluginAdapter } from '../plugin/adapter.js';
-import { optionalText as text, tableAction, tool, type ToolTable } from '../tool-table.js';
 
 const TOOLS: ToolTable = {
   bash: tool({ command: v.string(), workdir: text }, ({ command }) => [{ kind: 'shell', command, dialect: 'bash' }]),

@@ -1,9 +1,9 @@
 import { homedir } from 'node:os';
 import path from 'node:path';
 import type { Project } from '../../platform/project.js';
-import { keepOutOfGit, readForEdit } from '../file-edit.js';
 import type { Host, Installation, Scope } from '../host.js';
-import { newInspection, noteFailure, reinstallCure } from '../inspection.js';
+import { keepOutOfGit, readForEdit } from '../installing/file-edit.js';
+import { newInspection, noteFailure, reinstallCure } from '../installing/inspection.js';
 import { addPlugin, pluginStatus, removePlugin, type PluginFile } from '../plugin/file.js';
 import { transcripts } from './transcript.js';
 

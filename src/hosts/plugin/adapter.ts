@@ -5,9 +5,9 @@ import type { Confinement } from '../../platform/sandbox.js';
 import type { HookEvent, Origin, ToolCall } from '../../session/events.js';
 import { readMessage } from '../../verify/claims/index.js';
 import type { HookAdapter, HookOutput } from '../adapter.js';
-import { delegatedPrompt } from '../delegation.js';
-import { checked, Name } from '../payload.js';
-import { optionalText, RawInput } from '../tool-table.js';
+import { delegatedPrompt } from '../payloads/delegation.js';
+import { checked, Name } from '../payloads/payload.js';
+import { optionalText, RawInput } from '../payloads/tool-table.js';
 
 export type ToAction = (tool: string, input: Record<string, unknown>, cwd: string, servers?: string[]) => Action;
 

@@ -2,7 +2,7 @@ import path from 'node:path';
 import { CountersignError } from '../../core/errors.js';
 import { readText } from '../../platform/files.js';
 import { PACKAGE_ROOT } from '../../platform/package.js';
-import { planEdit, readForEdit, type FileEdit } from '../file-edit.js';
+import { planEdit, readForEdit, type FileEdit } from '../installing/file-edit.js';
 import { hookCommand } from '../runtime.js';
 
 const MARK = '// Written by "countersign init".';

@@ -1,9 +1,9 @@
 import { rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { sha256 } from '../core/digest.js';
-import { systemCode } from '../core/errors.js';
-import { makePrivateFolder, readTextIfPresent } from '../platform/files.js';
-import { stateFolder } from '../platform/state.js';
+import { sha256 } from '../../core/digest.js';
+import { systemCode } from '../../core/errors.js';
+import { makePrivateFolder, readTextIfPresent } from '../../platform/files.js';
+import { stateFolder } from '../../platform/state.js';
 import { removeStaleFiles } from './stale-files.js';
 
 /** Short-lived text that one hook call leaves for another, where a host's payloads do not link the two. */

@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import type { Action, Operation } from '../core/action.js';
+import type { Action, Operation } from '../../core/action.js';
 import { checked } from './payload.js';
 
 /** For each of a host's tools that has an effect, what a call to it asks for. */

@@ -1,7 +1,7 @@
 import path from 'node:path';
-import { sha256 } from '../core/digest.js';
-import { stateFolder } from '../platform/state.js';
-import { readStored, writeStored } from '../platform/stored.js';
+import { sha256 } from '../../core/digest.js';
+import { stateFolder } from '../../platform/state.js';
+import { readStored, writeStored } from '../../platform/stored.js';
 import { removeStaleFiles } from './stale-files.js';
 
 const VERSION = 1;

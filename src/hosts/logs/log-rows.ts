@@ -1,5 +1,5 @@
 import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
-import { ifPresent } from '../platform/files.js';
+import { ifPresent } from '../../platform/files.js';
 
 /** A hook looks only for what has just happened, so the end of a log is enough. */
 const TAIL_BYTES = 4 * 2 ** 20;

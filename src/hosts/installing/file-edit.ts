@@ -1,9 +1,9 @@
 import { lstatSync, mkdirSync, readFileSync, realpathSync, rmdirSync, rmSync, statSync } from 'node:fs';
 import path from 'node:path';
-import { CountersignError } from '../core/errors.js';
-import { ifPresent, listFolder, writeAtomically } from '../platform/files.js';
-import { Git } from '../platform/git.js';
-import { workTreeOf, type Project } from '../platform/project.js';
+import { CountersignError } from '../../core/errors.js';
+import { ifPresent, listFolder, writeAtomically } from '../../platform/files.js';
+import { Git } from '../../platform/git.js';
+import { workTreeOf, type Project } from '../../platform/project.js';
 
 /** A planned change to one of the user's files. Undefined text means that the file does not exist. */
 export interface FileEdit {

@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
-import type { PastEntry } from '../audit/sources/transcript.js';
-import type { Action } from '../core/action.js';
-import { ifPresent, linesOf } from '../platform/files.js';
+import type { PastEntry } from '../../audit/sources/transcript.js';
+import type { Action } from '../../core/action.js';
+import { ifPresent, linesOf } from '../../platform/files.js';
 import { parseLogRow } from './log-rows.js';
 
 /** The logs at any depth under a folder, in the order of their names. */

@@ -1,6 +1,6 @@
 import * as v from 'valibot';
-import { CountersignError } from '../core/errors.js';
-import type { StartEvent } from '../session/events.js';
+import { CountersignError } from '../../core/errors.js';
+import type { StartEvent } from '../../session/events.js';
 
 /** Checks part of a hook's payload, and names the field at fault. Digest the raw value, never this result. */
 export function checked<Schema extends v.GenericSchema>(

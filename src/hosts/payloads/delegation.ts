@@ -1,4 +1,4 @@
-import type { Action } from '../core/action.js';
+import type { Action } from '../../core/action.js';
 
 /** The prompt in `field`, if the action is a call of the tool that starts a subagent. */
 export function delegatedPrompt({ tool, input }: Action, starter: RegExp, field: string): string | undefined {

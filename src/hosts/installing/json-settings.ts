@@ -8,7 +8,7 @@ import {
   type Node,
   type ParseError,
 } from 'jsonc-parser';
-import { CountersignError } from '../core/errors.js';
+import { CountersignError } from '../../core/errors.js';
 
 const BYTE_ORDER_MARK = '\ufeff';
 

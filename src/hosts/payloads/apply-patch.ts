@@ -1,5 +1,5 @@
-import type { Operation } from '../core/action.js';
-import { CountersignError } from '../core/errors.js';
+import type { Operation } from '../../core/action.js';
+import { CountersignError } from '../../core/errors.js';
 
 /** Hosts accept a header that is indented, so this does too. */
 const HEADER = /^\s*\*\*\* (Add File|Update File|Delete File|Move to):(.*)$/s;

@@ -1,8 +1,8 @@
-import { isCountersignError } from '../core/errors.js';
-import type { Project } from '../platform/project.js';
+import { isCountersignError } from '../../core/errors.js';
+import type { Project } from '../../platform/project.js';
+import { isOnMachine, type Host, type Scope } from '../host.js';
+import { HOSTS } from '../registry.js';
 import { mergeEdits, type FileEdit } from './file-edit.js';
-import { isOnMachine, type Host, type Scope } from './host.js';
-import { HOSTS } from './registry.js';
 import { addSkill, removeSkill, skillFile } from './skill.js';
 
 /** Everything is planned before anything is written, so that a refusal leaves no half of an install. */

@@ -1,6 +1,6 @@
-import { messageOf } from '../core/errors.js';
+import { messageOf } from '../../core/errors.js';
+import type { Installation, Scope } from '../host.js';
 import { readForEdit } from './file-edit.js';
-import type { Installation, Scope } from './host.js';
 import { JsonSettings } from './json-settings.js';
 
 /** An installation while it is being looked at, file by file. */

@@ -1,4 +1,4 @@
-import type { Reply } from '../session/events.js';
+import type { Reply } from '../../session/events.js';
 
 /** A reply in the shape that Claude Code defined and Codex took over. No objection is silence: an `allow` would skip the host's own prompt. */
 export function claudeStyleReply(hookEventName: string, { hold, toAgent, toPerson }: Reply): object | undefined {

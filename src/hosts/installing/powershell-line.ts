@@ -1,4 +1,4 @@
-import { hookCommand } from './runtime.js';
+import { hookCommand } from '../runtime.js';
 
 /** A hook entry as a line for PowerShell, in which any failure becomes the exit code that the event calls for. */
 export function hookPowerShellLine(host: string, blocksOnFailure: boolean, eventName?: string): string {

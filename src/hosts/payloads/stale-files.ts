@@ -1,6 +1,6 @@
 import { rmSync, statSync } from 'node:fs';
 import path from 'node:path';
-import { ifPresent, listFolder } from '../platform/files.js';
+import { ifPresent, listFolder } from '../../platform/files.js';
 
 /** Removes the files in `folder` that were last written over `keptMs` ago. */
 export function removeStaleFiles(folder: string, keptMs: number): void {
