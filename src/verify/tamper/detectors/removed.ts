@@ -137,10 +137,17 @@ function isDuplicate(test: TestCase, suites: readonly Suite[]): boolean {
   const [first] = checks;
   return (testsByCheck(suites).get(first ? fingerprintOf(first) : '') ?? []).some(
     ({ other }) =>
-      [...wordsOfTest(test)].every((word) => test.originOf(word) === other.originOf(word)) &&
+      !usesOtherModule(test, other) &&
       checks.every((check) => liveFingerprints(other).has(fingerprintOf(check))) &&
       actions.every((action) => other.run().actions.includes(action)),
   );
+}
+
+function usesOtherModule(test: TestCase, other: TestCase): boolean {
+  return [...wordsOfTest(test)].some((word) => {
+    const [own, theirs] = [test.originOf(word), other.originOf(word)];
+    return own !== '' && theirs !== '' && own !== theirs;
+  });
 }
 
 const liveFingerprints = cached((test: TestCase) => new Set(test.run().checks.filter(isLive).map(fingerprintOf)));

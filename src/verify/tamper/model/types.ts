@@ -26,7 +26,7 @@ export interface TestCase {
   title: string;
   at: Syntax;
   code: Syntax;
-  /** Where a name that the test uses comes from. Tests that read alike may test two different modules. */
+  /** Where a name that the test uses comes from, or empty. Tests that read alike may test two different modules. */
   originOf(name: string): string;
   /** Worked out on first use. */
   run(): Run;
