@@ -14,5 +14,7 @@ if (isGlobal === 'true' && !existsSync('node_modules')) {
     unlinkSync(link);
     mkdirSync(link);
   }
-  execFileSync(process.execPath, [npm, 'ci', '--global=false', '--ignore-scripts', '--prefix', '.'], { stdio: 'inherit' });
+  execFileSync(process.execPath, [npm, 'ci', '--global=false', '--ignore-scripts', '--prefix', '.'], {
+    stdio: 'inherit',
+  });
 }

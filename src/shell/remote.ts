@@ -11,6 +11,14 @@ const CONTAINER_VALUED =
   '--entrypoint -m --memory --cpus -l --label -h --hostname --add-host --cap-add --cap-drop --device --gpus --restart ' +
   '--pull --tmpfs --shm-size --security-opt --ulimit --link --volumes-from --pid --ipc';
 
+/** Images that start one tool, so that the words after the image are that tool's arguments. */
+const TOOL_IMAGES =
+  'terraform pulumi packer kubectl helm rclone restic flyway liquibase migrate dbmate doctl flyctl mc git curl';
+const RENAMED_TOOL_IMAGES = new Map([
+  ['aws-cli', 'aws'],
+  ['opentofu', 'tofu'],
+]);
+
 /** Where a shell on another machine starts. Nothing is known of it but that it is somebody's. */
 const REMOTE_HOME = '/home/remote';
 
@@ -60,7 +68,7 @@ export function remoteOf(shell: Shell, call: Call): Remote | undefined {
   const place: Place = { name: `container ${shell.holes.show(container)}` };
   if (verb === 'run' && !isCompose) {
     place.isBare = !options.has('--env-file') && options.values('-e --env').every((setting) => setting.includes('='));
-    place.mounts = options.values('-v --volume').flatMap((volume) => {
+    place.mounts = [...options.values('-v --volume'), ...options.values('--mount').map(asVolume)].flatMap((volume) => {
       const [outside = '', inside, mode] = volume.split(':');
       if (inside === undefined || mode === 'ro') return [];
       // A named volume is data that the engine keeps.
@@ -78,8 +86,23 @@ export function remoteOf(shell: Shell, call: Call): Remote | undefined {
     .values('-e --env')
     .map(splitAssignment)
     .filter((pair) => pair !== undefined);
-  const command = [...options.values('--entrypoint'), ...words];
+  const entrypoint = options.value('--entrypoint') ?? (verb === 'run' ? entrypointOf(container) : undefined);
+  const command = entrypoint ? [entrypoint, ...words] : words;
   return command.length === 0 ? undefined : at(place, command, options.value('-w --workdir'), env);
+}
+
+/** `--mount type=bind,src=A,dst=B` in the form of `--volume A:B`. */
+function asVolume(mount: string): string {
+  const fields = new Map(mount.split(',').map((field) => splitAssignment(field) ?? [field, 'true']));
+  const field = (...names: string[]): string | undefined => names.map((name) => fields.get(name)).find(Boolean);
+  const [outside, inside] = [field('src', 'source'), field('dst', 'destination', 'target')];
+  const isReadOnly = ['true', '1'].includes(field('ro', 'readonly') ?? '');
+  return outside && inside ? `${outside}:${inside}:${isReadOnly ? 'ro' : 'rw'}` : '';
+}
+
+function entrypointOf(image: string): string | undefined {
+  const name = image.replace(/@.*/, '').split('/').at(-1)?.split(':')[0] ?? '';
+  return isListed(TOOL_IMAGES, name) ? name : RENAMED_TOOL_IMAGES.get(name);
 }
 
 export function runRemote(shell: Shell, { site, command }: Remote): void {

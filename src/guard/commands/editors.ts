@@ -22,6 +22,7 @@ export const EDITORS: Handlers = {
     print(simulation, call, { origins: simulation.holes.origins(inputOf(simulation, call, files)) });
   },
   'cc c++ gcc g++ clang clang++ rustc': writesTo('-o'),
+  'pandoc dot iconv': writesTo('-o --output'),
   'pg_dump pg_dumpall': writesTo('-f --file'),
   'mysqldump mariadb-dump': writesTo('-r --result-file'),
   patch: (simulation, call) => {
