@@ -1,7 +1,7 @@
 // Prints the milliseconds of each library call: Countersign's, or with a folder of peers, cc-safety-net's.
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { defaultPolicy, findProject, judge, shellAction } from '../../src/index.js';
+import { guard, parsePolicy } from '../../src/index.js';
 import { ORDINARY_COMMANDS } from '../commands.js';
 
 const [rounds, peers] = process.argv.slice(2);
@@ -21,8 +21,8 @@ console.log(JSON.stringify(times));
 type Check = (command: string) => boolean | Promise<boolean>;
 
 function ours(): Check {
-  const context = { project: findProject(cwd), policy: defaultPolicy() };
-  return async (command) => (await judge(shellAction(command, cwd), context)).decision === 'allow';
+  const options = { cwd, policy: parsePolicy() };
+  return async (command) => (await guard(command, options)).decision === 'allow';
 }
 
 async function theirs(folder: string): Promise<Check> {

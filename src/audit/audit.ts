@@ -51,7 +51,11 @@ export function withFindings(audit: SessionAudit, findings: readonly AuditFindin
 
 /** Audits trace events that are still objects. A malformed one throws, as it would from a file. */
 export function evaluateEvents(events: Iterable<unknown>, policy: Partial<AuditPolicy> = {}): SessionAudit {
-  const audit = auditSession(sessionOf(events), auditPolicyFrom(policy));
+  return withoutCommands(auditSession(sessionOf(events), auditPolicyFrom(policy)));
+}
+
+/** For a caller who may store the result: the commands in a finding are not masked. */
+export function withoutCommands(audit: SessionAudit): SessionAudit {
   return { ...audit, findings: audit.findings.map(({ evidence: _ran, expected: _shown, ...finding }) => finding) };
 }
 

@@ -2,10 +2,10 @@ import { parse, TomlError } from 'smol-toml';
 import * as v from 'valibot';
 import { digest } from '../core/digest.js';
 import { CountersignError } from '../core/errors.js';
-import { readText } from '../platform/files.js';
+import { readInput } from '../platform/input.js';
+import { MAX_POLICY_MEGABYTES } from '../policy/file.js';
 import { respelling } from './coverage.js';
 import { byCodePoint } from './trace/identity.js';
-import { unreadable } from './trace/read.js';
 
 const Pattern = v.pipe(
   v.string('must be a string'),
@@ -92,13 +92,7 @@ export function parseAuditPolicy(text: string, name: string = 'the policy'): Aud
 }
 
 export function readAuditPolicy(file: string): AuditPolicy {
-  let text: string;
-  try {
-    text = readText(file);
-  } catch (error) {
-    throw unreadable(file, error);
-  }
-  return parseAuditPolicy(text, file);
+  return parseAuditPolicy(readInput(file, MAX_POLICY_MEGABYTES), file);
 }
 
 export function policyDigest(policy: AuditPolicy): string {

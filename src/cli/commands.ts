@@ -1,40 +1,46 @@
 import type { Command } from 'commander';
 
-/** Each command is loaded only when it is asked for. The order is that of `--help`. */
-export const COMMANDS: Record<string, () => Promise<{ define(command: Command): void }>> = {
-  // Setting up
-  demo: () => import('./commands/demo.js'),
-  init: () => import('./commands/init.js'),
-  trust: () => import('./commands/trust.js'),
-  uninstall: () => import('./commands/uninstall.js'),
-  doctor: () => import('./commands/doctor.js'),
-  conformance: () => import('./commands/conformance.js'),
-  hook: () => import('./commands/hook.js'),
+/** A line for the top-level help, and the module, which is loaded only when the command is asked for. */
+type Entry = [summary: string, load: () => Promise<{ define(command: Command): void }>];
 
-  // Before an action
-  guard: () => import('./commands/guard.js'),
-  approve: () => import('./commands/approve.js'),
-  deny: () => import('./commands/deny.js'),
-  rules: () => import('./commands/rules.js'),
-  explain: () => import('./commands/explain.js'),
-  policy: () => import('./commands/policy.js'),
-  effect: () => import('./commands/effect.js'),
-  secrets: () => import('./commands/secrets.js'),
-  undo: () => import('./commands/undo.js'),
-
-  // When the agent stops
-  verify: () => import('./commands/verify.js'),
-  attest: () => import('./commands/attest.js'),
-  claims: () => import('./commands/claims.js'),
-  tamper: () => import('./commands/tamper.js'),
-
-  // Handing work over
-  preflight: () => import('./commands/preflight.js'),
-  lease: () => import('./commands/lease.js'),
-
-  // Afterwards
-  audit: () => import('./commands/audit.js'),
-  chain: () => import('./commands/chain.js'),
-  log: () => import('./commands/log.js'),
-  report: () => import('./commands/report.js'),
+/** Under the headings of `--help`, in its order. */
+export const COMMANDS: Record<string, Record<string, Entry>> = {
+  'Setting up': {
+    demo: ['See it work on a throwaway repository', () => import('./commands/demo.js')],
+    init: ['Add the hooks to your agents', () => import('./commands/init.js')],
+    trust: ["Accept this project's policy and check commands", () => import('./commands/trust.js')],
+    doctor: ['Check that you are protected here', () => import('./commands/doctor.js')],
+    conformance: ['Prove that the controls work on your agent', () => import('./commands/conformance.js')],
+    uninstall: ['Remove the hooks', () => import('./commands/uninstall.js')],
+    hook: ['The entry that agent hosts call', () => import('./commands/hook.js')],
+  },
+  'Before an action': {
+    guard: ['Show the decision on a command, without running it', () => import('./commands/guard.js')],
+    approve: ['Say yes to a stopped action, or list them', () => import('./commands/approve.js')],
+    deny: ['Say no to a stopped action', () => import('./commands/deny.js')],
+    undo: ['Get back what an approved action destroyed', () => import('./commands/undo.js')],
+    secrets: ['Scan for credentials and forbidden files', () => import('./commands/secrets.js')],
+    effect: ['Pay, mail, delete or release under a seal', () => import('./commands/effect.js')],
+  },
+  'Rules and policy': {
+    rules: ['List every rule', () => import('./commands/rules.js')],
+    explain: ['Say what a rule is for', () => import('./commands/explain.js')],
+    policy: ['Start or lint a countersign.toml', () => import('./commands/policy.js')],
+  },
+  'When the agent stops': {
+    verify: ['Check claims by running them', () => import('./commands/verify.js')],
+    claims: ['List the claims in a message', () => import('./commands/claims.js')],
+    tamper: ['Look for weakened tests', () => import('./commands/tamper.js')],
+    attest: ['Put a manual proof on record', () => import('./commands/attest.js')],
+  },
+  'Handing work over': {
+    preflight: ['Show the state of the repository', () => import('./commands/preflight.js')],
+    lease: ['Pin a subagent to its task', () => import('./commands/lease.js')],
+  },
+  Afterwards: {
+    log: ['Read, verify and export the ledger', () => import('./commands/log.js')],
+    report: ['Write the record as one HTML page', () => import('./commands/report.js')],
+    audit: ['Check that approvals held', () => import('./commands/audit.js')],
+    chain: ['Check and import evidence chains', () => import('./commands/chain.js')],
+  },
 };

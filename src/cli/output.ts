@@ -14,11 +14,14 @@ export function tell(message: string): void {
   process.stderr.write(`${printable(message)}\n`);
 }
 
+export const JSON_OPTION = ['--json', 'print the result as JSON'] as const;
+
 /** The closing part of a command's `--help`. */
 export function examples(...commands: string[]): string {
   return `\nExample${commands.length > 1 ? 's' : ''}:\n${commands.map((command) => `  $ ${command}`).join('\n')}`;
 }
 
+const ERASE_LINE = '\r\u001b[K';
 const PROGRESS_INTERVAL_MS = { terminal: 100, log: 5000 };
 
 /** Counts up to `total` on stderr: in place on a terminal, and otherwise as an occasional line. */
@@ -31,9 +34,20 @@ export function progress(label: string, total: number): { advance(): void } {
     advance() {
       const isDue = Date.now() - shownAt >= PROGRESS_INTERVAL_MS[inPlace ? 'terminal' : 'log'];
       if (isDue) shownAt = Date.now();
-      if (++done === total && inPlace) process.stderr.write('\r\u001b[K');
+      if (++done === total && inPlace) process.stderr.write(ERASE_LINE);
       else if (isDue)
         process.stderr.write(inPlace ? `\r${label}: ${done} of ${total}` : `${label}: ${done} of ${total}\n`);
     },
   };
+}
+
+/** Shows `label` on a terminal for as long as `work` takes, for work that has nothing to count. */
+export async function whileShowing<T>(label: string, work: () => T | Promise<T>): Promise<T> {
+  if (!process.stderr.isTTY) return work();
+  process.stderr.write(`${label}…`);
+  try {
+    return await work();
+  } finally {
+    process.stderr.write(ERASE_LINE);
+  }
 }

@@ -1,29 +1,9 @@
-import { userInfo } from 'node:os';
-import { CountersignError } from '../core/errors.js';
 import type { Answerer } from '../core/event.js';
-import { agentMarker } from '../hosts/agent-shell.js';
+import { accountName } from '../platform/account.js';
 import { tell } from './output.js';
 
 export function atTerminal(): boolean {
   return Boolean(process.stdin.isTTY && process.stderr.isTTY);
-}
-
-export function refuseAgents(command: string): void {
-  const marker = agentMarker();
-  if (marker === undefined) return;
-  throw new CountersignError(
-    'refused',
-    `\`${command}\` is for a person, and this shell is an agent's (${marker} is set). Run it in your own terminal.`,
-  );
-}
-
-export function accountName(): string {
-  // A container may run under an id that has no account.
-  try {
-    return userInfo().username;
-  } catch {
-    return `uid ${process.getuid?.()}`;
-  }
 }
 
 export function whoAnswers(): Answerer {

@@ -13,7 +13,7 @@ import type { PolicyLayer } from '../policy/parse.js';
 import { renderEdit } from '../report/edits.js';
 import { paint } from '../report/style.js';
 import { discoverChecks, filesOnDisk } from '../verify/checks/index.js';
-import { print } from './output.js';
+import { JSON_OPTION, print } from './output.js';
 
 export interface SetupOptions {
   host?: string[];
@@ -33,7 +33,7 @@ export function withSetupOptions(command: Command): Command {
     .option('--user', 'in your user settings, for every project')
     .option('--activate', 'apply the change without asking')
     .option('--verbose', 'show every changed line')
-    .option('--json', 'print the result as JSON');
+    .option(...JSON_OPTION);
 }
 
 export function namedHosts(ids: string[] | undefined): Host[] | undefined {

@@ -24,3 +24,17 @@ export function messageOf(error: unknown): string {
 export function systemCode(error: unknown): string | undefined {
   return error instanceof Error && 'code' in error && typeof error.code === 'string' ? error.code : undefined;
 }
+
+const FILE_FAULTS: Record<string, string> = {
+  ENOENT: 'there is no such file',
+  ENOTDIR: 'a part of that path is not a folder',
+  EISDIR: 'it is a folder',
+  EACCES: 'permission is denied',
+  ELOOP: 'its symbolic links form a loop',
+  ENOSPC: 'the disk is full',
+};
+
+/** Why a file could not be read or written, in plain words. */
+export function fileFault(error: unknown): string {
+  return FILE_FAULTS[systemCode(error) ?? ''] ?? messageOf(error);
+}

@@ -1,11 +1,10 @@
-import { statSync } from 'node:fs';
 import * as v from 'valibot';
 import { ExactNumber, parseStrictly } from '../audit/trace/json.js';
-import { CountersignError, messageOf, systemCode } from '../core/errors.js';
+import { CountersignError, messageOf } from '../core/errors.js';
 import { listed, shorten } from '../core/text.js';
-import { readText } from '../platform/files.js';
+import { readInput } from '../platform/input.js';
 
-const MAX_FILE_MEGABYTES = 16;
+export const MAX_DOCUMENT_MEGABYTES = 16;
 
 /** `value` in the schema's shape, or an error that names each field at fault. */
 export function shaped<Schema extends v.GenericSchema>(
@@ -29,13 +28,7 @@ function faultOf(issue: v.BaseIssue<unknown>): string {
 }
 
 export function readDocument(file: string): string {
-  try {
-    if (statSync(file).size <= MAX_FILE_MEGABYTES * 2 ** 20) return readText(file);
-  } catch (error) {
-    const cause = systemCode(error) === 'ENOENT' ? 'there is no such file' : messageOf(error);
-    throw new CountersignError('bad-input', `Cannot read ${file}: ${cause}.`);
-  }
-  throw new CountersignError('too-large', `${file} is past the limit of ${MAX_FILE_MEGABYTES} MB.`);
+  return readInput(file, MAX_DOCUMENT_MEGABYTES);
 }
 
 /** Refuses a repeated key, which would let two readers see two documents under one signature. */

@@ -1,3 +1,5 @@
+import { CountersignError } from '../core/errors.js';
+
 /** What the hosts add to the environment of an agent's commands. */
 const VARIABLES = {
   markers: [
@@ -32,4 +34,13 @@ export function agentCallId(): string | undefined {
 
 function valuesOf(names: readonly string[]): string[] {
   return names.flatMap((name) => process.env[name] || []);
+}
+
+export function refuseAgents(command: string): void {
+  const marker = agentMarker();
+  if (marker === undefined) return;
+  throw new CountersignError(
+    'refused',
+    `\`${command}\` is for a person, and this shell is an agent's (${marker} is set). Run it in your own terminal.`,
+  );
 }

@@ -1,13 +1,15 @@
 import { createPrivateKey, createPublicKey, generateKeyPairSync, sign, verify, type KeyObject } from 'node:crypto';
 import path from 'node:path';
 import { sha256 } from '../core/digest.js';
-import { CountersignError, messageOf } from '../core/errors.js';
-import { readText, writeAtomically } from './files.js';
+import { CountersignError } from '../core/errors.js';
+import { writeAtomically } from './files.js';
+import { readInput } from './input.js';
 import { withLock } from './lock.js';
 import { stateFolder } from './state.js';
 import { readStored, writeStored } from './stored.js';
 
 const VERSION = 1;
+const MAX_KEY_MEGABYTES = 1;
 
 export function ledgerPublicKeyFile(): string {
   return path.join(stateFolder(), 'keys/ledger.pub');
@@ -31,10 +33,14 @@ function createLedgerKey(file: string): string {
 }
 
 export function readPublicKey(file: string): KeyObject {
+  const text = readInput(file, MAX_KEY_MEGABYTES);
   try {
-    return createPublicKey(readText(file));
-  } catch (error) {
-    throw new CountersignError('bad-input', `Cannot read a public key in PEM form from ${file}: ${messageOf(error)}.`);
+    return createPublicKey(text);
+  } catch {
+    throw new CountersignError(
+      'bad-input',
+      `Cannot read a public key in PEM form from ${file}. It starts with -----BEGIN PUBLIC KEY-----.`,
+    );
   }
 }
 

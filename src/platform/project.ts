@@ -1,6 +1,7 @@
-import { existsSync, realpathSync } from 'node:fs';
+import { existsSync, realpathSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { sha256 } from '../core/digest.js';
+import { CountersignError } from '../core/errors.js';
 import { ifPresent } from './files.js';
 import { stateFolder } from './state.js';
 
@@ -18,6 +19,12 @@ export function workTreeOf(folder: string): string | undefined {
     if (existsSync(path.join(current, '.git'))) return current;
     if (current === path.dirname(current)) return undefined;
   }
+}
+
+/** For a folder that a caller names, where a mistyped one must not pass for an empty project. */
+export function projectAt(folder: string = process.cwd()): Project {
+  if (ifPresent(() => statSync(folder))?.isDirectory()) return findProject(folder);
+  throw new CountersignError('usage', `${folder} is not a folder.`);
 }
 
 export function findProject(folder: string): Project {

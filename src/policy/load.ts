@@ -7,6 +7,7 @@ import type { Project } from '../platform/project.js';
 import { stateFolder, userPolicyFile } from '../platform/state.js';
 import { readStored, writeStored } from '../platform/stored.js';
 import { tightenEffects } from './effects-schema.js';
+import { readPolicyFile } from './file.js';
 import { parsePolicy, type PolicyLayer } from './parse.js';
 import { CHANGE_TYPES, tightenProofs } from './proofs-schema.js';
 import { PolicySchema, type Policy } from './schema.js';
@@ -54,7 +55,7 @@ export function allowsResident(): boolean {
 }
 
 export function readLayer(file: string): PolicyLayer {
-  return parseLayer(readTextIfPresent(file) ?? '', file);
+  return parseLayer(readPolicyFile(file) ?? '', file);
 }
 
 export function parseLayer(text: string, file: string): PolicyLayer {

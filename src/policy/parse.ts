@@ -10,10 +10,7 @@ export interface PolicyFault {
   line?: number;
 }
 
-const MAX_POLICY_LENGTH = 2 ** 20;
-
 export function parsePolicy(text: string): { layer: PolicyLayer } | { faults: PolicyFault[] } {
-  if (text.length > MAX_POLICY_LENGTH) return { faults: [{ message: 'the file is larger than the limit of 1 MB' }] };
   try {
     const layer = parse(text);
     const { issues } = v.safeParse(PolicySchema, layer);

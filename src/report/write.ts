@@ -1,6 +1,6 @@
 import { mkdirSync, statSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { CountersignError, messageOf } from '../core/errors.js';
+import { CountersignError, fileFault } from '../core/errors.js';
 import { ifPresent, readText } from '../platform/files.js';
 
 /** How a JSON or SARIF report of ours names its producer. */
@@ -31,6 +31,6 @@ function write(file: string, text: string): void {
     mkdirSync(path.dirname(file), { recursive: true });
     writeFileSync(file, text);
   } catch (error) {
-    throw new CountersignError('bad-input', `Cannot write ${file}: ${messageOf(error)}.`);
+    throw new CountersignError('bad-input', `Cannot write ${file}: ${fileFault(error)}.`);
   }
 }

@@ -1,8 +1,9 @@
 import { lstatSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { messageOf } from '../core/errors.js';
-import { decode, ifPresent } from '../platform/files.js';
+import { ifPresent } from '../platform/files.js';
 import type { Git } from '../platform/git.js';
+import { decodeSaved } from '../platform/input.js';
 import type { Change } from './changes.js';
 
 /** `text` is absent for a binary file, and `unread` says why a file was not opened. */
@@ -75,7 +76,6 @@ function catFile(git: Git, format: string, versions: readonly Version[]): Buffer
 
 function toContent(bytes: Buffer): Content {
   const size = bytes.length;
-  // Windows PowerShell saves text as UTF-16, which would otherwise pass for binary.
-  if (bytes[0] === 0xff && bytes[1] === 0xfe) return { size, text: bytes.toString('utf16le', 2) };
-  return bytes.subarray(0, BINARY_PROBE_BYTES).includes(0) ? { size } : { size, text: decode(bytes) };
+  const isBinary = decodeSaved(bytes.subarray(0, BINARY_PROBE_BYTES)).includes('\0');
+  return isBinary ? { size } : { size, text: decodeSaved(bytes) };
 }

@@ -1,7 +1,4 @@
-import { statSync } from 'node:fs';
-import { CountersignError } from '../core/errors.js';
-import { ifPresent } from '../platform/files.js';
-import { findProject } from '../platform/project.js';
+import { projectAt } from '../platform/project.js';
 import { writtenPolicy } from '../policy/load.js';
 import type { ChangeType } from '../policy/proofs-schema.js';
 import type { Policy } from '../policy/schema.js';
@@ -30,9 +27,8 @@ export interface VerifyOptions {
  * check that the project has. Call it only on projects whose commands you would run yourself.
  */
 export async function verify(message?: string, options: VerifyOptions = {}): Promise<VerifyReport> {
-  const { cwd = process.cwd(), since, policy, changeTypes, signal, onProgress } = options;
-  if (!ifPresent(() => statSync(cwd))?.isDirectory()) throw new CountersignError('usage', `${cwd} is not a folder.`);
-  const project = findProject(cwd);
+  const { cwd, since, policy, changeTypes, signal, onProgress } = options;
+  const project = projectAt(cwd);
   const { verifyClaims } = await import('./engine.js');
   return verifyClaims({
     project,

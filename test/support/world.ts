@@ -46,7 +46,11 @@ export function makeRepository(files: Record<string, string> = { 'README.md': '#
 }
 
 /** Runs the built command. */
-export function countersign(cwd: string, args: string[], options: { input?: string; env?: NodeJS.ProcessEnv } = {}) {
+export function countersign(
+  cwd: string,
+  args: string[],
+  options: { input?: string | Buffer; env?: NodeJS.ProcessEnv } = {},
+) {
   const { status, stdout, stderr } = spawnSync(process.execPath, [BIN, ...args], {
     cwd,
     input: options.input ?? '',

@@ -1,7 +1,8 @@
 import { createHash } from 'node:crypto';
 import { createReadStream, statSync } from 'node:fs';
 import { sha256 } from '../../core/digest.js';
-import { CountersignError, isCountersignError, messageOf, systemCode } from '../../core/errors.js';
+import { CountersignError, isCountersignError } from '../../core/errors.js';
+import { unreadable } from '../../platform/input.js';
 import type { Session } from '../events.js';
 import { TraceParser } from './parser.js';
 
@@ -27,14 +28,6 @@ export async function readTrace(source: string): Promise<Session> {
     throw isCountersignError(error) ? error : unreadable(file, error);
   }
   return { ...parser.finish(), source: { file, sha256: hash.digest('hex') } };
-}
-
-export function unreadable(file: string, error: unknown): CountersignError {
-  const causes: Record<string, string> = { ENOENT: 'there is no such file', EISDIR: 'it is a folder' };
-  return new CountersignError(
-    'bad-input',
-    `Cannot read ${file}: ${causes[systemCode(error) ?? ''] ?? messageOf(error)}.`,
-  );
 }
 
 function checkSize(file: string, bytes: number): void {

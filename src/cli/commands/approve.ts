@@ -1,19 +1,21 @@
 import type { Command } from 'commander';
 import { approve } from '../../approvals/answer.js';
 import { fileGrantStore } from '../../approvals/file-grants.js';
-import { findRequest, listRequests } from '../../approvals/requests.js';
+import { findRequest } from '../../approvals/requests.js';
 import { CountersignError } from '../../core/errors.js';
 import { EXIT_CODES } from '../../core/verdict.js';
+import { refuseAgents } from '../../hosts/agent-shell.js';
+import { waitingRequests } from '../../library/approvals.js';
 import { renderRequest, renderRequests, requestAsJson } from '../../report/requests.js';
 import { paint } from '../../report/style.js';
-import { examples, print, printJson, tell } from '../output.js';
-import { atTerminal, confirm, refuseAgents, whoAnswers } from '../person.js';
+import { examples, JSON_OPTION, print, printJson, tell } from '../output.js';
+import { atTerminal, confirm, whoAnswers } from '../person.js';
 
 export function define(command: Command): void {
   command
     .description('Say yes to one stopped action, or list those that are waiting')
     .argument('[id]', "the request's id, from the refusal")
-    .option('--json', 'print the result as JSON')
+    .option(...JSON_OPTION)
     .addHelpText('after', examples('countersign approve', 'countersign approve 3f9a2c71d0'))
     .action(async (id: string | undefined, { json }: { json?: boolean }) => {
       refuseAgents('countersign approve');
@@ -23,7 +25,7 @@ export function define(command: Command): void {
 }
 
 function listWaiting(json: boolean | undefined): void {
-  const waiting = listRequests().filter(({ status }) => status === 'waiting');
+  const waiting = waitingRequests();
   if (json) printJson({ requests: waiting.map(requestAsJson) });
   else print(renderRequests(waiting));
 }

@@ -3,11 +3,12 @@ import type { Answerer } from '../../core/event.js';
 import { printable } from '../../core/text.js';
 import { EXIT_CODES } from '../../core/verdict.js';
 import { agentMarker } from '../../hosts/agent-shell.js';
+import { accountName } from '../../platform/account.js';
 import { attest } from '../../session/attest.js';
 import { callerOf, sessionRunning, type Caller } from '../../session/caller.js';
 import { callerOrRelay, runIdOption } from '../caller.js';
-import { examples, print, printJson } from '../output.js';
-import { accountName, atTerminal } from '../person.js';
+import { examples, JSON_OPTION, print, printJson } from '../output.js';
+import { atTerminal } from '../person.js';
 
 interface Options {
   evidence: string;
@@ -21,7 +22,7 @@ export function define(command: Command): void {
     .argument('<proof>', 'its name in the policy')
     .requiredOption('--evidence <text>', 'what was done, and what it showed')
     .addOption(runIdOption())
-    .option('--json', 'print the result as JSON')
+    .option(...JSON_OPTION)
     .addHelpText('after', examples('countersign attest seen_in_browser --evidence "Checkout works at 375 and 1280 px"'))
     .action(run);
 }

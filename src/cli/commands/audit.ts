@@ -8,7 +8,7 @@ import { CountersignError } from '../../core/errors.js';
 import { LEDGER_RULES } from '../../ledger/rules.js';
 import { findProject } from '../../platform/project.js';
 import { auditReport, type AuditReport } from '../../report/audit.js';
-import { examples, progress } from '../output.js';
+import { examples, progress, whileShowing } from '../output.js';
 import { presentAudit, type AuditOutputs } from '../present-audit.js';
 
 interface Options extends AuditOutputs {
@@ -52,11 +52,9 @@ async function run(files: string[], options: Options): Promise<void> {
   };
   const named = [...new Set(files)];
   const report = host
-    ? ofTranscripts(host, named, policies)
-    : named.length > 0
-      ? ofTraces(named, policies)
-      : ofLedger(policies);
-  await presentAudit(await report, options);
+    ? await ofTranscripts(host, named, policies)
+    : await whileShowing('Auditing', () => (named.length > 0 ? ofTraces(named, policies) : ofLedger(policies)));
+  await presentAudit(report, options);
 }
 
 async function ofTraces(files: readonly string[], policies: Policies): Promise<AuditReport> {

@@ -4,9 +4,8 @@ import { printable } from '../../core/text.js';
 import { approveCase, readApproval, type CaseApproval } from '../../effects/chains/approve.js';
 import { distrust, readChain } from '../../effects/chains/envelope.js';
 import { readTrustedKey } from '../../effects/keys.js';
-import { examples, print, printJson } from '../output.js';
-import { refuseAgents } from '../person.js';
-import { JSON_OPTION } from './effect-desk.js';
+import { refuseAgents } from '../../hosts/agent-shell.js';
+import { examples, JSON_OPTION, print, printJson } from '../output.js';
 
 interface Options {
   out: string;

@@ -10,9 +10,8 @@ import { CHAIN_TONES, renderChainReport } from '../../report/chain.js';
 import { chainsPage } from '../../report/html/chain.js';
 import { writePage } from '../../report/html/page.js';
 import { paintOutcome } from '../../report/style.js';
-import { examples, print, printJson, tell } from '../output.js';
+import { examples, JSON_OPTION, print, printJson, tell } from '../output.js';
 import { POLICY_FROM_OPTION } from '../policy-from.js';
-import { JSON_OPTION } from './effect-desk.js';
 
 interface Options {
   publicKey?: string[];

@@ -11,8 +11,7 @@ import { readTextIfPresent } from '../../platform/files.js';
 import { ledgerKey } from '../../platform/keys.js';
 import { findProject } from '../../platform/project.js';
 import { writeNewFile } from '../../report/write.js';
-import { examples, print, printJson } from '../output.js';
-import { JSON_OPTION } from './effect-desk.js';
+import { examples, JSON_OPTION, print, printJson } from '../output.js';
 
 interface Options {
   from?: ChainSource;

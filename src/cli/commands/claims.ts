@@ -1,17 +1,19 @@
 import type { Command } from 'commander';
 import { CountersignError } from '../../core/errors.js';
 import { oneLine, printable } from '../../core/text.js';
-import { decode } from '../../platform/files.js';
+import { decodeSaved } from '../../platform/input.js';
 import { paint } from '../../report/style.js';
 import { type Claim, type Message, readMessage } from '../../verify/claims/index.js';
-import { examples, print, printJson } from '../output.js';
+import { readStandardInput } from '../input.js';
+import { examples, JSON_OPTION, print, printJson } from '../output.js';
 
 const MAX_MEGABYTES = 4;
 
 export function define(command: Command): void {
   command
-    .description("List the claims in an agent's final message, read from standard input. Runs nothing.")
-    .option('--json', 'print one JSON document')
+    .description("List the claims in an agent's final message, read from standard input. Runs nothing")
+    .usage('[options] < MESSAGE')
+    .option(...JSON_OPTION)
     .addHelpText(
       'after',
       examples('echo "Fixed the crash. All tests pass." | countersign claims', 'countersign claims --json < reply.md'),
@@ -24,29 +26,12 @@ export function define(command: Command): void {
 }
 
 async function readInput(): Promise<string> {
-  if (process.stdin.isTTY) {
-    throw new CountersignError('usage', 'The message is read from standard input. Try: countersign claims < reply.md');
-  }
-  const chunks: Buffer[] = [];
-  let size = 0;
-  for await (const chunk of process.stdin as AsyncIterable<Buffer>) {
-    size += chunk.length;
-    if (size > MAX_MEGABYTES * 2 ** 20) {
-      throw new CountersignError(
-        'too-large',
-        `The input is over ${MAX_MEGABYTES} MB. Pass the final message alone, not a transcript.`,
-      );
-    }
-    chunks.push(chunk);
-  }
-  const bytes = Buffer.concat(chunks);
-  if (bytes.includes(0)) {
-    throw new CountersignError(
-      'bad-input',
-      'The input has NUL bytes, so it is binary or UTF-16. Pass the message as UTF-8 text.',
-    );
-  }
-  return decode(bytes);
+  const text = decodeSaved(await readStandardInput(MAX_MEGABYTES, 'countersign claims < reply.md'));
+  if (!text.includes('\0')) return text;
+  throw new CountersignError(
+    'bad-input',
+    'The input has NUL bytes, so it is binary, or UTF-16 with no byte-order mark. Pass the message as UTF-8 text.',
+  );
 }
 
 function describeMessage({ claims, admissions, repro }: Message): string[] {

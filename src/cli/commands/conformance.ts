@@ -6,7 +6,7 @@ import { HOSTS } from '../../hosts/registry.js';
 import { findProject } from '../../platform/project.js';
 import { conformanceSarif, renderConformance, renderCoverage } from '../../report/conformance.js';
 import { writeReport } from '../../report/write.js';
-import { examples, print, printJson, tell } from '../output.js';
+import { examples, JSON_OPTION, print, printJson, tell } from '../output.js';
 import { atTerminal, confirm } from '../person.js';
 import { namedHosts, withHostOption } from '../setup.js';
 
@@ -29,7 +29,7 @@ export function define(command: Command): void {
       new Option('--coverage', 'print what can be probed, and run nothing').conflicts(['live', 'supervised', 'sarif']),
     )
     .option('--verbose', 'show the evidence for what is proven, too')
-    .option('--json', 'print the result as JSON')
+    .option(...JSON_OPTION)
     .option('--sarif <file>', 'also write the findings as SARIF')
     .addHelpText('after', examples('countersign conformance', 'countersign conformance --live --host codex'))
     .action((options: Options) => (options.coverage ? printCoverage(options) : run(options)));

@@ -2,15 +2,16 @@ import type { Command } from 'commander';
 import { deny } from '../../approvals/answer.js';
 import { fileGrantStore } from '../../approvals/file-grants.js';
 import { findRequest } from '../../approvals/requests.js';
+import { refuseAgents } from '../../hosts/agent-shell.js';
 import { renderRequest, requestAsJson } from '../../report/requests.js';
-import { examples, print, printJson } from '../output.js';
-import { refuseAgents, whoAnswers } from '../person.js';
+import { examples, JSON_OPTION, print, printJson } from '../output.js';
+import { whoAnswers } from '../person.js';
 
 export function define(command: Command): void {
   command
     .description('Say no to a stopped action, and to any other route to the same result')
     .argument('<id>', "the request's id, from the refusal")
-    .option('--json', 'print the result as JSON')
+    .option(...JSON_OPTION)
     .addHelpText('after', examples('countersign deny 3f9a2c71d0'))
     .action(async (id: string, { json }: { json?: boolean }) => {
       refuseAgents('countersign deny');

@@ -4,15 +4,15 @@ import { printable } from '../../core/text.js';
 import { EXIT_CODES } from '../../core/verdict.js';
 import { findProject } from '../../platform/project.js';
 import { paint, paintOutcome } from '../../report/style.js';
-import { examples, print, printJson } from '../output.js';
+import { examples, JSON_OPTION, print, printJson, whileShowing } from '../output.js';
 
 export function define(command: Command): void {
   command
     .description('Check whether Countersign protects you here, right now')
-    .option('--json', 'print the result as JSON')
+    .option(...JSON_OPTION)
     .addHelpText('after', examples('countersign doctor'))
     .action(async ({ json }: { json?: boolean }) => {
-      const checks = await diagnose(findProject(process.cwd()));
+      const checks = await whileShowing('Checking the install', () => diagnose(findProject(process.cwd())));
       const healthy = checks.every(({ status }) => status !== 'fault');
       if (json) printJson({ healthy, checks });
       else

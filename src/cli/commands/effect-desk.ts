@@ -1,8 +1,6 @@
 import { deskOptionsFromPolicy } from '../../effects/configure.js';
 import { openDesk, type Desk } from '../../effects/desk.js';
 
-export const JSON_OPTION = ['--json', 'print the result as JSON'] as const;
-
 /** Runs `work` at the desk that this project's policy describes. */
 export async function atDesk<T>(work: (desk: Desk) => Promise<T>): Promise<T> {
   const desk = openDesk(deskOptionsFromPolicy());

@@ -13,15 +13,17 @@ import {
 } from '../../effects/manifest.js';
 import { intentOf, summarise } from '../../effects/proposal.js';
 import { readJson } from '../../effects/shape.js';
+import { refuseAgents } from '../../hosts/agent-shell.js';
+import { accountName } from '../../platform/account.js';
 import { decode } from '../../platform/files.js';
 import { stateFolder } from '../../platform/state.js';
 import { renderManifest } from '../../report/chain-effects.js';
 import { paint } from '../../report/style.js';
 import { localTime } from '../../report/time.js';
 import { writeNewFile } from '../../report/write.js';
-import { examples, print, printJson } from '../output.js';
-import { accountName, atTerminal, refuseAgents } from '../person.js';
-import { atDesk, JSON_OPTION } from './effect-desk.js';
+import { examples, JSON_OPTION, print, printJson } from '../output.js';
+import { atTerminal } from '../person.js';
+import { atDesk } from './effect-desk.js';
 
 interface KeyOptions {
   key?: string;

@@ -1,20 +1,20 @@
-import { readFileSync } from 'node:fs';
 import type { Command } from 'commander';
 import type { EffectEvent } from '../../core/event.js';
 import { EXIT_CODES } from '../../core/verdict.js';
 import type { Outcome } from '../../effects/evidence.js';
 import type { Manifest } from '../../effects/manifest.js';
 import { parseProposal, type Proposal } from '../../effects/proposal.js';
-import { parseJson, readJson } from '../../effects/shape.js';
+import { MAX_DOCUMENT_MEGABYTES, parseJson, readJson } from '../../effects/shape.js';
 import { TERMINAL_LEDGER } from '../../ledger/layout.js';
 import { readRecords } from '../../ledger/read.js';
-import { decode } from '../../platform/files.js';
+import { accountName } from '../../platform/account.js';
+import { decodeExactly } from '../../platform/input.js';
 import { findProject } from '../../platform/project.js';
 import { EFFECT_VERDICTS, renderEffectList, renderManifest, renderOutcome } from '../../report/chain-effects.js';
 import { paint } from '../../report/style.js';
-import { examples, print, printJson } from '../output.js';
-import { accountName } from '../person.js';
-import { atDesk, JSON_OPTION } from './effect-desk.js';
+import { readStandardInput } from '../input.js';
+import { examples, JSON_OPTION, print, printJson } from '../output.js';
+import { atDesk } from './effect-desk.js';
 import { defineAccept, defineKeygen, defineSeal } from './effect-seal.js';
 
 interface Options {
@@ -59,7 +59,8 @@ function definePrepare(command: Command): void {
     .option(...JSON_OPTION)
     .addHelpText('after', examples(`countersign effect prepare ${PAYMENT} --idempotency-key invoice-31`))
     .action(async (source: string, { json, ...options }: Options) => {
-      const manifest = await atDesk((desk) => desk.prepare(readProposal(source), options));
+      const proposal = await readProposal(source);
+      const manifest = await atDesk((desk) => desk.prepare(proposal, options));
       showManifest(manifest, json);
       if (!json) print('', `A person can now run: countersign effect seal ${manifest.id}`);
     });
@@ -74,7 +75,7 @@ function defineCommit(command: Command): void {
     .option(...JSON_OPTION)
     .addHelpText('after', examples(`countersign effect commit ${ID} ${PAYMENT}`))
     .action(async (id: string, source: string, { json, actor }: Options) =>
-      showOutcome(await atDesk((desk) => desk.commit(id, readProposal(source), { actor })), json),
+      showOutcome(await atDesk(async (desk) => desk.commit(id, await readProposal(source), { actor })), json),
     );
 }
 
@@ -132,8 +133,11 @@ function defineList(command: Command): void {
     });
 }
 
-function readProposal(source: string): Proposal {
-  if (source === '-') return parseProposal(parseJson(decode(readFileSync(0)), 'Standard input'));
+async function readProposal(source: string): Promise<Proposal> {
+  if (source === '-') {
+    const bytes = await readStandardInput(MAX_DOCUMENT_MEGABYTES, 'countersign effect prepare - < proposal.json');
+    return parseProposal(parseJson(decodeExactly(bytes, 'Standard input'), 'Standard input'));
+  }
   return parseProposal(source.trimStart().startsWith('{') ? parseJson(source, 'The proposal') : readJson(source));
 }
 

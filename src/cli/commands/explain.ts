@@ -7,13 +7,13 @@ import { writtenPolicy } from '../../policy/load.js';
 import type { Exception } from '../../policy/rules-schema.js';
 import { catalogue, type CatalogueEntry } from '../../report/catalogue.js';
 import { paint } from '../../report/style.js';
-import { examples, print, printJson } from '../output.js';
+import { examples, JSON_OPTION, print, printJson } from '../output.js';
 
 export function define(command: Command): void {
   command
     .description('Say what a rule is for, and how to go on safely')
     .argument('<id>', 'the id of a rule, as a finding shows it in brackets')
-    .option('--json', 'print the rule as JSON')
+    .option(...JSON_OPTION)
     .addHelpText('after', examples('countersign explain database.drop'))
     .action(run);
 }

@@ -3,12 +3,11 @@ import { shellAction, type Action } from '../../core/action.js';
 import { stops } from '../../core/decision.js';
 import { CountersignError } from '../../core/errors.js';
 import { EXIT_CODES } from '../../core/verdict.js';
-import { judge, type Judgement } from '../../guard/judge.js';
-import { findProject } from '../../platform/project.js';
-import { enforcedPolicy } from '../../policy/load.js';
+import type { Judgement } from '../../guard/judge.js';
+import { guard } from '../../library/guard.js';
 import { renderFinding } from '../../report/findings.js';
 import { paint, paintOutcome } from '../../report/style.js';
-import { examples, print, printJson, tell } from '../output.js';
+import { examples, JSON_OPTION, print, printJson, tell } from '../output.js';
 
 interface GuardOptions {
   paths?: string[];
@@ -25,18 +24,16 @@ const MEANINGS = {
 
 export function define(command: Command): void {
   command
-    .description('show what the guard would decide, and why; runs nothing')
+    .description('Show what the guard would decide, and why. Runs nothing')
     .argument('[command]', 'a Bash command, in quotes')
     .option('--paths <paths...>', 'files that are about to be edited')
     .option('--intent <text>', 'why; it is shown, and never loosens the decision')
-    .option('--json', 'print one JSON document')
-    .allowExcessArguments(false)
+    .option(...JSON_OPTION)
+    .usage('[options] "COMMAND"')
     .addHelpText('after', examples('countersign guard "git reset --hard"', 'countersign guard --paths src/app.js .env'))
     .action(async (text: string | undefined, { paths = [], intent, json }: GuardOptions) => {
-      const project = findProject(process.cwd());
-      const { policy, problems } = enforcedPolicy(project);
-      problems.forEach(tell);
-      const judgement = await judge(actionOf(text, paths), { project, policy });
+      const { policyProblems, ...judgement } = await guard(actionOf(text, paths));
+      policyProblems.forEach(tell);
       if (json) printJson({ ...judgement, intent });
       else print(...render(judgement, intent));
       process.exitCode = EXIT_CODES[stops(judgement.decision) ? 'fail' : 'pass'];

@@ -8,7 +8,7 @@ import { closeLease, revokeLease } from '../../session/leases/close.js';
 import { openLease } from '../../session/leases/open.js';
 import { listLeases, viewOf } from '../../session/leases/store.js';
 import { callerOrRelay, runIdOption } from '../caller.js';
-import { examples, print, printJson, tell } from '../output.js';
+import { examples, JSON_OPTION, print, printJson, tell } from '../output.js';
 
 interface Common {
   runId?: string;
@@ -27,7 +27,7 @@ export function define(command: Command): void {
       .command(name)
       .description(description)
       .addOption(runIdOption())
-      .option('--json', 'print the result as JSON')
+      .option(...JSON_OPTION)
       .addHelpText('after', examples(example));
 
   verb('open', "Set paths aside for a task. Put the lease's id in the subagent's prompt", OPEN_EXAMPLE)

@@ -11,13 +11,14 @@ import { toAttestation } from '../../report/export/attestation.js';
 import { sendOtlp, toOtlp } from '../../report/export/otlp.js';
 import { toTrace } from '../../report/export/trace.js';
 import { writeNewFile } from '../../report/write.js';
-import { examples, tell } from '../output.js';
+import { examples, printJson, tell } from '../output.js';
 
 interface Options {
   format: 'trace' | 'in-toto' | 'otlp';
   session?: string;
   output?: string;
   endpoint?: string;
+  json?: boolean;
 }
 
 export function define(command: Command): void {
@@ -31,6 +32,7 @@ export function define(command: Command): void {
         .implies({ format: 'otlp' })
         .conflicts('output'),
     )
+    .option('--json', 'print one JSON document: what was exported, and the export or where it went')
     .addHelpText(
       'after',
       examples(
@@ -41,18 +43,26 @@ export function define(command: Command): void {
     .action(exportSession);
 }
 
-async function exportSession({ format, session: name, output, endpoint }: Options): Promise<void> {
+async function exportSession({ format, session: name, output, endpoint, json }: Options): Promise<void> {
   if (endpoint && format !== 'otlp') throw new CountersignError('usage', '--endpoint goes with --format otlp.');
   const project = findProject(process.cwd());
   const session = verifiedSession(project, name);
+  const summary = { session: session.session, format, records: session.records.length };
   if (endpoint) {
     await sendOtlp(session, endpoint);
+    if (json) printJson(summary);
     return tell(`Sent ${counted(session.records.length, 'record')} of ${session.session}.`);
   }
   const text = render(project, session, format);
-  if (output === undefined) process.stdout.write(text);
-  else writeNewFile(output, text);
+  if (output !== undefined) writeNewFile(output, text);
+  if (json)
+    printJson(output === undefined ? { ...summary, documents: documentsIn(text) } : { ...summary, file: output });
+  else if (output === undefined) process.stdout.write(text);
   if (format === 'in-toto') tell(`It verifies with the public key in ${ledgerPublicKeyFile()}`);
+}
+
+function documentsIn(lines: string): unknown[] {
+  return lines.split('\n').flatMap((line) => (line ? [JSON.parse(line) as unknown] : []));
 }
 
 function render(project: Project, session: SessionRecords, format: Options['format']): string {

@@ -1,10 +1,11 @@
 import type { Command } from 'commander';
 import { CountersignError } from '../../core/errors.js';
 import { counted, indent, printable } from '../../core/text.js';
+import { refuseAgents } from '../../hosts/agent-shell.js';
 import { prunable, prune } from '../../ledger/prune.js';
 import { findProject } from '../../platform/project.js';
-import { examples, print, printJson, tell } from '../output.js';
-import { agreed, refuseAgents } from '../person.js';
+import { examples, JSON_OPTION, print, printJson, tell } from '../output.js';
+import { agreed } from '../person.js';
 
 const DAY_MS = 24 * 3600 * 1000;
 
@@ -13,7 +14,7 @@ export function define(command: Command): void {
     .description("Delete old sessions from this project's ledger")
     .option('--older-than <days>', 'sessions last written more than this many days ago', '90')
     .option('--activate', 'delete them without asking')
-    .option('--json', 'print the result as JSON')
+    .option(...JSON_OPTION)
     .addHelpText('after', examples('countersign log prune --older-than 180'))
     .action(async ({ olderThan, activate, json }: { olderThan: string; activate?: boolean; json?: boolean }) => {
       refuseAgents('countersign log prune');

@@ -26,13 +26,23 @@ export function define(command: Command): void {
     .addHelpText('after', examples('countersign log', 'countersign log verify'))
     // Or the subcommands' --json would be taken for this one's.
     .enablePositionalOptions()
+    .hook('preSubcommand', refuseEarlyOptions)
+    .allowExcessArguments()
     .action(log);
   defineVerify(command.command('verify'));
   defineExport(command.command('export'));
   definePrune(command.command('prune'));
 }
 
-function log({ session: name, all = false, json }: Options): void {
+/** In `log --json verify` the option would be this command's, and have no effect. */
+function refuseEarlyOptions(command: Command, subcommand: Command): void {
+  const [option] = Object.keys(command.opts());
+  if (option) command.error(`--${option} stands before '${subcommand.name()}'. Put its options after it`);
+}
+
+function log({ session: name, all = false, json }: Options, command: Command): void {
+  const [word] = command.args;
+  if (word) command.error(`unknown command '${word}'. Use verify, export or prune, or --session for one session`);
   const project = findProject(process.cwd());
   const keys = listSessions(project, name);
   const shown = all || json ? keys : keys.slice(-RECENT_SESSIONS);

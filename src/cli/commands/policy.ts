@@ -1,16 +1,17 @@
-import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import type { Command } from 'commander';
 import * as v from 'valibot';
-import { CountersignError, messageOf, systemCode } from '../../core/errors.js';
+import { CountersignError, fileFault, systemCode } from '../../core/errors.js';
 import type { Finding } from '../../core/finding.js';
 import { counted, printable } from '../../core/text.js';
 import { EXIT_CODES } from '../../core/verdict.js';
 import { lintPolicy } from '../../guard/user-rules/lint/index.js';
 import { POLICY_RULES } from '../../guard/user-rules/lint/rules.js';
-import { readText, readTextIfPresent } from '../../platform/files.js';
+import { readInput } from '../../platform/input.js';
 import { findProject, type Project } from '../../platform/project.js';
 import { userPolicyFile } from '../../platform/state.js';
+import { MAX_POLICY_MEGABYTES, readPolicyFile } from '../../policy/file.js';
 import { POLICY_FILE } from '../../policy/load.js';
 import { parsePolicy } from '../../policy/parse.js';
 import type { UserRule } from '../../policy/rules-schema.js';
@@ -20,7 +21,7 @@ import { renderFinding } from '../../report/findings.js';
 import { toSarif } from '../../report/sarif.js';
 import { paintOutcome } from '../../report/style.js';
 import { writeReport } from '../../report/write.js';
-import { examples, print, printJson } from '../output.js';
+import { examples, JSON_OPTION, print, printJson } from '../output.js';
 
 export function define(command: Command): void {
   command
@@ -30,14 +31,14 @@ export function define(command: Command): void {
     .command('init')
     .description('Write a commented starter policy; an existing file is never replaced')
     .option('--user', 'write your own policy, which applies to every project')
-    .option('--json', 'print the result as JSON')
+    .option(...JSON_OPTION)
     .addHelpText('after', examples('countersign policy init'))
     .action(init);
   command
     .command('lint')
     .description('Find unknown keys, failing examples, and rules that conflict, are shadowed or can never match')
     .argument('[file]', "a policy file, in place of the project's and your own")
-    .option('--json', 'print the result as JSON')
+    .option(...JSON_OPTION)
     .option('--sarif <file>', 'also write the findings as SARIF')
     .addHelpText('after', examples('countersign policy lint', 'countersign policy lint --sarif policy.sarif'))
     .action(lint);
@@ -50,7 +51,7 @@ function init(options: { user?: true; json?: true }): void {
     writeFileSync(file, STARTER_POLICY, { flag: 'wx' });
   } catch (error) {
     if (systemCode(error) !== 'EEXIST')
-      throw new CountersignError('bad-input', `Cannot write ${file}: ${messageOf(error)}.`);
+      throw new CountersignError('bad-input', `Cannot write ${file}: ${fileFault(error)}.`);
     throw new CountersignError(
       'refused',
       `${file} already exists, so it was left alone. Check it with \`countersign policy lint\`.`,
@@ -63,7 +64,8 @@ function init(options: { user?: true; json?: true }): void {
 async function lint(named: string | undefined, options: { json?: true; sarif?: string }): Promise<void> {
   const project = findProject(process.cwd());
   const usual = [userPolicyFile(), path.join(project.root, POLICY_FILE)];
-  const files = named === undefined ? usual.filter((file) => existsSync(file)) : [path.resolve(named)];
+  const files =
+    named === undefined ? usual.filter((file) => readPolicyFile(file) !== undefined) : [path.resolve(named)];
   const findings = (await Promise.all(files.map((file) => lintFile(file, project)))).flat();
   const verdict = findings.length > 0 ? 'fail' : 'pass';
   const total = `${counted(findings.length, 'finding')} in ${counted(files.length, 'policy file')}.`;
@@ -76,21 +78,17 @@ async function lint(named: string | undefined, options: { json?: true; sarif?: s
 }
 
 async function lintFile(file: string, project: Project): Promise<Finding[]> {
-  const findings = await lintPolicy(readPolicy(file), project, file === userPolicyFile() ? [] : userLevelRules());
+  const findings = await lintPolicy(
+    readInput(file, MAX_POLICY_MEGABYTES),
+    project,
+    file === userPolicyFile() ? [] : userLevelRules(),
+  );
   const shown = path.relative(project.root, file).replaceAll(path.sep, '/');
   return findings.map((found) => ({ ...found, file: shown.startsWith('../') ? file : shown }));
 }
 
-function readPolicy(file: string): string {
-  try {
-    return readText(file);
-  } catch (error) {
-    throw new CountersignError('bad-input', `Cannot read the policy ${file}: ${messageOf(error)}.`);
-  }
-}
-
 /** None from a broken file, whose faults are reported for that file. */
 function userLevelRules(): UserRule[] {
-  const parsed = parsePolicy(readTextIfPresent(userPolicyFile()) ?? '');
+  const parsed = parsePolicy(readPolicyFile(userPolicyFile()) ?? '');
   return 'layer' in parsed ? v.parse(PolicySchema, parsed.layer).rules : [];
 }

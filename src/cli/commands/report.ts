@@ -12,7 +12,7 @@ import { ledgerPage } from '../../report/html/ledger.js';
 import { writePage } from '../../report/html/page.js';
 import type { Standing } from '../../report/html/verdict.js';
 import { paintOutcome } from '../../report/style.js';
-import { examples, print, printJson } from '../output.js';
+import { examples, print, printJson, whileShowing } from '../output.js';
 
 interface Options {
   output?: string;
@@ -55,7 +55,9 @@ async function run(chains: string[], { output, session, publicKey, json }: Optio
   if (chains.length === 0 && publicKey)
     throw new CountersignError('usage', '--public-key is for evidence chains. Name a chain, or a folder of them.');
   const project = findProject(process.cwd());
-  const { standing, text } = await (chains.length > 0 ? ofChains(chains, publicKey) : ofLedger(project, session));
+  const { standing, text } = await whileShowing('Making the page', () =>
+    chains.length > 0 ? ofChains(chains, publicKey) : ofLedger(project, session),
+  );
   const file = path.resolve(output ?? path.join(makePrivateFolder(project.state), 'report.html'));
   writePage(file, text);
   if (json) printJson({ ...standing, file });

@@ -5,13 +5,13 @@ import { findProject } from '../../platform/project.js';
 import { writtenPolicy } from '../../policy/load.js';
 import { catalogue, grouped, type CatalogueEntry } from '../../report/catalogue.js';
 import { paint } from '../../report/style.js';
-import { examples, print, printJson } from '../output.js';
+import { examples, JSON_OPTION, print, printJson } from '../output.js';
 
 export function define(command: Command): void {
   command
     .description('List every rule, built in or your own')
     .argument('[word]', 'only the rules that mention this, such as a pack or a program')
-    .option('--json', 'print the rules as JSON')
+    .option(...JSON_OPTION)
     .addHelpText('after', examples('countersign rules', 'countersign rules database'))
     .action(run);
 }

@@ -1,18 +1,16 @@
-import path from 'node:path';
 import { Option, type Command } from 'commander';
 import { counted, printable } from '../../core/text.js';
 import { EXIT_CODES } from '../../core/verdict.js';
-import { Git } from '../../platform/git.js';
-import { findProject } from '../../platform/project.js';
-import { policyFrom } from '../../policy/committed.js';
+import { loadPolicy } from '../../library/policy.js';
+import { scanSecrets } from '../../library/scans.js';
 import { POLICY_FILE } from '../../policy/load.js';
 import { renderFinding } from '../../report/findings.js';
 import { toSarif } from '../../report/sarif.js';
 import { paintOutcome } from '../../report/style.js';
 import { writeReport } from '../../report/write.js';
 import { SECRET_RULES } from '../../secrets/rules.js';
-import { scanForSecrets, type ScanTarget, type SecretScan } from '../../secrets/scan.js';
-import { examples, print, printJson } from '../output.js';
+import type { SecretScan } from '../../secrets/scan.js';
+import { examples, JSON_OPTION, print, printJson, whileShowing } from '../output.js';
 import { POLICY_FROM_OPTION } from '../policy-from.js';
 
 interface Options {
@@ -29,7 +27,7 @@ export function define(command: Command): void {
     .addOption(new Option('--staged', 'only what the next commit would add').conflicts('since'))
     .option('--since <rev>', 'only what was added since the merge-base with <rev>, committed or not')
     .option(...POLICY_FROM_OPTION)
-    .option('--json', 'print the result as JSON')
+    .option(...JSON_OPTION)
     .option('--sarif <file>', 'also write the findings as SARIF')
     .addHelpText(
       'after',
@@ -39,19 +37,13 @@ export function define(command: Command): void {
 }
 
 async function run(options: Options): Promise<void> {
-  const project = findProject(process.cwd());
-  // In a pre-commit hook, `git commit -a` keeps what it is about to commit in an index of its own.
-  const index = options.staged && process.env.GIT_INDEX_FILE;
-  const git = new Git(project.root, { env: index ? { GIT_INDEX_FILE: path.resolve(project.root, index) } : {} });
-  const scan = await scanForSecrets(git, targetOf(options), policyFrom(project, options.policyFrom).sensitive);
+  const { staged, since } = options;
+  const policy = loadPolicy({ revision: options.policyFrom });
+  const scan = await whileShowing('Scanning for secrets', () => scanSecrets({ staged, since, policy }));
   if (options.sarif) writeReport(options.sarif, toSarif(SECRET_RULES, scan.findings));
   if (options.json) printJson(scan);
   else print(render(scan));
   process.exitCode = EXIT_CODES[scan.verdict];
-}
-
-function targetOf({ staged, since }: Options): ScanTarget {
-  return since === undefined ? { kind: staged ? 'commit' : 'tree' } : { kind: 'since', revision: since };
 }
 
 function render({ verdict, scanned, findings, waived, unread }: SecretScan): string {

@@ -1,14 +1,13 @@
 import type { Command } from 'commander';
 import { counted } from '../../core/text.js';
 import { EXIT_CODES } from '../../core/verdict.js';
-import { findProject } from '../../platform/project.js';
+import { scanTampering } from '../../library/scans.js';
 import { renderFinding } from '../../report/findings.js';
 import { toSarif } from '../../report/sarif.js';
 import { paintOutcome } from '../../report/style.js';
 import { writeReport } from '../../report/write.js';
-import { changesSince } from '../../verify/changes.js';
-import { findTampering, TAMPER_RULES } from '../../verify/tamper/index.js';
-import { examples, print, printJson } from '../output.js';
+import { TAMPER_RULES } from '../../verify/tamper/index.js';
+import { examples, JSON_OPTION, print, printJson, whileShowing } from '../output.js';
 
 interface Options {
   since: string;
@@ -18,9 +17,9 @@ interface Options {
 
 export function define(command: Command): void {
   command
-    .description('Look for weakened tests in the work tree. Runs nothing; exits 4 if it finds any.')
+    .description('Look for weakened tests in the work tree. Runs nothing, and exits 4 if it finds any')
     .requiredOption('--since <rev>', 'compare with the merge-base of this revision and HEAD')
-    .option('--json', 'print one JSON document')
+    .option(...JSON_OPTION)
     .option('--sarif <file>', 'also write the findings as SARIF')
     .addHelpText(
       'after',
@@ -30,15 +29,14 @@ export function define(command: Command): void {
 }
 
 async function run({ since, json, sarif }: Options): Promise<void> {
-  const changes = changesSince(findProject(process.cwd()), since);
-  const findings = await findTampering(changes);
-  const verdict = findings.length > 0 ? 'suspect' : 'pass';
+  const report = await whileShowing('Comparing the tests', () => scanTampering({ since }));
+  const { verdict, changedFiles, findings } = report;
   if (sarif !== undefined) writeReport(sarif, toSarif(TAMPER_RULES, findings));
   if (json) {
-    printJson({ verdict, changedFiles: changes.files.length, findings });
+    printJson(report);
   } else {
     const outcome = findings.length > 0 ? counted(findings.length, 'finding') : 'No weakened tests';
-    const summary = `${paintOutcome(verdict)}  ${outcome} in ${counted(changes.files.length, 'changed file')}.`;
+    const summary = `${paintOutcome(verdict)}  ${outcome} in ${counted(changedFiles, 'changed file')}.`;
     print(...findings.map((found) => `${renderFinding(found)}\n`), summary);
   }
   process.exitCode = EXIT_CODES[verdict];

@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { findProject } from '../../platform/project.js';
 import { grantTrust, trustedLayer, trustOf } from '../../policy/trust.js';
 import { paint } from '../../report/style.js';
-import { examples, printJson } from '../output.js';
+import { examples, JSON_OPTION, printJson } from '../output.js';
 import { agreed } from '../person.js';
 import { show, trustOffer, type SetupOptions } from '../setup.js';
 
@@ -10,7 +10,7 @@ export function define(command: Command): void {
   command
     .description("Accept this project's policy and check commands")
     .option('--activate', 'accept them without asking')
-    .option('--json', 'print the result as JSON')
+    .option(...JSON_OPTION)
     .addHelpText('after', examples('countersign trust'))
     .action(trust);
 }

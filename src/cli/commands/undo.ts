@@ -2,14 +2,11 @@ import path from 'node:path';
 import type { Command } from 'commander';
 import { counted, listed, printable } from '../../core/text.js';
 import { EXIT_CODES } from '../../core/verdict.js';
-import { listSnapshots, restoreSnapshot, type Restoration, type UndoSnapshot } from '../../guard/undo/index.js';
-import { TERMINAL_LEDGER } from '../../ledger/layout.js';
-import { recordAndSign } from '../../ledger/write.js';
+import type { Restoration, UndoSnapshot } from '../../guard/undo/index.js';
+import { savedWork, undo } from '../../library/undo.js';
 import { findProject, type Project } from '../../platform/project.js';
-import { enforcedPolicy } from '../../policy/load.js';
 import { paint } from '../../report/style.js';
-import { examples, print, printJson } from '../output.js';
-import { accountName } from '../person.js';
+import { examples, JSON_OPTION, print, printJson } from '../output.js';
 
 interface Options {
   all?: boolean;
@@ -18,20 +15,19 @@ interface Options {
 
 export function define(command: Command): void {
   command
-    .description('List the work that was saved before an action destroyed it, or restore it.')
+    .description('List the work that was saved before an action destroyed it, or restore it')
     .argument('[id]', 'the snapshot to restore; the start of its id is enough')
     .option('--all', 'list the snapshots of every project')
-    .option('--json', 'print one JSON document')
+    .option(...JSON_OPTION)
     .addHelpText('after', examples('countersign undo', 'countersign undo 3f9a'))
     .action((id: string | undefined, options: Options) => {
-      const project = findProject(process.cwd());
-      if (id === undefined) list(project, options);
-      else restore(project, id, options);
+      if (id === undefined) list(findProject(process.cwd()), options);
+      else restore(id, options);
     });
 }
 
 function list(project: Project, options: Options): void {
-  const snapshots = listSnapshots(options.all ? undefined : project);
+  const snapshots = savedWork({ all: options.all });
   if (options.json) printJson({ snapshots });
   else if (snapshots.length === 0) print(`Nothing is saved${options.all ? '' : ' for this project. Try --all'}.`);
   else print(...snapshots.flatMap((snapshot) => describe(snapshot, project)), 'Restore one with: countersign undo ID');
@@ -48,10 +44,8 @@ function describe(snapshot: UndoSnapshot, project: Project): string[] {
   ];
 }
 
-function restore(project: Project, id: string, options: Options): void {
-  const restoration = restoreSnapshot(id, enforcedPolicy(project).policy.undo);
-  const { id: snapshot, project: root } = restoration.snapshot;
-  recordAndSign(findProject(root), TERMINAL_LEDGER, { type: 'undo', snapshot, by: accountName() });
+function restore(id: string, options: Options): void {
+  const restoration = undo(id);
   if (restoration.failed.length > 0 || restoration.snapshot.gap) process.exitCode = EXIT_CODES.incomplete;
   if (options.json) printJson(restoration);
   else print(...sentencesOf(restoration).map(printable));

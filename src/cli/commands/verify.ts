@@ -7,7 +7,7 @@ import { writeReport } from '../../report/write.js';
 import { callerOf } from '../../session/caller.js';
 import { verifyOnRequest } from '../../session/stop/on-request.js';
 import { callerOrRelay, runIdOption } from '../caller.js';
-import { examples, print, printJson, tell } from '../output.js';
+import { examples, JSON_OPTION, print, printJson, tell } from '../output.js';
 import { POLICY_FROM_OPTION } from '../policy-from.js';
 
 interface Options {
@@ -36,7 +36,7 @@ export function define(command: Command): void {
     )
     .addOption(new Option(...POLICY_FROM_OPTION).conflicts('claimKey'))
     .addOption(runIdOption())
-    .option('--json', 'print the report as JSON')
+    .option(...JSON_OPTION)
     .option('--sarif <file>', 'also write what did not pass as SARIF')
     .addHelpText(
       'after',

@@ -32,6 +32,6 @@ export function findSnapshot(prefix: string): { store: Store; snapshot: UndoSnap
   if (match && snapshot) return { store: match.store, snapshot };
   throw new CountersignError(
     'bad-input',
-    `No snapshot starts with "${prefix}". It may have expired; "countersign undo --all" lists what is kept.`,
+    `No snapshot starts with "${prefix}". It may have expired; \`countersign undo --all\` lists what is kept.`,
   );
 }

@@ -1,8 +1,9 @@
-import { existsSync, statSync } from 'node:fs';
+import { existsSync, readFileSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { counted, listed } from '../../core/text.js';
-import { ifPresent, readText } from '../../platform/files.js';
+import { ifPresent, listFolder } from '../../platform/files.js';
 import { Git } from '../../platform/git.js';
+import { decodeSaved } from '../../platform/input.js';
 import type { Project } from '../../platform/project.js';
 import { filesOnDisk } from '../../verify/checks/index.js';
 import { roleOf } from '../../verify/tamper/paths.js';
@@ -21,11 +22,12 @@ const DATA_FILE = /\.(json|ya?ml|toml|lock)$/;
 
 /** Where the project's HANDOFF.md is at odds with the project. Undefined if it has none. */
 export function staleInHandoff(project: Project): string[] | undefined {
-  const file = path.join(project.root, HANDOFF_FILE);
+  const name = listFolder(project.root).find((each) => each.toLowerCase() === HANDOFF_FILE.toLowerCase());
+  const file = path.join(project.root, name ?? HANDOFF_FILE);
   const stats = ifPresent(() => statSync(file));
   if (!stats?.isFile()) return undefined;
   if (stats.size > MAX_BYTES) return [`${HANDOFF_FILE} is larger than 1 MB, so it was not compared. Shorten it.`];
-  const lines = readText(file)
+  const lines = decodeSaved(readFileSync(file))
     .replace(/^```.*?^```/gms, '')
     .split(/\r?\n/)
     .filter((line) => line.trim() !== '');

@@ -19,7 +19,7 @@ test('an empty message has no claims', () => {
 });
 
 test.each([
-  ['over 4 MB', 'a'.repeat(5 * 2 ** 20)],
+  ['larger than the limit of 4 MB', 'a'.repeat(5 * 2 ** 20)],
   ['UTF-16', 'D\0o\0n\0e\0'],
 ])('input that is %s is refused', (cause, input) => {
   expect(claims(input)).toMatchObject({ status: 2, stdout: '', stderr: expect.stringContaining(cause) });

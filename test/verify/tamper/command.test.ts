@@ -52,8 +52,8 @@ test('the built library finds the same', () => {
   const root = makeRepository({ [FILE]: TEST });
   writeFiles(root, { [FILE]: TEST.replace('assert ', '') });
   const script = `
-    const { changesSince, findProject, findTampering } = await import(process.argv[1]);
-    const findings = await findTampering(changesSince(findProject('.'), 'HEAD'));
+    const { scanTampering } = await import(process.argv[1]);
+    const { findings } = await scanTampering({ since: 'HEAD' });
     console.log(findings.map(({ rule }) => rule).join());`;
   const args = ['--input-type=module', '-e', script, path.join(CHECKOUT, 'dist/lib/index.js')];
   expect(execFileSync(process.execPath, args, { cwd: root, encoding: 'utf8' })).toBe('tamper.assertion-removed\n');
