@@ -6,6 +6,7 @@ const needInstalls = [
   'test/toolchains/**',
   'test/services/**',
   'test/browser/**',
+  'test/package/**',
   'test/action/tools.test.ts',
 ];
 
@@ -15,6 +16,7 @@ export default defineConfig({
       { test: { ...shared, name: 'unit', include: ['test/**/*.test.ts'], exclude: [...needInstalls, 'test/data/**'] } },
       { test: { ...shared, name: 'services', include: ['test/services/*.test.ts'], testTimeout: 180_000 } },
       { test: { ...shared, name: 'browser', include: ['test/browser/*.test.ts'], hookTimeout: 180_000 } },
+      { test: { ...shared, name: 'package', include: ['test/package/*.test.ts'], hookTimeout: 600_000 } },
       { test: { ...shared, name: 'action', include: ['test/action/tools.test.ts'], testTimeout: 600_000 } },
       { test: { ...shared, name: 'toolchains', include: ['test/toolchains/*.test.ts'], testTimeout: 300_000 } },
       {
