@@ -17,7 +17,7 @@ async function stoppedDeletion() {
 
 test('the library page names every function', () => {
   const page = read(CHECKOUT, 'docs/library.md');
-  expect(Object.keys(library).filter((name) => !new RegExp(`\`${name}\\b`).test(page))).toEqual([]);
+  expect(Object.keys(library).filter((name) => !new RegExp(`\`(await )?${name}\\b`).test(page))).toEqual([]);
 });
 
 test("guard resolves paths from `cwd`, and takes a policy in place of the project's", async () => {
