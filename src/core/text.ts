@@ -1,5 +1,5 @@
-// oxlint-disable-next-line no-control-regex -- these are the characters to defuse
 const UNPRINTABLE =
+  // oxlint-disable-next-line no-control-regex -- these are the characters to defuse
   /[\u0000-\u0008\u000b-\u001f\u007f-\u009f\u061c\u200b\u200e\u200f\u2028-\u202e\u2066-\u2069\u{e0000}-\u{e007f}]/gu;
 
 /** Makes an agent's text safe for a terminal: escapes, bidirectional marks and invisible tags are shown, not obeyed. */
