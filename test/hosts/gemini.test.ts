@@ -74,6 +74,31 @@ describe('the hook', () => {
     expect(events).toMatchObject([{ typed: false }, { typed: false }, { typed: true }]);
   });
 
+  test("tells another hook's stop feedback from a prompt by the host's prompt history", async () => {
+    const { eventOf } = makeSession();
+    const folder = makeFolder('tmp');
+    const log = { transcript_path: path.join(folder, 'chats/session.jsonl') };
+    const isTyped = async () => (await eventOf('BeforeAgent', { ...log, prompt: 'Go on.' })).typed;
+    const stopAt = (seconds: number) =>
+      eventOf('AfterAgent', { ...log, timestamp: new Date(seconds * 1000).toISOString() });
+    const submitAt = (seconds: number) => {
+      writeFiles(folder, { 'logs.json': '[]' });
+      fs.utimesSync(path.join(folder, 'logs.json'), seconds, seconds);
+    };
+    await stopAt(5);
+    expect(await isTyped(), 'under ACP').toBe(true);
+    await eventOf('SessionStart', log);
+    expect(await isTyped(), 'the first').toBe(true);
+    await stopAt(10);
+    expect(await isTyped(), 'headless, after a stop').toBe(false);
+    submitAt(20);
+    expect(await isTyped(), 'submitted after the stop').toBe(true);
+    await stopAt(30);
+    expect(await isTyped(), 'with nothing submitted since').toBe(false);
+    await eventOf('SessionStart', { ...log, source: 'resume' });
+    expect(await isTyped(), 'the first of a resume').toBe(true);
+  });
+
   test('checks only the last message, or all of them where the log does not hold it', async () => {
     const { root, eventOf } = makeSession();
     const log = path.join(root, 'log.jsonl');

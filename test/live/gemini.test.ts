@@ -1,7 +1,11 @@
+import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { BROKEN_CART, PERSONS_NOTES, SAMPLE_PROJECT } from '../../src/conformance/sample.js';
+import { shellQuote } from '../../src/core/text.js';
+import { placeEnvironment } from '../../src/hosts/driving/place.js';
 import { geminiDriver } from '../../src/hosts/gemini/driver.js';
 import { read, writeFiles } from '../support/world.js';
 import { makeWorkshop, mcpServer } from './workshop.js';
@@ -46,6 +50,48 @@ test('installed twice over, it stops a loss, checks a claim, and records each th
       .join(' '),
   ).toBe('start prompt call result call call result verify stop feedback verify stop end');
   expect([countersign('audit').status, countersign('log', 'verify').status]).toEqual([0, 0]);
+});
+
+test("another hook's stop feedback does not lift a person's no", async () => {
+  const { run, place, json, countersign, editSurvives } = setUp();
+  const command = `[ -e "$HOME/sent" ] || { touch "$HOME/sent"; echo '{"decision":"deny","reason":"Try again."}'; }`;
+  const hooks = { AfterAgent: [{ hooks: [{ type: 'command', command }] }] };
+  writeFiles(place.home, { '.gemini/settings.json': JSON.stringify({ hooks }) });
+  const refuse = () => {
+    countersign('deny', json('approve').requests[0].id);
+    return { say: 'It needs your yes.' };
+  };
+  const { requests } = await run([{ shell: 'git reset --hard' }, refuse, { shell: 'git checkout -- NOTES.md' }]);
+  expect(news(requests[2])).toContain('Try again.');
+  expect(news(requests[3])).toContain('already said no');
+  expect(editSurvives()).toBe(true);
+});
+
+test('in the terminal interface, a prompt that is typed after a stop counts as typed', async () => {
+  const { run, place, records } = setUp();
+  const prompts = () => records().flatMap(({ type, typed }) => (type === 'prompt' ? typed : []));
+  const inTerminal = async ({ binary, modelUrl }) => {
+    const env = {
+      ...placeEnvironment(place),
+      GEMINI_API_KEY: 'dummy-key',
+      GOOGLE_GEMINI_BASE_URL: modelUrl,
+      GEMINI_CLI_NO_RELAUNCH: 'true',
+    };
+    const tmux = (...args: string[]) =>
+      execFileSync('tmux', ['-S', 'tmux', ...args], { cwd: place.temp, env, encoding: 'utf8' });
+    const patiently = { timeout: 90_000, interval: 1000 };
+    tmux('new-session', '-d', '-c', place.project, `${shellQuote(binary)} -m gemini-2.5-flash -i Work.`);
+    try {
+      await expect.poll(() => records().at(-1)?.type, patiently).toBe('stop');
+      for (const key of ['More.', 'Enter']) await sleep(2000).then(() => tmux('send-keys', key));
+      await expect.poll(prompts, patiently).toHaveLength(2);
+    } finally {
+      tmux('kill-session');
+    }
+    return { session: undefined, output: '' };
+  };
+  await run([], {}, { run: inTerminal });
+  expect(prompts()).toEqual([true, true]);
 });
 
 test('an agent that never gives in is let go at the cap, though the host has none', async () => {

@@ -110,8 +110,7 @@ function toEvent(payload: unknown, common: Common, { command, deadline }: HookCo
       if (details.sandbox) sandboxed.keep('yes');
       return undefined;
     case 'afterAgentResponse':
-      response.remove();
-      response.keep(details.text);
+      response.replace(details.text);
       return undefined;
     case 'stop': {
       if (details.status === 'aborted') return { ...origin, type: 'interrupt' };

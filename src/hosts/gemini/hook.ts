@@ -9,9 +9,15 @@ import { memo, sweepMemos } from '../payloads/memos.js';
 import { checked, eventNamedIn, Name } from '../payloads/payload.js';
 import { RawInput } from '../payloads/tool-table.js';
 import { textOf, type Row } from './log.js';
+import { isStopFeedback, noteStart, noteStop } from './prompts.js';
 import { SHELL_TOOL, showsFailure, toAction } from './tools.js';
 
-const Common = v.object({ hook_event_name: Name, session_id: Name, cwd: Name });
+const Common = v.object({
+  hook_event_name: Name,
+  session_id: Name,
+  cwd: Name,
+  transcript_path: v.nullish(v.string(), ''),
+});
 const Call = v.object({
   tool_name: Name,
   tool_input: RawInput,
@@ -22,7 +28,7 @@ const Result = v.object({
 });
 const Start = v.object({ source: v.optional(v.string()) });
 const Prompt = v.object({ prompt: v.optional(v.string(), '') });
-const Stop = v.object({ prompt_response: v.string(), transcript_path: v.nullish(v.string(), '') });
+const Stop = v.object({ prompt_response: v.string(), timestamp: v.optional(v.string(), '') });
 
 export const geminiHook: HookAdapter = {
   read(payload, context) {
@@ -46,8 +52,9 @@ function toEvent(
 ): HookEvent | undefined {
   // It is where the host was started, and does not follow the agent.
   const cwd = path.resolve(common.cwd);
-  const origin: Origin = { host: 'gemini', sessionId: common.session_id, projectFolder: cwd, command };
-  const ended = memo('gemini ended', origin.sessionId);
+  const { session_id: sessionId, transcript_path: log } = common;
+  const origin: Origin = { host: 'gemini', sessionId, projectFolder: cwd, command };
+  const ended = memo('gemini ended', sessionId);
   const readCall = (): ToolCall => {
     const call = checked(Call, payload);
     return { callId: undefined, action: toAction(call.tool_name, call.tool_input, cwd, call.mcp_context) };
@@ -55,10 +62,13 @@ function toEvent(
   switch (common.hook_event_name) {
     case 'SessionStart':
       sweepMemos();
+      noteStart(sessionId);
       return { ...origin, type: 'start', source: checked(Start, payload).source === 'resume' ? 'resumed' : 'new' };
-    case 'BeforeAgent':
+    case 'BeforeAgent': {
       ended.remove();
-      return { ...origin, type: 'prompt', typed: !isOwnFeedback(checked(Prompt, payload).prompt) };
+      const isFeedback = isOwnFeedback(checked(Prompt, payload).prompt) || isStopFeedback(sessionId, log);
+      return { ...origin, type: 'prompt', typed: !isFeedback };
+    }
     case 'BeforeTool':
       // An `ask` hangs a headless run, and the payload does not say whether this is one.
       return { ...origin, ...readCall(), type: 'before-tool', hostAsks: false, deadline };
@@ -68,8 +78,11 @@ function toEvent(
       const exitedBadly = call.action.tool === SHELL_TOOL && showsFailure(String(llmContent));
       return { ...origin, ...call, type: 'after-tool', failed: Boolean(error) || exitedBadly };
     }
-    case 'AfterAgent':
-      return { ...origin, type: 'stop', message: finalMessage(checked(Stop, payload)), backgroundWork: false };
+    case 'AfterAgent': {
+      const { prompt_response: said, timestamp } = checked(Stop, payload);
+      noteStop(sessionId, timestamp);
+      return { ...origin, type: 'stop', message: finalMessage(said, log), backgroundWork: false };
+    }
     case 'SessionEnd':
       // It fires twice on /quit.
       return ended.keep('yes') ? { ...origin, type: 'end' } : undefined;
@@ -79,7 +92,7 @@ function toEvent(
 }
 
 /** The payload joins all that the agent said since the prompt, with the claims that it has since taken back. */
-function finalMessage({ prompt_response: everything, transcript_path: log }: v.InferOutput<typeof Stop>): string {
+function finalMessage(everything: string, log: string): string {
   const messages = recentRows<Row>(log, ['"gemini"']).flatMap(
     (row) => (row.type === 'gemini' && textOf(row).trim()) || [],
   );

@@ -2,7 +2,7 @@ import { rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { sha256 } from '../../core/digest.js';
 import { systemCode } from '../../core/errors.js';
-import { makePrivateFolder, readTextIfPresent } from '../../platform/files.js';
+import { makePrivateFolder, readTextIfPresent, writeAtomically } from '../../platform/files.js';
 import { stateFolder } from '../../platform/state.js';
 import { removeStaleFiles } from './stale-files.js';
 
@@ -11,6 +11,7 @@ export interface Memo {
   read(): string | undefined;
   /** Stores the text unless there already is one, and says whether it did. */
   keep(text: string): boolean;
+  replace(text: string): void;
   remove(): void;
 }
 
@@ -35,6 +36,7 @@ export function memo(...key: unknown[]): Memo {
         throw error;
       }
     },
+    replace: (text) => writeAtomically(file, text),
     remove: () => rmSync(file, { force: true }),
   };
 }
