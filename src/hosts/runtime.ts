@@ -10,13 +10,10 @@ import {
   readTextIfPresent,
   writeAtomically,
 } from '../platform/files.js';
-import { ENTRY_IN_PACKAGE, launcherCommand, launcherFile, REMOVE_BY_HAND } from '../platform/launcher.js';
+import { ADVISORY, ENTRY_IN_PACKAGE, launcherCommand, launcherFile, REMOVE_BY_HAND } from '../platform/launcher.js';
 import { PACKAGE_ROOT } from '../platform/package.js';
 import { ADDRESS_IN_STATE, findBash } from '../platform/resident.js';
 import { stateFolder } from '../platform/state.js';
-
-/** Marks a hook entry whose failure must not block, because it would drop a prompt or trap the agent. */
-const ADVISORY = '--advisory';
 
 /** How the launchers' lines that name the state folder begin. */
 const LINES_WITH_PATHS = ['export COUNTERSIGN_HOME=', 'entry=', 'process.env.COUNTERSIGN_HOME', 'require('];
@@ -183,7 +180,7 @@ if [ -n "$NODE_EXTRA_CA_CERTS" ]; then
   export COUNTERSIGN_EXTRA_CA_CERTS="$NODE_EXTRA_CA_CERTS"
   unset NODE_EXTRA_CA_CERTS
 fi
-[ $failure = 1 ] && exec "$node" "$entry" "$@"
+[ $failure = 1 ] && exec "$node" "$entry" ${ADVISORY} "$@"
 
 # Hosts run the tool after any exit code but 2, so a crash has to become a 2.
 "$node" "$entry" "$@"
@@ -196,7 +193,7 @@ exit $status
 function nodeLauncher(entry: string): string {
   return `// Written by "countersign init". Agents' settings name this file, so it never moves.
 process.env.COUNTERSIGN_HOME = ${JSON.stringify(stateFolder())};
-const advisory = process.argv[2] === '${ADVISORY}' && process.argv.splice(2, 1);
+const advisory = process.argv[2] === '${ADVISORY}';
 process.on('uncaughtException', (error) => {
   console.error('Countersign could not run: ' + error.message + '\\n' + ${JSON.stringify(REMOVE_BY_HAND)});
   process.exit(advisory ? 1 : 2);

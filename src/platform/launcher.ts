@@ -4,6 +4,9 @@ import { shellQuote } from '../core/text.js';
 import { PACKAGE_ROOT } from './package.js';
 import { stateFolder } from './state.js';
 
+/** Marks a hook entry whose failure must not block, because it would drop a prompt or trap the agent. */
+export const ADVISORY = '--advisory';
+
 export const ENTRY_IN_PACKAGE = 'dist/lib/countersign.cjs';
 
 export const REMOVE_BY_HAND: string =

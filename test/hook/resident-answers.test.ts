@@ -77,6 +77,11 @@ describe('one resident, many callers', () => {
     await agent.send('SessionStart');
   });
 
+  test("a payload that names no event blocks only through a tool's entry", async () => {
+    expect(await callInstalled('{')).toMatchObject({ status: 2, cold: false });
+    expect(await callInstalled('{', { blocks: false })).toMatchObject({ status: 1, cold: false });
+  });
+
   async function decide(command: string, env = {}) {
     const { stdout, cold } = await callInstalled(bash(command), { env });
     expect(cold).toBe(false);

@@ -60,7 +60,10 @@ if ask_resident "$@" 2>/dev/null; then
   printf %s "$_output"
   printf %s "$_errors" >&2
   # The dots before it only kept the connection moving.
-  exit "${_status##*.}"
+  _status=${_status##*.}
+  # An advisory entry never blocks.
+  [[ $1 == hook || $_status != 2 ]] || _status=1
+  exit "$_status"
 fi
 trap - PIPE
 
