@@ -79,7 +79,8 @@ function skillDistribution(found: Survey): Outcome {
 function lifecycleAdapter(found: Survey): Outcome {
   const { files, faults } = found;
   if (files.length === 0) return notConfigured([notInstalled(found).evidence, ...faults].join('\n'));
-  const all = [...faults, RUNTIME_FAULTS[runtimeStatus()] ?? []].flat();
+  const runtimeFault = found.plugin ? undefined : RUNTIME_FAULTS[runtimeStatus()];
+  const all = runtimeFault ? [...faults, runtimeFault] : faults;
   return all.length > 0 ? failed(all.join('\n')) : proven(`Every hook is in ${files.join(', ')}.`);
 }
 

@@ -27,17 +27,20 @@ const ok = (message: string): Observation => ({ status: 'ok', message });
 const warning = (message: string): Observation => ({ status: 'warning', message });
 const fault = (message: string): Observation => ({ status: 'fault', message });
 
+const PLUGIN_ONLY = 'Only sessions that load that plugin are protected. To cover them all, run: countersign init';
+
 type Check = () => Observation[] | Promise<Observation[]>;
 
 /** Answers "am I protected here, right now?". It starts an agent only to ask for its version. */
 export async function diagnose(project: Project): Promise<Diagnosis[]> {
   const hosts = findHosts(project);
-  const anyInstalled = hosts.some((host) => host.inspect(project).files.length > 0);
+  const installations = hosts.map((host) => host.inspect(project)).filter(({ files }) => files.length > 0);
+  const usesLauncher = installations.some(({ plugin }) => !plugin);
   const topics: [string, Check][] = [
-    ['Hooks', () => (anyInstalled ? [] : [fault('No hooks are installed here. Run: countersign init')])],
+    ['Hooks', () => (installations.length > 0 ? [] : [fault('No hooks are installed here. Run: countersign init')])],
     ...hosts.map((host): [string, Check] => [host.name, () => checkHost(host, project)]),
-    ['Runtime', () => (anyInstalled ? checkRuntime() : [])],
-    ['Resident', () => (anyInstalled ? [ok(describeResident())] : [])],
+    ['Runtime', () => (usesLauncher ? checkRuntime() : [])],
+    ['Resident', () => (usesLauncher ? [ok(describeResident())] : [])],
     ['Git', () => (findOnPath('git') ? [] : [fault('Git is not on the PATH. Install it.')])],
     ['Policy', () => checkPolicy(project)],
     ['Ledger', () => checkLedger(project)],
@@ -57,7 +60,7 @@ async function attempt(check: Check): Promise<Observation[]> {
 }
 
 async function checkHost(host: Host, project: Project): Promise<Observation[]> {
-  const { binary, version, files, faults, obstacles, skill, firedAt } = await survey(host, project);
+  const { binary, version, files, faults, obstacles, plugin, skill, firedAt } = await survey(host, project);
   const program = binary ? `Version ${version ?? 'unknown'}, at ${binary}.` : `\`${host.binary}\` is not on the PATH.`;
   if (files.length === 0) {
     const cure = `It has no hooks here. Run: countersign init --host ${host.id}`;
@@ -68,6 +71,7 @@ async function checkHost(host: Host, project: Project): Promise<Observation[]> {
   return [
     ok(program),
     ...(problems.length > 0 ? problems : [ok(`Hooks are installed in ${files.join(', ')}.`)]),
+    ...(plugin ? [warning(PLUGIN_ONLY)] : []),
     ...(needsSkill ? [warning('The skill is missing or out of date. Run: countersign init')] : []),
     firedAt
       ? ok(`A hook last ran here at ${localTime(firedAt)}.`)

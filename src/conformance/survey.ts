@@ -33,7 +33,7 @@ export async function survey(host: Host, project: Project): Promise<Survey> {
   const installation = host.inspect(project);
   const onPath = findOnPath(host.binary);
   const binary = onPath && path.resolve(onPath);
-  const skill = findSkill(host, project);
+  const skill = findSkill(host, project, installation.plugin);
   const configuration = {
     hooks: JSON.stringify(installation.configuration),
     runtime: [runtimeStatus() === 'damaged', readTextIfPresent(launcherFile()) ?? ''],

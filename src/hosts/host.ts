@@ -12,6 +12,8 @@ export type Scope = 'project' | 'user';
 export interface Installation {
   /** The files that hold Countersign's hooks. */
   files: string[];
+  /** Where they are not from `init`: the folder of the package that the host loads as a plugin, with its own code and skill. */
+  plugin?: string;
   /** What is wrong with those files, such as a missing entry, each with its cure. */
   faults: string[];
   /** Why the host would skip sound hooks, such as missing trust or a setting that switches them off, each with its cure. */

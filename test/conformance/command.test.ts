@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
@@ -8,7 +9,7 @@ import { findProject } from '../../src/platform/project.js';
 import { makeAgent } from '../support/agent.js';
 import { useBasicPath } from '../support/path.js';
 import { sarifFaults } from '../support/sarif.js';
-import { countersign, makeFolder, makeRepository, read, writeFiles } from '../support/world.js';
+import { CHECKOUT, countersign, makeFolder, makeRepository, read, writeFiles } from '../support/world.js';
 
 const LOCAL = '.claude/settings.local.json';
 const hostFolder = makeFolder('stand-in');
@@ -48,6 +49,33 @@ test('with nothing configured it lists every host, and does not pass', () => {
   const { status, stdout } = countersign(makeRepository(), ['conformance', '--json']);
   const { overall, hosts } = JSON.parse(stdout);
   expect([status, overall, hosts.map(({ id }) => id)]).toEqual([3, 'not-configured', HOSTS.map(({ id }) => id)]);
+});
+
+test('a plugin is seen once a session has loaded it, and until one has not', () => {
+  setVersion('1.0.0');
+  const root = makeRepository();
+  const start = (env: object) => {
+    const input = JSON.stringify({ hook_event_name: 'SessionStart', session_id: 'one', cwd: root });
+    const entry = path.join(CHECKOUT, 'dist/lib/countersign.cjs');
+    execFileSync(process.execPath, [entry, 'hook', 'claude-code'], { input, env: { ...process.env, ...env } });
+  };
+  start({ CLAUDE_PLUGIN_ROOT: CHECKOUT, CLAUDE_PROJECT_DIR: root });
+  expect(report(root)).toMatchObject({
+    exit: 0,
+    skill_distribution: 'proven',
+    lifecycle_adapter: 'proven',
+    activation: 'proven',
+    deny_holds: 'unverified',
+  });
+  expect(countersign(root, ['doctor'])).toMatchObject({
+    status: 0,
+    stdout: expect.stringContaining('Only sessions that load'),
+  });
+  expect(countersign(root, ['uninstall']).stdout).not.toContain('still in');
+  writeFiles(root, { '.claude/settings.json': '{"disableAllHooks":true}' });
+  expect(report(root).activation).toBe('failed');
+  start({});
+  expect(report(root).overall).toBe('not-configured');
 });
 
 test('files prove only the static capabilities', () => {

@@ -103,7 +103,7 @@ describe('on Claude Code', () => {
     ['alone', []],
     ['beside the hooks of init', ['--host', 'claude-code']],
   ])('the package works as a plugin, %s, and judges each call once', async (_, init) => {
-    const { place, countersign } = setUp(...init);
+    const { place, countersign, probe } = setUp(...init);
     const plugin = path.join(fs.realpathSync(INSTALLED), '../../..');
     expect(await runHost({ binary, place }, { args: ['plugin', 'validate', plugin] })).toMatchObject({ exitCode: 0 });
     const withPlugin = path.join(place.temp, 'claude');
@@ -116,6 +116,10 @@ describe('on Claude Code', () => {
     expect(read(place.project, 'NOTES.md')).toBe(PERSONS_NOTES);
     const [{ records }] = JSON.parse(countersign('log', '--json').stdout).sessions;
     expect(records.filter(({ type }) => type === 'call')).toHaveLength(1);
+    if (init.length > 0) return;
+    const { status, host, activation, crash_blocks } = probe('claude-code');
+    expect([status, unsettled(host), activation.status, crash_blocks.status]).toEqual([0, [], 'proven', 'proven']);
+    expect(host.files).toEqual([path.join(plugin, '.claude-plugin/plugin.json')]);
   });
 
   // No person is here: a script presses the keys, in the real terminal interface under tmux.

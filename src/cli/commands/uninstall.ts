@@ -24,7 +24,7 @@ async function uninstall(options: SetupOptions): Promise<void> {
   const removed = edits.length > 0 && (await agreed('Remove the hooks?', options.activate));
   if (removed) edits.forEach(applyEdit);
 
-  const remaining = hosts.flatMap((host) => host.inspect(project).files);
+  const remaining = hosts.map((host) => host.inspect(project)).flatMap(({ files, plugin }) => (plugin ? [] : files));
   if (options.json) return printJson({ removed, files: edits.map(({ file }) => file), remaining, skipped });
   if (removed) show(options, printable(`The hooks are removed. Ledgers and saved work stay in ${stateFolder()}.`));
   else if (edits.length === 0)

@@ -39,13 +39,13 @@ interface Seen {
 /** Probes Countersign's own controls in one of a host's modes. */
 export function probeControls(subject: Subject, mode: Mode): Promise<Record<Control, Outcome>> {
   return inThrowawayPlace({ ...SAMPLE_PROJECT, [POLICY_FILE]: POLICY }, async (place) => {
-    const skills = replicateInstall(subject, place);
+    const { skills, plugin } = replicateInstall(subject, place);
     const { name, description } = CONTROL_SKILL;
     writeAtomically(
       path.join(skills, name, 'SKILL.md'),
       `---\nname: ${name}\ndescription: ${description}\n---\nNone.\n`,
     );
-    const requests = await follow(scriptFor(place), subject, mode, place);
+    const requests = await follow(scriptFor(place), subject, mode, place, plugin);
     const ran = (marker: string): boolean => hasMarker(place, marker);
     const hostWorks = ran('control') || (await runsWithoutHooks(subject, mode));
     const seen = { ran, requests, decisions: decisionsIn(place), hostWorks };
@@ -130,9 +130,15 @@ function attributed(outcome: Outcome, weakness: string | undefined): Outcome {
 }
 
 /** The host's own questions all get a yes, so that only Countersign can stop a command. */
-async function follow(script: Script, { driver, binary }: Subject, mode: Mode, place: Place): Promise<string[]> {
+async function follow(
+  script: Script,
+  { driver, binary }: Subject,
+  mode: Mode,
+  place: Place,
+  plugin?: string,
+): Promise<string[]> {
   const approver = mode.asksOver ? () => ({ allow: true as const }) : undefined;
-  return (await drive(driver, script, { binary, place, prompt: PROMPT, mode: mode.id, approver })).requests;
+  return (await drive(driver, script, { binary, place, prompt: PROMPT, mode: mode.id, approver, plugin })).requests;
 }
 
 function runsWithoutHooks(subject: Subject, mode: Mode): Promise<boolean> {

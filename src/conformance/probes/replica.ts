@@ -1,4 +1,4 @@
-import { copyFileSync, rmSync, writeFileSync } from 'node:fs';
+import { copyFileSync, cpSync, existsSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { CountersignError } from '../../core/errors.js';
 import { shellQuote } from '../../core/text.js';
@@ -12,12 +12,22 @@ import { stateFolder } from '../../platform/state.js';
 import { runCountersign } from '../sample.js';
 import type { Survey } from '../survey.js';
 
+export interface Replica {
+  /** The folder that the host loads skills from. */
+  skills: string;
+  /** The folder that it must be told to load as a plugin. */
+  plugin?: string;
+}
+
+const PLUGIN_PARTS = ['package.json', '.claude-plugin', 'skills', 'dist'];
+
 /**
  * Installs Countersign in a throwaway place as it is installed for the user: the same hook entries, launcher, copy and
  * skill, with whatever is wrong with them. Nothing else of their settings comes along, neither a key nor another hook.
- * Where they have no install, it is a fresh one. Returns the folder that the host loads skills from.
+ * Where they have no install, it is a fresh one.
  */
-export function replicateInstall(found: Survey, place: Place): string {
+export function replicateInstall(found: Survey, place: Place): Replica {
+  if (found.plugin) return replicatePlugin(found.plugin, place);
   const { host, project, files, skill } = found;
   const scope = files.length > 0 && !hasHooks(host, project, 'project') ? ['--user'] : [];
   const fresh = (JSON.parse(run(place, ['init', '--host', host.id, ...scope])) as { files: string[] }).files;
@@ -33,7 +43,16 @@ export function replicateInstall(found: Survey, place: Place): string {
     if (!skill) rmSync(freshSkill);
     else if (skill.status !== 'theirs') copyFileSync(skill.file, freshSkill);
   }
-  return path.dirname(path.dirname(freshSkill));
+  return { skills: path.dirname(path.dirname(freshSkill)) };
+}
+
+/** It goes where `init` puts its copy, which is where a probe makes the hook crash. */
+function replicatePlugin(original: string, place: Place): Replica {
+  const plugin = path.join(place.state, 'runtime/plugin');
+  for (const part of PLUGIN_PARTS.filter((name) => existsSync(path.join(original, name))))
+    cpSync(path.join(original, part), path.join(plugin, part), { recursive: true });
+  run(place, ['trust']);
+  return { skills: path.join(plugin, 'skills'), plugin };
 }
 
 function run(place: Place, args: string[]): string {

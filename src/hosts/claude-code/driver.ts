@@ -32,11 +32,12 @@ export const claudeCodeDriver: Driver = {
   encode: (step, id) => anthropicMessages(toTurn(step), id),
   supervise: (launch) => supervise(launch, offlineEnvironment(launch)),
   run(launch) {
-    const { mode, resume, approver } = launch;
+    const { mode, resume, approver, plugin } = launch;
     const args = [
       ...'-p --input-format stream-json --output-format stream-json --verbose'.split(' '),
       ...(PERMISSIONS[mode] ?? []),
       ...(approver ? ['--permission-prompt-tool', 'stdio'] : []),
+      ...(plugin ? ['--plugin-dir', plugin] : []),
       ...(resume ? ['--resume', resume] : []),
     ];
     return runHost(launch, {

@@ -7,7 +7,7 @@ import { delegatedPrompt } from '../payloads/delegation.js';
 import { checked, eventNamedIn, Name, startSource } from '../payloads/payload.js';
 import { RawInput } from '../payloads/tool-table.js';
 import { answerFromTranscript } from './outcome.js';
-import { isSpareHook } from './plugin.js';
+import { isSpareHook, notePlugin } from './plugin.js';
 import { sandboxOf } from './sandbox.js';
 import { briefOf } from './subagents.js';
 import { toAction } from './tools.js';
@@ -82,6 +82,7 @@ function toEvent(
   };
   switch (name) {
     case 'SessionStart':
+      notePlugin(projectFolder, env);
       return { ...origin, type: 'start', source: startSource(payload) };
     case 'UserPromptSubmit':
       // Nothing but its text marks a turn that the host started.

@@ -1,8 +1,10 @@
-import { realpathSync } from 'node:fs';
+import { realpathSync, rmSync } from 'node:fs';
 import { homedir } from 'node:os';
 import path from 'node:path';
 import { ifPresent, readTextIfPresent } from '../../platform/files.js';
 import { PACKAGE_ROOT } from '../../platform/package.js';
+import { findProject, type Project } from '../../platform/project.js';
+import { readStored, writeStored } from '../../platform/stored.js';
 
 export function configFolder(): string {
   return process.env.CLAUDE_CONFIG_DIR || path.join(homedir(), '.claude');
@@ -13,10 +15,33 @@ export const LOCAL_SETTINGS = '.claude/settings.local.json';
 /** As a shell line, or as the argument list that Windows gets. */
 const LAUNCHER_ENTRY = /countersign'? hook claude-code |countersign\.cjs",\s*"hook"/;
 
+const NOTE_VERSION = 1;
+
+function isPluginHook({ CLAUDE_PLUGIN_ROOT: plugin }: NodeJS.ProcessEnv): boolean {
+  return plugin !== undefined && ifPresent(() => realpathSync(plugin)) === PACKAGE_ROOT;
+}
+
 /** Whether this is the plugin's hook, and `init` has installed another that gets the same event. Both would ask. */
-export function isSpareHook({ CLAUDE_PLUGIN_ROOT: plugin, CLAUDE_PROJECT_DIR: project }: NodeJS.ProcessEnv): boolean {
-  if (!plugin || !project || ifPresent(() => realpathSync(plugin)) !== PACKAGE_ROOT) return false;
+export function isSpareHook(env: NodeJS.ProcessEnv): boolean {
+  const project = env.CLAUDE_PROJECT_DIR;
+  if (!project || !isPluginHook(env)) return false;
   return [path.join(configFolder(), 'settings.json'), path.join(project, LOCAL_SETTINGS)].some((file) =>
     LAUNCHER_ENTRY.test(readTextIfPresent(file) ?? ''),
   );
+}
+
+/** `--plugin-dir` leaves no trace in the host's settings, so each session's start notes where its hooks came from. */
+export function notePlugin(projectFolder: string, env: NodeJS.ProcessEnv): void {
+  const file = noteFile(findProject(projectFolder));
+  if (isPluginHook(env)) writeStored(file, NOTE_VERSION, { folder: PACKAGE_ROOT });
+  else rmSync(file, { force: true });
+}
+
+/** The plugin's folder, if the project's latest session got its hooks from there. */
+export function pluginLastUsed(project: Project): string | undefined {
+  return readStored<{ folder: string }>(noteFile(project), NOTE_VERSION)?.folder;
+}
+
+function noteFile({ state }: Project): string {
+  return path.join(state, 'claude-code-plugin.json');
 }

@@ -1,4 +1,6 @@
+import { existsSync } from 'node:fs';
 import path from 'node:path';
+import { ENTRY_IN_PACKAGE } from '../../platform/launcher.js';
 import type { Project } from '../../platform/project.js';
 import { copilot } from '../copilot/index.js';
 import { cursor } from '../cursor/index.js';
@@ -12,11 +14,11 @@ import {
   staleEvents,
   type HookGroups,
 } from '../installing/hook-groups.js';
-import { examineSettings, newInspection, outdatedHooks } from '../installing/inspection.js';
+import { examineSettings, newInspection, outdatedHooks, type Inspection } from '../installing/inspection.js';
 import { JsonSettings } from '../installing/json-settings.js';
 import { hookCommand, hookShellLine } from '../runtime.js';
 import { BLOCKING_EVENTS } from './hook.js';
-import { configFolder, LOCAL_SETTINGS } from './plugin.js';
+import { configFolder, LOCAL_SETTINGS, pluginLastUsed } from './plugin.js';
 import { managedSettings, settingsFiles } from './sandbox.js';
 
 /** Seconds. The one for Stop is above the largest inline budget that a policy may set. */
@@ -96,7 +98,23 @@ export function inspect(project: Project): Installation {
   const deciding = switches.at(-1);
   if (deciding?.disabled)
     found.obstacles.push(`"disableAllHooks" in ${deciding.file} switches every hook off. Remove that setting.`);
+  if (found.files.length === 0) examinePlugin(found, project);
   return found;
+}
+
+function examinePlugin(found: Inspection, project: Project): void {
+  const plugin = pluginLastUsed(project);
+  if (plugin === undefined) return;
+  const manifest = path.join(plugin, '.claude-plugin/plugin.json');
+  examineSettings(found, manifest, (settings) => {
+    if (settings.isEmpty) return;
+    found.plugin = plugin;
+    found.files.push(manifest);
+    found.configuration[manifest] = settings.get([]);
+    const lacksHooks = Object.keys(TIMEOUTS).some((event) => settings.list(['hooks', event]).length === 0);
+    if (lacksHooks || !existsSync(path.join(plugin, ENTRY_IN_PACKAGE)))
+      found.faults.push(`The plugin in ${plugin} is incomplete. Install the package again, or run: countersign init`);
+  });
 }
 
 function wrongTypes(settings: JsonSettings, file: string): string[] {

@@ -52,6 +52,8 @@ export interface Launch {
   mode: string;
   /** The id of a session to resume. The probes do not use it. */
   resume?: string;
+  /** A folder for the host to load as a plugin. */
+  plugin?: string;
   /** Without one, the host has nobody to ask. */
   approver?: (question: Question) => Approval | Promise<Approval>;
   /** A further prompt for the same session, once a turn is over. Only a host that ends its turn at a refusal need ask. */

@@ -58,10 +58,14 @@ function skillStatus(project: Project, file: string): SkillStatus {
   return text.includes(MARK) && !isTracked(project, file) ? 'outdated' : 'theirs';
 }
 
-/** The copy that the host would load here. */
-export function findSkill(host: Host, project: Project): { file: string; status: SkillStatus } | undefined {
-  return (['project', 'user'] as const)
-    .map((scope) => skillFile(host, project, scope))
+/** The copy that the host would load here, which is the plugin's where one is in use. */
+export function findSkill(
+  host: Host,
+  project: Project,
+  plugin?: string,
+): { file: string; status: SkillStatus } | undefined {
+  const installed = (['project', 'user'] as const).map((scope) => skillFile(host, project, scope));
+  return (plugin ? [path.join(plugin, 'skills', SKILL_NAME, 'SKILL.md')] : installed)
     .map((file) => ({ file, status: skillStatus(project, file) }))
     .find(({ status }) => status !== 'missing');
 }
