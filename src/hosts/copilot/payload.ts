@@ -1,6 +1,6 @@
 import * as v from 'valibot';
 import { checked, Name } from '../payloads/payload.js';
-import { RawInput } from '../payloads/tool-table.js';
+import { JsonObjectText, RawInput } from '../payloads/tool-table.js';
 
 /** Where a field has another name in the dialect that the host uses for Claude Code's hooks. */
 const OWN_FIELDS: Record<string, string> = {
@@ -62,7 +62,8 @@ const Fields = v.object({
   source: text,
   prompt: text,
   toolName: text,
-  toolArgs: v.optional(v.unknown()),
+  // Some versions send the object as JSON text. A patch is bare text in all of them.
+  toolArgs: v.optional(v.union([JsonObjectText, v.unknown()])),
   toolResult: v.optional(v.object({ textResultForLlm: text, text_result_for_llm: text })),
 });
 

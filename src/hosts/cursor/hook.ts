@@ -7,7 +7,7 @@ import type { HookAdapter, HookContext, HookOutput } from '../adapter.js';
 import { isOwnFeedback } from '../payloads/feedback.js';
 import { memo, sweepMemos, type Memo } from '../payloads/memos.js';
 import { checked, eventNamedIn, Name } from '../payloads/payload.js';
-import { RawInput } from '../payloads/tool-table.js';
+import { JsonObjectText, RawInput } from '../payloads/tool-table.js';
 import { GATE, holdsOurGate } from './hooks-file.js';
 import { lastMessage } from './log.js';
 import { toAction } from './tools.js';
@@ -24,10 +24,9 @@ const Common = v.object({
 });
 type Common = v.InferOutput<typeof Common>;
 
-const JsonText = v.pipe(v.string(), v.parseJson(), RawInput);
 const Call = v.object({
   tool_name: Name,
-  tool_input: v.union([RawInput, JsonText]),
+  tool_input: v.union([RawInput, JsonObjectText]),
   tool_use_id: v.nullish(v.string()),
 });
 const Details = v.object({

@@ -58,19 +58,11 @@ function plain(value: unknown): unknown {
 }
 
 function removeOurs(settings: JsonSettings, event: string): void {
-  const groups = settings.list(['hooks', event]);
-  if (!groups.some(holdsOurs)) return;
-  // From the end, so that the indexes still to be visited stay right.
-  for (const [index, group] of [...groups.entries()].reverse()) {
-    const handlers = handlersOf(group);
-    if (!handlers.some(isOurs)) continue;
-    if (handlers.every(isOurs)) settings.set(['hooks', event, index], undefined);
-    else
-      settings.set(
-        ['hooks', event, index, 'hooks'],
-        handlers.filter((handler) => !isOurs(handler)),
-      );
-  }
+  if (!settings.list(['hooks', event]).some(holdsOurs)) return;
+  settings.removeItems(['hooks', event], (group) => holdsOurs(group) && handlersOf(group).every(isOurs));
+  // The person may have put a hook of their own into our group.
+  for (const index of settings.list(['hooks', event]).keys())
+    settings.removeItems(['hooks', event, index, 'hooks'], isOurs);
   settings.prune(['hooks', event]);
 }
 

@@ -13,7 +13,7 @@ export function addEntries(file: string, wanted: Record<string, object>): FileEd
       // Parsed objects have no prototype.
       const ours = entries.filter(isOurs).map((found) => Object.assign({}, found));
       if (isDeepStrictEqual(ours, [entry])) continue;
-      removeOurs(settings, event);
+      settings.removeItems(['hooks', event], isOurs);
       settings.set(['hooks', event, -1], entry);
     }
     return settings.text;
@@ -29,16 +29,10 @@ export function removeEntries(file: string): FileEdit[] {
     );
     if (events.length === 0) return text;
     for (const event of events) {
-      removeOurs(settings, event);
+      settings.removeItems(['hooks', event], isOurs);
       settings.prune(['hooks', event]);
     }
     const { version: _, hooks: left, ...others } = settings.get([]) as { version?: number; hooks: object };
     return Object.keys({ ...left, ...others }).length > 0 || isLink(file) ? settings.text : undefined;
   });
-}
-
-function removeOurs(settings: JsonSettings, event: string): void {
-  const entries = settings.list(['hooks', event]);
-  const theirs = entries.filter((entry) => !isOurs(entry));
-  if (theirs.length < entries.length) settings.set(['hooks', event], theirs);
 }

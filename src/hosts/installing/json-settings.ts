@@ -1,5 +1,7 @@
 import {
   applyEdits,
+  createScanner,
+  findNodeAtLocation,
   getNodeValue,
   modify,
   parseTree,
@@ -60,6 +62,24 @@ export class JsonSettings {
     this.#tree();
   }
 
+  /** Removes the list's items that are `unwanted`. The others, and the comments among them, stay as they were written. */
+  removeItems(path: JSONPath, unwanted: (item: unknown) => boolean): void {
+    for (;;) {
+      const list = findNodeAtLocation(this.#tree(), path);
+      const items = list?.type === 'array' ? (list.children ?? []) : [];
+      const index = items.findIndex((item) => unwanted(getNodeValue(item)));
+      const item = items[index];
+      if (!item) return;
+      const previous = items[index - 1];
+      let [before, after] = [this.#text.slice(0, item.offset), this.#text.slice(endOf(item))];
+      if (previous) before = withoutCommaAfter(before, endOf(previous));
+      else after = withoutCommaAfter(after, 0);
+      // The line end that closes a comment has to stay.
+      const head = previous && before.slice(endOf(previous)).trim() === '' ? before.trimEnd() : before;
+      this.#text = head + (previous ? after : after.trimStart());
+    }
+  }
+
   /** Removes the list or object at `path` if nothing is left in it. */
   prune(path: JSONPath): void {
     const value = this.get(path);
@@ -89,6 +109,19 @@ export class JsonSettings {
 
 export function isObject(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null;
+}
+
+function endOf({ offset, length }: Node): number {
+  return offset + length;
+}
+
+/** Drops the next token if it is a comma. One inside a comment is no token. */
+function withoutCommaAfter(text: string, position: number): string {
+  const scanner = createScanner(text, true);
+  scanner.setPosition(position);
+  scanner.scan();
+  const at = scanner.getTokenOffset();
+  return text[at] === ',' ? text.slice(0, at) + text.slice(at + 1) : text;
 }
 
 /** Looks as deep as the hooks' own keys go. */

@@ -15,8 +15,10 @@ export function checked<Schema extends v.GenericSchema>(
   throw new CountersignError('bad-input', `The hook's payload is not valid: ${field || 'it'} ${faultOf(issue)}.`);
 }
 
-function faultOf({ input, kind, expected }: v.BaseIssue<unknown>): string {
+function faultOf({ input, kind, type, expected }: v.BaseIssue<unknown>): string {
   if (input === undefined) return 'is missing';
+  // The one custom schema is that of a raw object.
+  if (type === 'custom') return 'is not an object';
   return kind === 'schema' ? `is not of type ${expected}` : 'is empty';
 }
 

@@ -12,6 +12,12 @@ export const RawInput: v.GenericSchema<Record<string, unknown>> = v.custom<Recor
   (input) => typeof input === 'object' && input !== null && !Array.isArray(input),
 );
 
+export const JsonObjectText: v.GenericSchema<string, Record<string, unknown>> = v.pipe(
+  v.string(),
+  v.parseJson(),
+  RawInput,
+);
+
 /** One row of a table: the fields that the tool needs, and what they amount to. */
 export function tool<Entries extends v.ObjectEntries>(
   entries: Entries,
