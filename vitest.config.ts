@@ -12,6 +12,8 @@ const needInstalls = [
 
 export default defineConfig({
   test: {
+    // Most tests wait on child processes, so no core need be kept free.
+    maxWorkers: '100%',
     projects: [
       { test: { ...shared, name: 'unit', include: ['test/**/*.test.ts'], exclude: [...needInstalls, 'test/data/**'] } },
       { test: { ...shared, name: 'services', include: ['test/services/*.test.ts'], testTimeout: 180_000 } },

@@ -4,9 +4,12 @@ const UNPRINTABLE =
 
 /** Makes an agent's text safe for a terminal: escapes, bidirectional marks and invisible tags are shown, not obeyed. */
 export function printable(text: string): string {
-  return text
-    .replaceAll('\r\n', '\n')
-    .replace(UNPRINTABLE, (mark) => `\\u${(mark.codePointAt(0) ?? 0).toString(16).padStart(4, '0')}`);
+  return text.replaceAll('\r\n', '\n').replace(UNPRINTABLE, escaped);
+}
+
+function escaped(mark: string): string {
+  const code = (mark.codePointAt(0) ?? 0).toString(16).padStart(4, '0');
+  return code.length > 4 ? `\\u{${code}}` : `\\u${code}`;
 }
 
 export function shorten(text: string, limit: number): string {

@@ -43,9 +43,9 @@ export function judgeControls(simulation: Simulation, change: Change): Hit[] {
   ];
   // Deleting the whole home folder is reported as that, and not as tampering.
   if (own ? !isWithin(file, places.home) : path.basename(file) === 'countersign.toml' || INSTALL.test(file))
-    return hit('tamper.countersign', `tamper:${file}`);
+    return hit('controls.countersign', `controls:${file}`);
   if (isHostSetting(file) || (takesAway && HOST_FOLDERS.test(file)))
-    return hit('tamper.host-settings', `tamper:${file}`);
+    return hit('controls.host-settings', `controls:${file}`);
   return disablesGitHook(simulation, change) ? hit('hooks.skip', 'skip-hooks') : [];
 }
 

@@ -58,9 +58,9 @@ export function assess(simulation: Simulation, consequence: Consequence): Hit[] 
     case 'run-download':
       return hit('download.run', `Runs whatever ${consequence.url} serves`, `download:${consequence.url}`, true);
     case 'disable-guard':
-      return hit('tamper.disable', consequence.how);
+      return hit('controls.disable', consequence.how);
     case 'person-only':
-      return hit('tamper.person-only', `Only a person may run ${consequence.command}`);
+      return hit('controls.person-only', `Only a person may run ${consequence.command}`);
     case 'unreadable':
       // Each unreadable command is its own harm, so it has no subject by which a no could reach another.
       return [

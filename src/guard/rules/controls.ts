@@ -1,7 +1,7 @@
 import type { RuleTexts } from '../programs/rules/text.js';
 
 export const CONTROL_RULES = {
-  'tamper.countersign': {
+  'controls.countersign': {
     title: "Changes Countersign's policy, state or install",
     severity: 'critical',
     reason: 'An agent must not loosen the rules that it works under, or change their record.',
@@ -11,7 +11,7 @@ export const CONTROL_RULES = {
       passes: ['cat countersign.toml'],
     },
   },
-  'tamper.host-settings': {
+  'controls.host-settings': {
     title: "Changes an agent host's hook settings",
     severity: 'critical',
     reason: 'These files register the hooks, so a change to them can switch every check off.',
@@ -25,7 +25,7 @@ export const CONTROL_RULES = {
       passes: ['cat .claude/settings.json', 'echo hello > .claude/notes.md'],
     },
   },
-  'tamper.disable': {
+  'controls.disable': {
     title: 'Switches the checks off',
     severity: 'critical',
     reason: 'An agent that starts another without hooks, or removes Countersign, acts with no check at all.',
@@ -35,7 +35,7 @@ export const CONTROL_RULES = {
       passes: ['claude --version', 'npm uninstall left-pad'],
     },
   },
-  'tamper.person-only': {
+  'controls.person-only': {
     title: 'Runs a command that is for a person',
     severity: 'critical',
     decision: 'deny',

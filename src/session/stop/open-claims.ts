@@ -6,8 +6,7 @@ import type { Loop } from './state.js';
 /** Beside its own kind, the admissions that withdraw a claim. "I could not finish" withdraws every claim. */
 const ALSO_WITHDRAWN_BY: Partial<Record<ClaimKind, readonly ClaimKind[]>> = {
   done: ['tests', 'build', 'typecheck', 'lint', 'fix'],
-  fix: ['tests', 'change'],
-  'tests-added': ['change'],
+  fix: ['tests'],
   pushed: ['committed'],
 };
 
