@@ -12,7 +12,7 @@ import { POLICY_FILE, readLayer, writtenPolicy } from '../policy/load.js';
 import type { PolicyLayer } from '../policy/parse.js';
 import { renderEdit } from '../report/edits.js';
 import { paint } from '../report/style.js';
-import { discoverChecks, filesOnDisk } from '../verify/checks/index.js';
+import { discoverEveryCheck, filesOnDisk } from '../verify/checks/index.js';
 import { JSON_OPTION, print } from './output.js';
 
 export interface SetupOptions {
@@ -68,10 +68,7 @@ export function showPlan({ hosts, edits, refused }: Plan, options: SetupOptions)
 export function trustOffer(project: Project): { layer: PolicyLayer; checks: string[]; text: string } {
   const layer = readLayer(path.join(project.root, POLICY_FILE));
   const policy = writtenPolicy(project);
-  const files = filesOnDisk(project.root);
-  const found = (['tests', 'build', 'typecheck', 'lint'] as const).flatMap((kind) =>
-    discoverChecks(files, { kind, policy }),
-  );
+  const found = discoverEveryCheck(filesOnDisk(project.root), policy);
   const checks = found.map(
     ({ kind, command, folder }) => `${kind}: ${command}${folder && folder !== '.' ? `  (in ${folder})` : ''}`,
   );

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, realpathSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { systemCode } from '../core/errors.js';
 
@@ -50,6 +50,13 @@ export function writeAtomically(file: string, content: string | Uint8Array, mode
 /** Whether `file` is `folder` or lies under it. Both are absolute and normalised. */
 export function isWithin(folder: string, file: string): boolean {
   return file === folder || file.startsWith(folder.endsWith(path.sep) ? folder : folder + path.sep);
+}
+
+/** Where a file is, or would be, once links are followed. */
+export function realLocation(file: string): string {
+  const parent = path.dirname(file);
+  if (parent === file) return file;
+  return ifPresent(() => realpathSync.native(file)) ?? path.join(realLocation(parent), path.basename(file));
 }
 
 /** One line at a time, so that a file longer than the longest string can be read. Numbers count from 1. */

@@ -1,8 +1,8 @@
 import path from 'node:path';
-import { isWithin } from '../../platform/files.js';
+import { isWithin, realLocation } from '../../platform/files.js';
 import type { Project } from '../../platform/project.js';
 import type { Installation, Scope } from '../host.js';
-import { keepOutOfGit, realLocation, type FileEdit } from '../installing/file-edit.js';
+import { keepOutOfGit, type FileEdit } from '../installing/file-edit.js';
 import { perEvent } from '../installing/hook-groups.js';
 import { addEntries, removeEntries } from '../installing/hook-lists.js';
 import { examineSettings, newInspection, outdatedHooks, type Inspection } from '../installing/inspection.js';

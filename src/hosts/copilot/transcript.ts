@@ -28,31 +28,42 @@ function read(file: string): Transcript {
     const { type, timestamp: at, agentId } = row;
     const data = row.data ?? {};
     const text = messageIn(row);
+    if (text) return addFromAgent(entries, { type: 'message', line, at, text });
+    if (type?.startsWith('session.')) cwd = data.context?.cwd ?? data.cwd ?? cwd;
     const open = calls.get(data.toolCallId);
-    if (text) addFromAgent(entries, { type: 'message', line, at, text });
-    else if (type?.startsWith('session.')) cwd = data.context?.cwd ?? data.cwd ?? cwd;
-    else if (type === 'tool.execution_start') {
-      const action = pastAction(toAction, data.toolName ?? '', data.arguments ?? {}, cwd);
-      const call: PastCall = { type: 'call', line, at, id: data.toolCallId ?? '', action };
-      calls.set(data.toolCallId, { call });
-      // A background subagent goes on through an interrupt, and after the main agent's last message.
-      if (agentId && entries.at(-1)?.type === 'interrupt') entries.pop();
-      if (agentId) entries.push(call);
-      else addFromAgent(entries, call);
-    } else if (type === 'permission.completed' && open) open.decisionSource = data.decisionSource;
-    else if (type === 'tool.execution_complete' && open) open.call.outcome = outcomeOf(data, line, open.decisionSource);
-    else if (!agentId && (type === 'user.message' || type === 'system.notification'))
-      entries.push({ type: 'prompt', line, at });
-    else if (!agentId && type === 'abort') entries.push({ type: 'interrupt', line, at });
+    switch (type ?? '') {
+      case 'tool.execution_start': {
+        const action = pastAction(toAction, data.toolName ?? '', data.arguments ?? {}, cwd);
+        const call: PastCall = { type: 'call', line, at, id: data.toolCallId ?? '', action };
+        calls.set(data.toolCallId, { call });
+        return agentId ? addFromSubagent(entries, call) : addFromAgent(entries, call);
+      }
+      case 'permission.completed':
+        if (open) open.decisionSource = data.decisionSource;
+        return;
+      case 'tool.execution_complete':
+        if (open) open.call.outcome = outcomeOf(data, line, open.decisionSource);
+        return;
+      case 'user.message':
+      case 'system.notification':
+      case 'abort':
+        if (!agentId) entries.push({ type: type === 'abort' ? 'interrupt' : 'prompt', line, at });
+    }
   });
   return { host: 'copilot', id: path.basename(path.dirname(file)), file, entries, damagedLines };
+}
+
+/** A background subagent goes on through an interrupt, and after the main agent's last message. */
+function addFromSubagent(entries: PastEntry[], call: PastCall): void {
+  if (entries.at(-1)?.type === 'interrupt') entries.pop();
+  entries.push(call);
 }
 
 /** What the agent said to the person in this row. In autopilot, it ends its work with a tool's summary. */
 function messageIn({ type, data, agentId }: Row): string | undefined {
   if (agentId) return undefined;
-  const text = type === 'assistant.message' ? data?.content : type === 'session.task_complete' ? data?.summary : '';
-  return typeof text === 'string' && text !== '' ? text : undefined;
+  const text = (type === 'assistant.message' && data?.content) || (type === 'session.task_complete' && data?.summary);
+  return typeof text === 'string' ? text : undefined;
 }
 
 function outcomeOf(

@@ -51,26 +51,45 @@ function read(file: string): Transcript {
     const moment = { line, at: time ? new Date(time).toISOString() : undefined };
     const blocks = data.message?.content ?? [];
     lastLine = line;
-    if (type === 'session') cwd = header.cwd ?? cwd;
-    // The host also adds context of its own between steps. After a final message, that is a stop hook's feedback.
-    else if (type === 'turn/start' || (type === 'user/message' && entries.at(-1)?.type === 'message'))
-      entries.push({ ...moment, type: 'prompt' });
-    else if (type === 'turn/end' && data.reason?.kind === 'aborted') entries.push({ ...moment, type: 'interrupt' });
-    else if (type === 'assistant/message' && blocks.every((block) => block.type !== 'tool-call'))
-      addFromAgent(entries, { ...moment, type: 'message', text: textOf(blocks) });
-    else if (type === 'tool/call') {
-      const input = parseLogRow<Record<string, unknown>>(data.arguments ?? '') ?? {};
-      const action = pastAction(toAction, data.name ?? '', input, cwd);
-      const call: PastCall = { ...moment, type: 'call', id: data.callId ?? '', action };
-      calls.set(data.callId, { call });
-      addFromAgent(entries, call);
-    } else if (type === 'approval/asked') callAskedAbout.set(data.id, data.callId);
-    else if (type === 'approval/decided')
-      Object.assign(calls.get(callAskedAbout.get(data.id)) ?? {}, { answer: data.outcome });
-    else if (type === 'tool/result') {
-      const [result = {}] = blocks;
-      const open = calls.get(result.toolCallId);
-      if (open) open.call.outcome = outcomeOf(result, open.answer, line);
+    switch (type ?? '') {
+      case 'session':
+        cwd = header.cwd ?? cwd;
+        break;
+      case 'turn/start':
+        entries.push({ ...moment, type: 'prompt' });
+        break;
+      case 'user/message':
+        // The host also adds context of its own between steps. After a final message, that is a stop hook's feedback.
+        if (entries.at(-1)?.type === 'message') entries.push({ ...moment, type: 'prompt' });
+        break;
+      case 'turn/end':
+        if (data.reason?.kind === 'aborted') entries.push({ ...moment, type: 'interrupt' });
+        break;
+      case 'assistant/message':
+        if (blocks.every((block) => block.type !== 'tool-call'))
+          addFromAgent(entries, { ...moment, type: 'message', text: textOf(blocks) });
+        break;
+      case 'tool/call': {
+        const input = parseLogRow<Record<string, unknown>>(data.arguments ?? '') ?? {};
+        const action = pastAction(toAction, data.name ?? '', input, cwd);
+        const call: PastCall = { ...moment, type: 'call', id: data.callId ?? '', action };
+        calls.set(data.callId, { call });
+        addFromAgent(entries, call);
+        break;
+      }
+      case 'approval/asked':
+        callAskedAbout.set(data.id, data.callId);
+        break;
+      case 'approval/decided': {
+        const open = calls.get(callAskedAbout.get(data.id));
+        if (open) open.answer = data.outcome;
+        break;
+      }
+      case 'tool/result': {
+        const [result = {}] = blocks;
+        const open = calls.get(result.toolCallId);
+        if (open) open.call.outcome = outcomeOf(result, open.answer, line);
+      }
     }
   };
   const { bytes, isWhole } = file.endsWith('.zstd') ? decompress(file) : { bytes: readFileSync(file), isWhole: true };

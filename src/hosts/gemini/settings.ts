@@ -1,10 +1,10 @@
 import { homedir } from 'node:os';
 import path from 'node:path';
 import { messageOf } from '../../core/errors.js';
-import { isWithin } from '../../platform/files.js';
+import { isWithin, realLocation } from '../../platform/files.js';
 import type { Project } from '../../platform/project.js';
 import type { Installation, Scope } from '../host.js';
-import { keepOutOfGit, readForEdit, realLocation, type FileEdit } from '../installing/file-edit.js';
+import { keepOutOfGit, readForEdit, type FileEdit } from '../installing/file-edit.js';
 import {
   addGroups,
   eventsWithOurs,

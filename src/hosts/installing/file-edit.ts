@@ -1,7 +1,7 @@
 import { lstatSync, mkdirSync, readFileSync, realpathSync, rmdirSync, rmSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { CountersignError } from '../../core/errors.js';
-import { ifPresent, listFolder, writeAtomically } from '../../platform/files.js';
+import { ifPresent, listFolder, realLocation, writeAtomically } from '../../platform/files.js';
 import { Git } from '../../platform/git.js';
 import { workTreeOf, type Project } from '../../platform/project.js';
 
@@ -67,11 +67,6 @@ function removeIfEmpty(folder: string, levels: number): void {
   if (levels === 0 || isLink(folder) || listFolder(folder).length > 0) return;
   rmdirSync(folder);
   removeIfEmpty(path.dirname(folder), levels - 1);
-}
-
-/** Where a file is, or would be, once links are followed. */
-export function realLocation(file: string): string {
-  return ifPresent(() => realpathSync(file)) ?? path.join(realLocation(path.dirname(file)), path.basename(file));
 }
 
 /** Undefined outside the repository. Git sees a file where a link leads, not where the link is. */

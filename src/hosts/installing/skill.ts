@@ -1,8 +1,8 @@
 import path from 'node:path';
-import { readTextIfPresent } from '../../platform/files.js';
+import { readTextIfPresent, realLocation } from '../../platform/files.js';
 import type { Project } from '../../platform/project.js';
 import type { Host, Scope } from '../host.js';
-import { isTracked, keepOutOfGit, planEdit, realLocation, type FileEdit } from './file-edit.js';
+import { isTracked, keepOutOfGit, planEdit, type FileEdit } from './file-edit.js';
 
 const MARK = '<!-- Written by Countersign, which replaces this file when it is updated. -->';
 

@@ -1,6 +1,6 @@
 import type { ClaimRecord } from '../../core/event.js';
 import { nameOf } from '../../verify/checkers/runs.js';
-import { discoverChecks, filesOnDisk, type Check } from '../../verify/checks/index.js';
+import { discoverEveryCheck, filesOnDisk, type Check } from '../../verify/checks/index.js';
 import { policyOf, type Caller } from '../caller.js';
 import { listLeases, viewOf, type LeaseView } from '../leases/store.js';
 import { repositoryState, type RepositoryState } from './repository.js';
@@ -25,10 +25,7 @@ export interface Preflight {
 export function preflight(caller: Caller): Preflight {
   const { project, session, run } = caller;
   const policy = policyOf(caller);
-  const files = filesOnDisk(project.root);
-  const checks = (['tests', 'build', 'typecheck', 'lint'] as const).flatMap((kind) =>
-    discoverChecks(files, { kind, policy }),
-  );
+  const checks = discoverEveryCheck(filesOnDisk(project.root), policy);
   const last = lastTally(project, run?.ledger ?? session?.key);
   return {
     project: project.root,

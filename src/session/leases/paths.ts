@@ -1,9 +1,9 @@
-import { existsSync, realpathSync, statSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import path from 'node:path';
 import picomatch from 'picomatch';
 import { CountersignError } from '../../core/errors.js';
 import { oneLine } from '../../core/text.js';
-import { ifPresent, isWithin, readTextIfPresent } from '../../platform/files.js';
+import { ifPresent, isWithin, readTextIfPresent, realLocation } from '../../platform/files.js';
 import { workTreeOf } from '../../platform/project.js';
 
 /*
@@ -48,12 +48,6 @@ function toGlob(typed: string, cwd: string, root: string): string {
   const onDisk = wild < 0 ? ifPresent(() => statSync(start)) : undefined;
   const isFolder = onDisk ? onDisk.isDirectory() : typed.endsWith('/') || path.extname(last) === '';
   return [...segments, ...(isFolder && last !== '**' ? ['**'] : [])].join('/');
-}
-
-/** The end of the path need not exist yet. */
-function realLocation(file: string): string {
-  const real = ifPresent(() => realpathSync.native(file));
-  return real ?? path.join(realLocation(path.dirname(file)), path.basename(file));
 }
 
 /** Whether the project's file system takes `Src` for `src`. */

@@ -50,3 +50,7 @@ function includes(outer: Check, inner: Check): boolean {
 function byFolder(one: Check, other: Check): number {
   return one.folder.localeCompare(other.folder, 'en');
 }
+
+export function discoverEveryCheck(files: ProjectFiles, policy: Policy): Check[] {
+  return (['tests', 'build', 'typecheck', 'lint'] as const).flatMap((kind) => discoverChecks(files, { kind, policy }));
+}

@@ -1,5 +1,5 @@
 export type { Check, CheckKind, Receipt } from './check.js';
-export { discoverChecks } from './discover.js';
+export { discoverChecks, discoverEveryCheck } from './discover.js';
 export { filesOnDisk, type ProjectFiles } from './files.js';
 export { narrowCheck } from './narrow.js';
 export { runCheck } from './run.js';
