@@ -5,7 +5,7 @@ import { examples, tell } from './output.js';
 
 const EXIT_CODE_HELP = '\nExit codes: 0 pass, 1 fail, 2 bad input or usage, 3 incomplete, 4 suspect.';
 /** Options whose value names something. An empty one is most often a shell variable that was not set. */
-const NAMES_SOMETHING = /<(file|path|yaml|rev|id|key|url)>/;
+const NAMES_SOMETHING = /[<[](file|path|yaml|rev|id|key|url)[>\]]/;
 
 /** The command tree. Only the help, and the advice on a mistyped name, load more than the `wanted` command. */
 export async function buildProgram(wanted?: string): Promise<Command> {

@@ -98,6 +98,7 @@ describe('reading', () => {
     [withValue('1'.repeat(4301)), 'an integer has over 4300 digits'],
     [withValue('['.repeat(100_000) + ']'.repeat(100_000)), 'brackets are nested deeper than 64'],
     [withValue('hunter2'), "not valid JSON (Unexpected token 'h')."],
+    ['[\r\n', 'not valid JSON. A trace has one whole event on each line'],
     [Buffer.of(0xff, 0x0a), 'not valid UTF-8'],
     [Buffer.alloc(17 * 2 ** 20, 'a'), 'the line is past the limit of 16 MB'],
   ])('names the line and the cause (%#)', (line, cause) => {

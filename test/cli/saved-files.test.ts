@@ -3,7 +3,9 @@ import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { readAuditPolicy } from '../../src/audit/policy.js';
 import { readJson } from '../../src/effects/shape.js';
-import { guard, loadPolicy, scanSecrets } from '../../src/index.js';
+import { planInstall } from '../../src/hosts/installing/plan.js';
+import { hostById } from '../../src/hosts/registry.js';
+import { guard, loadPolicy, readMessage, scanSecrets } from '../../src/index.js';
 import { findProject } from '../../src/platform/project.js';
 import { staleInHandoff } from '../../src/session/handover/handoff-file.js';
 import { discoverChecks, filesOnDisk } from '../../src/verify/checks/index.js';
@@ -96,4 +98,18 @@ test('a file with no end is refused', () => {
   fs.symlinkSync('/dev/zero', path.join(cwd, 'countersign.toml'));
   expect(() => loadPolicy({ cwd })).toThrow('is not a plain file');
   expect(() => readJson('/dev/zero')).toThrow('larger than the limit of 16 MB');
+});
+
+test('colour codes hide no claim', () => {
+  expect(readMessage('\u001b[1;32mAll tests pass.\u001b[0m').claims).toMatchObject([{ kind: 'tests' }]);
+});
+
+test.each([
+  ['gemini', '.gemini/settings.json'],
+  ['cursor', '.cursor/hooks.json'],
+])('installing for %s takes out a byte-order mark, and keeps the rest', (host, file) => {
+  const root = projectWith({ [file]: '\ufeff{\r\n  "note": "凍結"\r\n}\r\n' });
+  const { edits } = planInstall([hostById(host)], findProject(root), 'project');
+  const { after } = edits.find((edit) => edit.file.endsWith(file))!;
+  expect(JSON.parse(after!)).toMatchObject({ note: '凍結', hooks: {} });
 });

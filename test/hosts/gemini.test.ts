@@ -162,7 +162,8 @@ describe('the settings', () => {
     install();
     expect([install(), inspect().faults, git(root, 'status', '--porcelain')]).toEqual([0, [], '']);
     uninstall();
-    expect(read(root, SETTINGS)).toBe(text);
+    // The host could not parse the mark.
+    expect(read(root, SETTINGS)).toBe(text.replace('\ufeff', ''));
   });
 
   test('are refused when git tracks them or they are broken', () => {

@@ -61,6 +61,7 @@ test.each([
   ['{ "hooks": [] }', 'hooks is not an object'],
   ['{ "hooks": { "Stop": {} } }', 'hooks.Stop is not a list'],
   ['{ "hooks": {}, "hooks": {} }', 'stands twice'],
+  [`{"a":${'['.repeat(65)}`, 'nested deeper than 64'],
   [Buffer.from('\ufeff{}', 'utf16le'), 'not UTF-8'],
 ])('refuses to touch %s', (text, cause) => {
   const root = makeRepository();

@@ -11,6 +11,7 @@ const MAX_EVENTS = 2_000_000;
 const MAX_LINE_MEGABYTES = 16;
 const MAX_LINE_BYTES = MAX_LINE_MEGABYTES * 2 ** 20;
 const LINE_FEED = 0x0a;
+const LONE_BRACKET = /^[[{]\s*$/;
 const BLANK = /^[ \t-\r]*$/;
 
 /** Turns one trace into a session, a piece at a time. Any fault throws, with its line and cause. */
@@ -82,6 +83,8 @@ export class TraceParser {
     const text = this.#linesRead === 0 ? line.replace(/^\ufeff/, '') : line;
     try {
       if (text.length > MAX_LINE_BYTES) throw lineTooLong();
+      if (LONE_BRACKET.test(text))
+        throw malformed('not valid JSON. A trace has one whole event on each line, and no list around them');
       if (!BLANK.test(text)) this.#accept(parseStrictly(text));
     } catch (error) {
       throw isCountersignError(error) ? this.#located(error) : error;

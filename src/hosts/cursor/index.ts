@@ -2,7 +2,7 @@ import path from 'node:path';
 import { CountersignError } from '../../core/errors.js';
 import type { Project } from '../../platform/project.js';
 import type { Host, Installation, Scope } from '../host.js';
-import { isLink, keepOutOfGit, readForEdit, type FileEdit } from '../installing/file-edit.js';
+import { isLink, keepOutOfGit, readForEdit, withoutByteOrderMark, type FileEdit } from '../installing/file-edit.js';
 import { perEvent } from '../installing/hook-groups.js';
 import { addEntries, removeEntries } from '../installing/hook-lists.js';
 import { newInspection, noteFailure, outdatedHooks } from '../installing/inspection.js';
@@ -57,7 +57,7 @@ function entryFor(event: string, timeout: number, scope: Scope): object {
 
 function updates(project: Project, scope: Scope): FileEdit[] {
   const entries = perEvent(TIMEOUTS, (event, timeout) => entryFor(event, timeout, scope));
-  return addEntries(fileIn(project, scope), entries);
+  return addEntries(fileIn(project, scope), entries).map(withoutByteOrderMark);
 }
 
 function install(project: Project, scope: Scope): FileEdit[] {

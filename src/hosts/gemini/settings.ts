@@ -4,7 +4,7 @@ import { messageOf } from '../../core/errors.js';
 import { isWithin, realLocation } from '../../platform/files.js';
 import type { Project } from '../../platform/project.js';
 import type { Installation, Scope } from '../host.js';
-import { keepOutOfGit, readForEdit, type FileEdit } from '../installing/file-edit.js';
+import { keepOutOfGit, readForEdit, withoutByteOrderMark, type FileEdit } from '../installing/file-edit.js';
 import {
   addGroups,
   eventsWithOurs,
@@ -62,7 +62,9 @@ function hookLine(blocks: boolean): string {
 
 export function install(project: Project, scope: Scope): FileEdit[] {
   const file = settingsFile(project, scope);
-  return [...(scope === 'project' ? keepOutOfGit(project, file) : []), ...addGroups(file, hookGroups())];
+  // The host hands the file to `JSON.parse` as it is.
+  const hooks = addGroups(file, hookGroups()).map(withoutByteOrderMark);
+  return [...(scope === 'project' ? keepOutOfGit(project, file) : []), ...hooks];
 }
 
 export function uninstall(project: Project, scope: Scope): FileEdit[] {

@@ -101,3 +101,8 @@ export function keepOutOfGit(project: Project, file: string): FileEdit[] {
   const exclude = git.text(['rev-parse', '--path-format=absolute', '--git-path', 'info/exclude']);
   return planEdit(exclude, (text = '') => `${text}${text === '' || text.endsWith('\n') ? '' : '\n'}/${name}\n`);
 }
+
+/** For a host that may not read a file with a byte-order mark. */
+export function withoutByteOrderMark(edit: FileEdit): FileEdit {
+  return { ...edit, after: edit.after?.replace(/^\ufeff/, '') };
+}

@@ -6,6 +6,7 @@ import {
   modify,
   parseTree,
   printParseErrorCode,
+  visit,
   type JSONPath,
   type Node,
   type ParseError,
@@ -13,6 +14,7 @@ import {
 import { CountersignError } from '../../core/errors.js';
 
 const BYTE_ORDER_MARK = '\ufeff';
+const MAX_DEPTH = 64;
 
 /** A host's JSON settings, edited in place so that everything else in the file stays as the user wrote it. */
 export class JsonSettings {
@@ -25,6 +27,7 @@ export class JsonSettings {
     this.#mark = text.startsWith(BYTE_ORDER_MARK) ? BYTE_ORDER_MARK : '';
     const body = text.slice(this.#mark.length);
     this.#text = body.trim() === '' ? '{}\n' : body;
+    this.#checkDepth();
     this.#tree();
   }
 
@@ -84,6 +87,18 @@ export class JsonSettings {
   prune(path: JSONPath): void {
     const value = this.get(path);
     if (isObject(value) && Object.keys(value).length === 0) this.set(path, undefined);
+  }
+
+  /** The parser recurses, and would run out of stack. */
+  #checkDepth(): void {
+    let depth = 0;
+    const enter = (): void => {
+      if (++depth > MAX_DEPTH) this.#refuse(`it is nested deeper than ${MAX_DEPTH}`);
+    };
+    const leave = (): void => {
+      depth--;
+    };
+    visit(this.#text, { onObjectBegin: enter, onArrayBegin: enter, onObjectEnd: leave, onArrayEnd: leave });
   }
 
   #tree(): Node {

@@ -20,13 +20,19 @@ const OUTPUT_LANGUAGE = /^(?:|text|txt|plain|plaintext|console|terminal|output|l
 const OTHER_COLUMN = /^\W*(?:before|was|old|previous(?:ly)?|baseline|main|expected|target|goal|proposed|planned)\b/i;
 const LEADING_TICK = /^[\s*]*[✅✓✔☑]/u;
 
+// oxlint-disable-next-line no-control-regex -- a message that is piped from a terminal program may be coloured
+const COLOUR_CODE = /\u001b\[[\d;]*m/g;
+
 /** The lines of a message, without its quotations, code and unticked boxes. */
 export function readLines(message: string): Line[] {
   return [...linesOf(parseBlocks(message), 'prose', false)];
 }
 
 function parseBlocks(message: string): Token[] {
-  const source = message.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n');
+  const source = message
+    .replace(/^\uFEFF/, '')
+    .replace(/\r\n?/g, '\n')
+    .replace(COLOUR_CODE, '');
   const windows: Token[][] = [];
   let openFence = '';
   for (let start = 0; start < source.length;) {
