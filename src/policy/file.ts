@@ -16,7 +16,7 @@ export function readPolicyFile(file: string): string | undefined {
 }
 
 /** A name in another letter case works on macOS and Windows alone, and Notepad adds `.txt`. Neither may go unnoticed. */
-function refuseMisnamed(file: string): undefined {
+export function refuseMisnamed(file: string): undefined {
   const { dir, base } = path.parse(file);
   const misnamed = listFolder(dir).find((name) => name !== base && name.toLowerCase().replace(/\.txt$/, '') === base);
   if (misnamed === undefined) return undefined;

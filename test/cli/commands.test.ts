@@ -64,7 +64,13 @@ const ROWS: Record<string, Row> = {
   'log export': { good: ['--session', 'terminal'], has: ['documents'], bad: ['--format', 'csv'], says: 'in-toto' },
   'log prune': { good: [], has: ['pruned'], bad: ['--older-than', 'soon'], says: 'number of days' },
   report: { good: [], has: ['verdict', 'file'], bad: ['out.html'], says: '--output' },
-  audit: { bad: ['nope.jsonl'], says: 'there is no such file' },
+  audit: {
+    good: ['trace.jsonl'],
+    exits: 1,
+    has: ['report_schema_version', 'result'],
+    bad: ['nope.jsonl'],
+    says: 'there is no such file',
+  },
   chain: { bad: ['nope'], says: "Unknown command 'nope'" },
   'chain check': {},
   'chain import': { bad: [], says: 'Name a file' },
@@ -78,6 +84,7 @@ let root: string;
 beforeAll(() => {
   useBasicPath();
   root = makeRepository({ 'package.json': '{"scripts":{"test":"node check.js"}}', 'check.js': '' }, 'a new répo');
+  countersign(root, ['demo', 'action-swap', '--write', 'trace.jsonl']);
 });
 
 test('every command has a row', () => expect(TREE.map(({ name }) => name)).toEqual(Object.keys(ROWS)));

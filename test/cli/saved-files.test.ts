@@ -113,3 +113,17 @@ test.each([
   const { after } = edits.find((edit) => edit.file.endsWith(file))!;
   expect(JSON.parse(after!)).toMatchObject({ note: '凍結', hooks: {} });
 });
+
+test.each(['['.repeat(100_000), '- '.repeat(100_000)])('YAML that nests too deep is refused (%#)', (text) => {
+  const root = projectWith({ 'golden.yaml': text });
+  expect(countersign(root, ['chain', 'check', '--golden', 'golden.yaml', '--replay', 'Hello'])).toMatchObject({
+    status: 4,
+    stderr: expect.stringContaining('nested deeper than the limit of 200'),
+  });
+});
+
+test('a starter policy does not hide a misnamed one', () => {
+  const root = projectWith({ 'countersign.toml.txt': POLICY });
+  expect(countersign(root, ['policy', 'init']).stderr).toContain('Rename it');
+  expect(fs.existsSync(path.join(root, 'countersign.toml'))).toBe(false);
+});

@@ -11,7 +11,7 @@ import { POLICY_RULES } from '../../guard/user-rules/lint/rules.js';
 import { readInput } from '../../platform/input.js';
 import { findProject, type Project } from '../../platform/project.js';
 import { userPolicyFile } from '../../platform/state.js';
-import { MAX_POLICY_MEGABYTES, readPolicyFile } from '../../policy/file.js';
+import { MAX_POLICY_MEGABYTES, readPolicyFile, refuseMisnamed } from '../../policy/file.js';
 import { POLICY_FILE } from '../../policy/load.js';
 import { parsePolicy } from '../../policy/parse.js';
 import type { UserRule } from '../../policy/rules-schema.js';
@@ -46,6 +46,8 @@ export function define(command: Command): void {
 
 function init(options: { user?: true; json?: true }): void {
   const file = options.user ? userPolicyFile() : path.join(findProject(process.cwd()).root, POLICY_FILE);
+  // A starter would hide a policy that only has the wrong name.
+  refuseMisnamed(file);
   try {
     mkdirSync(path.dirname(file), { recursive: true });
     writeFileSync(file, STARTER_POLICY, { flag: 'wx' });

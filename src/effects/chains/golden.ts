@@ -7,6 +7,7 @@ import { CountersignError, messageOf } from '../../core/errors.js';
 import { writeAtomically } from '../../platform/files.js';
 import { withLock } from '../../platform/lock.js';
 import { stateFolder } from '../../platform/state.js';
+import { checkYamlDepth } from '../../platform/yaml.js';
 import { readDocument, shaped } from '../shape.js';
 import { IntentSchema } from './sealing.js';
 
@@ -39,6 +40,7 @@ export function readGolden(file: string): GoldenCase[] {
 }
 
 function parseGolden(text: string, file: string): GoldenCase[] {
+  checkYamlDepth(text, file);
   const document = parseDocument(text, { merge: true });
   let written: unknown;
   try {

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { isSeq, parseDocument, YAMLSeq, type Document, type Node } from 'yaml';
 import { CountersignError } from '../../core/errors.js';
+import { checkYamlDepth } from '../../platform/yaml.js';
 import { isObject } from '../installing/json-settings.js';
 import type { Reach } from './plugin-api.js';
 
@@ -20,6 +21,7 @@ export class PatchFile {
   readonly #list: YAMLSeq;
 
   constructor(file: string, text: string = '') {
+    checkYamlDepth(text, file);
     this.#original = text;
     this.#document = parseDocument(text.replace(/^\ufeff/, '').replaceAll('\r\n', '\n'));
     const list = (this.#document.contents ??= new YAMLSeq());
