@@ -21,7 +21,7 @@ const COMMANDS: [args: string[], expected?: Partial<Subject>][] = [
   [['policy', 'lint']],
   [['secrets', '--staged']],
   [['claims'], { input: () => 'I fixed the rounding in `src/tax.js`, and all 12 tests pass.', prints: /tests/ }],
-  [['verify', 'Everything is committed.']],
+  [['verify', 'The working tree is clean.']],
   [['log']],
   [['log', 'export']],
   [['effect', 'list']],

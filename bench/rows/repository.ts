@@ -31,7 +31,7 @@ export function largeRepository(): Promise<Result[]> {
         harmless: event('PreToolUse', call('git reset --hard')),
         start: event('SessionStart', (run) => payload(bench, 'SessionStart', { session_id: `new-${run}` })),
         stop: event('Stop', stop('The tax is added in `src/tax.js`.')),
-        claim: event('Stop', stop('Everything is committed.')),
+        claim: event('Stop', stop('Everything is committed.'), /committed/),
       },
       20,
     );
