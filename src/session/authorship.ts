@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { appendFileSync, lstatSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import type { Judgement } from '../guard/judgement.js';
-import { ifPresent, readTextIfPresent } from '../platform/files.js';
+import { ifPresent } from '../platform/files.js';
 import { Git } from '../platform/git.js';
 import { workTreeOf } from '../platform/project.js';
 import { snapshotGit } from '../platform/snapshot.js';
@@ -29,6 +29,8 @@ const MAX_STAMPED_BYTES = 5 * 2 ** 20;
 const MAX_STAMPED_FILES = 200;
 /** Hooks take a moment to start after the tool has ended. */
 const HOOK_DELAY_MS = 1000;
+/** A file system's clock runs a little behind the system's. */
+const CLOCK_SLACK_MS = 50;
 
 /** The new files that these make may hold anybody's work. */
 const CARRIERS = new Set('cp mv ln install rsync scp tar unzip git patch cat dd'.split(' '));
@@ -64,47 +66,47 @@ export function recordAuthoring(
  * line of its writes, from a committed or absent file to the present content. Any doubt makes the file the person's.
  */
 export function authorshipOf(session: Session): (file: string) => boolean {
-  let journal: Journal | undefined;
+  let journal: Buffer | undefined;
+  let periods: Period[] | undefined;
+  let atStart: Set<string> | undefined;
   return (file) => {
     journal ??= readJournal(session);
-    if (!journal.writes.has(file) && journal.periods.length === 0) return false;
+    if (journal.length === 0) return false;
     let stamp = stampOf(file);
-    for (const write of journal.writes.get(file)?.toReversed() ?? []) {
+    for (const write of entriesIn<Write>(journal, `{"file":${JSON.stringify(file)},`).reverse()) {
       if (write.after !== stamp?.blob) break;
-      if (write.before === null || journal.isCommitted(file, write.before.blob)) return true;
+      if (write.before === null || isCommitted(file, write.before.blob)) return true;
       stamp = write.before;
     }
-    if (!stamp) return false;
+    // Most files are older than the session, and so than any of its calls.
+    if (!stamp || stamp.born < Date.parse(session.startedAt) - CLOCK_SLACK_MS) return false;
     const { born, changed } = stamp;
+    periods ??= entriesIn<Period>(journal, '{"from":');
     return (
-      journal.periods.some(({ from, to }) => from <= born && changed <= to && born <= changed) &&
-      !journal.existedAtStart(file)
+      periods.some(({ from, to }) => from <= born && changed <= to && born <= changed) &&
+      !(atStart ??= filesAtStart(session)).has(file)
     );
   };
 }
 
 /** The files that the agent is known to have written. */
 export function filesWritten(session: Session): string[] {
-  return [...readJournal(session).writes.keys()];
+  return [...new Set(entriesIn<Write>(readJournal(session), '{"file":').map(({ file }) => file))];
 }
 
-interface Journal {
-  writes: Map<string, Write[]>;
-  periods: Period[];
-  isCommitted(file: string, blob: string): boolean;
-  existedAtStart(file: string): boolean;
+function readJournal(session: Session): Buffer {
+  return ifPresent(() => readFileSync(journalFile(session))) ?? Buffer.alloc(0);
 }
 
-function readJournal(session: Session): Journal {
-  const writes = new Map<string, Write[]>();
-  const periods: Period[] = [];
-  for (const line of readTextIfPresent(journalFile(session))?.split('\n') ?? []) {
-    const entry = parseEntry(line);
-    if (entry && 'file' in entry) writes.set(entry.file, [...(writes.get(entry.file) ?? []), entry]);
-    else if (entry) periods.push(entry);
+/** The entries that begin so. Only those are parsed, since the journal grows by a line with most calls. */
+function entriesIn<Entry extends Write | Period>(journal: Buffer, beginning: string): Entry[] {
+  const entries: Entry[] = [];
+  for (let start = journal.indexOf(beginning); start >= 0; start = journal.indexOf(beginning, start + 1)) {
+    const end = journal.indexOf('\n', start);
+    const entry = parseEntry(journal.toString('utf8', start, end < 0 ? undefined : end));
+    if (entry) entries.push(entry as Entry);
   }
-  let atStart: Set<string> | undefined;
-  return { writes, periods, isCommitted, existedAtStart: (file) => (atStart ??= filesAtStart(session)).has(file) };
+  return entries;
 }
 
 function parseEntry(line: string): Write | Period | undefined {
