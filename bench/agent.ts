@@ -22,13 +22,16 @@ export function ordinaryCall(bench: Bench, event: string, series: string): (run:
   return (run) => shellCall(bench, event, `${series}-${run}`, ORDINARY_COMMANDS[run % ORDINARY_COMMANDS.length] ?? '');
 }
 
-/** Runs `init` and starts a session. The result gives the line in the host's settings, run as the host runs it. */
+/** Runs `init` and starts a session. The result gives the entry in the host's settings, run as the host runs it. */
 export function installHooks(bench: Bench): (event: string) => Subject['words'] {
   runOnce(bench, { words: countersign('init', '--host', 'claude-code', '--activate') });
   const { hooks } = JSON.parse(readText(path.join(bench.project, '.claude/settings.local.json'))) as {
-    hooks: Record<string, [{ hooks: [{ command: string }] }]>;
+    hooks: Record<string, [{ hooks: [{ command: string; args?: string[] }] }]>;
   };
-  const installed = (event: string): string[] => ['/bin/sh', '-c', hooks[event]?.[0].hooks[0].command ?? 'false'];
+  const installed = (event: string): string[] => {
+    const { command = 'false', args } = hooks[event]?.[0].hooks[0] ?? {};
+    return args ? [command, ...args] : ['/bin/sh', '-c', command];
+  };
   runOnce(bench, { words: installed('SessionStart'), input: () => payload(bench, 'SessionStart') });
   // These start the resident process, as a session's first calls do.
   for (let call = 0; call < 10; call++) {

@@ -10,10 +10,12 @@ import { coldHook, installedHook } from './rows/hook.js';
 import { effectCommit, guardLibrary } from './rows/library.js';
 import { auditTraces, readRecords } from './rows/records.js';
 import { largeRepository } from './rows/repository.js';
+import { residentMemory } from './rows/resident.js';
 import { secretScan, tamperScan } from './rows/scans.js';
 
 const ROWS = new Map<string, () => Promise<Result[]>>([
   ['hook', installedHook],
+  ['resident', residentMemory],
   ['cold', coldHook],
   ['repository', largeRepository],
   ['library', guardLibrary],

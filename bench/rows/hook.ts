@@ -1,4 +1,3 @@
-import { shellQuote } from '../../src/core/text.js';
 import { installHooks, ordinaryCall, payload, shellCall, SILENCE } from '../agent.js';
 import { timeSideBySide, type Subject } from '../measure.js';
 import { countersign, emptyNode, onBench, peer, SMALL_PROJECT, type Bench } from '../place.js';
@@ -11,9 +10,8 @@ export function installedHook(): Promise<Result[]> {
     const installed = installHooks(bench);
     const pair = (series: string): Record<'before' | 'after', Subject> => callsTo(installed, bench, series);
     const besidePeer = (series: string, when: string): Result[] => {
-      const line = peer('cc-safety-net', 'hook', '--coding-cli').map(shellQuote).join(' ');
-      const rival = { ...pair(series).before, words: ['/bin/sh', '-c', line] };
-      const timed = timeSideBySide(bench, { ...pair(series), rival }, 200);
+      const rival = { ...pair(series).before, words: peer('cc-safety-net', 'hook', '--coding-cli') };
+      const timed = timeSideBySide(bench, { ...pair(series), rival }, 120);
       const base: Base = ['cc-safety-net', timed.rival];
       return [
         fasterThan(`Installed hook, before a call${when}`, timed.before, 15, base),

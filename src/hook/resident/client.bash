@@ -44,6 +44,7 @@ list_variables() {
 # Nothing but the client's secret is sent until the other end has shown its own.
 converse() {
   printf '%s\n' "$_client_secret" >&3 &&
+    list_variables &&
     read -r -t "$_patience" -n 99 _proof <&3 && [[ $_proof == "$_server_secret" ]] &&
     printf '%s\0' "${#_variables[@]}" "$$" "$PWD" "$_host" "$_event" "${_variables[@]}" "$_payload" >&3 &&
     IFS= read -r -t 25 -d '' _status <&3 && IFS= read -r -t 1 -d '' _output <&3 && IFS= read -r -t 1 -d '' _errors <&3
@@ -52,7 +53,7 @@ converse() {
 ask_resident() {
   [[ $1 == hook ]] || shift
   _host=$2 _event=$3
-  find_resident && list_variables && read_payload && converse 3<>"/dev/tcp/127.0.0.1/$_port"
+  find_resident && read_payload && converse 3<>"/dev/tcp/127.0.0.1/$_port"
 }
 
 trap '' PIPE
