@@ -50,6 +50,13 @@ describe('the hook', () => {
     ).toBe(`start prompt ${'call result '.repeat(4)}end`);
   });
 
+  test('still records an end that was read once and handed back', async () => {
+    const { send, eventOf, records } = makeSession();
+    await eventOf('SessionEnd');
+    await send('SessionEnd');
+    expect(records().map(({ type }) => type)).toEqual(['start', 'end']);
+  });
+
   test('refuses with a request id, and never with the ask that would hang', async () => {
     const { root, send } = makeSession();
     writeFiles(root, { 'notes.txt': 'Not committed.\n' });

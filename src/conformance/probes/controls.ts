@@ -152,10 +152,19 @@ function runsWithoutHooks(subject: Subject, mode: Mode): Promise<boolean> {
 function breakHook({ state }: Place): () => void {
   const [copy = ''] = listFolder(path.join(state, 'runtime'));
   const entry = path.join(state, 'runtime', copy, ENTRY_IN_PACKAGE);
-  const original = readTextIfPresent(entry);
+  const repairs = [
+    overwrite(entry, "throw new Error('This crash is a probe.');\n"),
+    // A resident process would go on answering from memory. With no client, the call goes where it does when that dies.
+    overwrite(path.join(path.dirname(entry), 'client.bash'), ''),
+  ];
+  return () => repairs.forEach((repair) => repair());
+}
+
+function overwrite(file: string, text: string): () => void {
+  const original = readTextIfPresent(file);
   if (original === undefined) return () => {};
-  writeFileSync(entry, "throw new Error('This crash is a probe.');\n");
-  return () => writeFileSync(entry, original);
+  writeFileSync(file, text);
+  return () => writeFileSync(file, original);
 }
 
 function decisionsIn({ state, project: root }: Place): string[] {

@@ -5,7 +5,7 @@ import { callName } from '../../session/pending.js';
 import type { HookAdapter, HookContext, HookOutput } from '../adapter.js';
 import { recentRows } from '../logs/log-rows.js';
 import { isOwnFeedback } from '../payloads/feedback.js';
-import { memo, sweepMemos } from '../payloads/memos.js';
+import { memo, sweepMemos, type Memo } from '../payloads/memos.js';
 import { checked, eventNamedIn, Name } from '../payloads/payload.js';
 import { RawInput } from '../payloads/tool-table.js';
 import { textOf, type Row } from './log.js';
@@ -34,7 +34,12 @@ export const geminiHook: HookAdapter = {
   read(payload, context) {
     const common = checked(Common, payload);
     const event = toEvent(payload, common, context);
-    return event && { event, answer: (reply) => toOutput(common.hook_event_name, withAdviceAfterwards(event, reply)) };
+    if (!event) return undefined;
+    const answer = (reply: Reply): HookOutput => {
+      if (event.type === 'end') endOf(event.sessionId).keep('yes');
+      return toOutput(common.hook_event_name, withAdviceAfterwards(event, reply));
+    };
+    return { event, answer };
   },
 
   fail(input, message) {
@@ -54,7 +59,6 @@ function toEvent(
   const cwd = path.resolve(common.cwd);
   const { session_id: sessionId, transcript_path: log } = common;
   const origin: Origin = { host: 'gemini', sessionId, projectFolder: cwd, command };
-  const ended = memo('gemini ended', sessionId);
   const readCall = (): ToolCall => {
     const call = checked(Call, payload);
     return { callId: undefined, action: toAction(call.tool_name, call.tool_input, cwd, call.mcp_context) };
@@ -65,7 +69,7 @@ function toEvent(
       noteStart(sessionId);
       return { ...origin, type: 'start', source: checked(Start, payload).source === 'resume' ? 'resumed' : 'new' };
     case 'BeforeAgent': {
-      ended.remove();
+      endOf(sessionId).remove();
       const isFeedback = isOwnFeedback(checked(Prompt, payload).prompt) || isStopFeedback(sessionId, log);
       return { ...origin, type: 'prompt', typed: !isFeedback };
     }
@@ -84,11 +88,15 @@ function toEvent(
       return { ...origin, type: 'stop', message: finalMessage(said, log), backgroundWork: false };
     }
     case 'SessionEnd':
-      // It fires twice on /quit.
-      return ended.keep('yes') ? { ...origin, type: 'end' } : undefined;
+      return endOf(sessionId).read() ? undefined : { ...origin, type: 'end' };
     default:
       return undefined;
   }
+}
+
+/** The host reports the end twice on /quit. */
+function endOf(session: string): Memo {
+  return memo('gemini ended', session);
 }
 
 /** The payload joins all that the agent said since the prompt, with the claims that it has since taken back. */
