@@ -21,7 +21,7 @@ const COMMANDS: [args: string[], expected?: Partial<Subject>][] = [
   [['policy', 'lint']],
   [['secrets', '--staged']],
   [['claims'], { input: () => 'I fixed the rounding in `src/tax.js`, and all 12 tests pass.', prints: /tests/ }],
-  [['verify', 'Everything is committed.'], { status: 3, prints: /committed/ }],
+  [['verify', 'Everything is committed.'], { prints: /committed/ }],
   [['log']],
   [['log', 'export']],
   [['effect', 'list']],

@@ -31,17 +31,20 @@ export function coldHook(): Promise<Result[]> {
   return onBench(SMALL_PROJECT, (bench) => {
     const installed = installHooks(bench);
     const message = { last_assistant_message: 'The cart adds up its items in `src/cart.js`. Shall I go on?' };
+    const stop = { words: installed('Stop'), input: () => payload(bench, 'Stop', message), prints: SILENCE };
     const subjects = {
       ...callsTo(() => countersign('hook', 'claude-code'), bench, 'cold'),
-      stop: { words: installed('Stop'), input: () => payload(bench, 'Stop', message), prints: SILENCE },
+      stop,
+      coldStop: { ...stop, words: countersign('hook', 'claude-code') },
       node: { words: emptyNode(bench) },
     };
-    const { before, after, stop, node } = timeSideBySide(bench, subjects, 100);
+    const { before, after, node, ...stops } = timeSideBySide(bench, subjects, 100);
     const base: Base = ['empty Node', node];
     return [
       atMost('`countersign hook`, before a call', before, 1.7, base),
       atMost('`countersign hook`, after a call', after, 1.7, base),
-      atMost('Stop with no claim and no change', stop, 2.5, base),
+      atMost('Stop with no claim and no change, installed', stops.stop, 2.5, base),
+      atMost('The same through `countersign hook`', stops.coldStop, 2.5, base),
     ];
   });
 }

@@ -96,7 +96,7 @@ function describeResident(): string {
   const setting = `\`resident = false\` under [hook] in ${userPolicyFile()}`;
   if (!allowsResident()) return `Off, so each hook call starts Node. The cause is ${setting}, or a fault in that file.`;
   if (resident)
-    return `Process ${resident.pid} answers tool calls, and ends when idle. To turn it off, set ${setting}.`;
+    return `Process ${resident.pid} answers routine calls, and ends when idle. To turn it off, set ${setting}.`;
   return findBash()
     ? 'Not running. The next hook call starts it.'
     : 'It needs Bash, which is not installed, so each hook call starts Node.';

@@ -61,7 +61,7 @@ test('the same events get the same replies and leave the same ledger, with and w
   const [without, withResident] = [await replay(false), await replay(true)];
 
   expect(without.cold).toHaveLength(events.length);
-  expect(withResident.cold).toEqual([0, events.length - 2, events.length - 1]);
+  expect(withResident.cold).toEqual([0, events.length - 1]);
   expect(withResident.replies).toEqual(without.replies);
   expect(without.replies.join()).toMatch(/secrets\.print.*"ask.*"deny.*It ran as.*not valid JSON.*input is empty/s);
   // The first record holds the digest of the policy, which differs by that one setting.

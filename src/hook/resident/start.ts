@@ -14,8 +14,8 @@ export const BUILD: string = path.basename(PACKAGE_ROOT);
 /** Parallel calls start one process, and a process that cannot start is not tried on every call. */
 const BETWEEN_STARTS_MS = 2000;
 
-/** A small young generation keeps the memory flat. */
-const NODE_FLAGS = ['--max-semi-space-size=2'];
+/** V8 then collects sooner, which keeps the memory flat. */
+const NODE_FLAGS = ['--optimize-for-size'];
 
 /** After a cold call through the launcher, starts the resident process for the next one. It never fails. */
 export function startResident(): void {
