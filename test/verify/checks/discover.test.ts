@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import fc from 'fast-check';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { defaultPolicy } from '../../../src/policy/schema.js';
 import { discoverChecks, filesOnDisk, narrowCheck, type CheckKind } from '../../../src/verify/checks/index.js';
 import { makeFolder, makeRepository, writeFiles } from '../../support/world.js';
@@ -219,4 +219,19 @@ describe('narrowing', () => {
     });
     fc.assert(property, { seed: 4, numRuns: 60 });
   });
+});
+
+test.each([
+  ['uv', 'uv run --no-sync python -m pytest'],
+  ['poetry', 'poetry run python -m pytest'],
+])('a virtual environment serves where %s is not installed', (tool, managed) => {
+  const project = makeRepository({ [`${tool}.lock`]: '', 'test_a.py': 'def test_a(): pass', '.venv/bin/python': '' });
+  const files = { ...inMemory({ [`${tool}.lock`]: '', 'test_a.py': 'def test_a(): pass' }), root: project };
+  const command = () => discoverChecks(files, { kind: 'tests', policy: { commands: {} }, changedPaths: [] })[0].command;
+  const bin = makeFolder();
+  vi.stubEnv('PATH', bin);
+  onTestFinished(() => void vi.unstubAllEnvs());
+  expect(command()).toMatch(/\.venv\/bin\/python -m pytest$/);
+  writeFiles(bin, { [tool]: '' });
+  expect(command()).toBe(managed);
 });

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { findOnPath } from '../../../platform/launcher.js';
 import type { Ecosystem, Found, Runner } from '../ecosystem.js';
 import { isAside, isSample, isSupporting, type Folder } from '../folder.js';
 import { pathArgument, programAt, quote, WINDOWS, withPaths } from '../words.js';
@@ -19,6 +20,11 @@ const TOOLS = {
   flake8: { files: ['.flake8'], section: /^\[flake8\]/m },
 };
 const SHARED_SETTINGS = ['pyproject.toml', 'setup.cfg', 'tox.ini', 'requirements.txt', 'requirements-dev.txt'];
+
+const MANAGERS = [
+  { lock: 'uv.lock', tool: 'uv', run: 'uv run --no-sync' },
+  { lock: 'poetry.lock', tool: 'poetry', run: 'poetry run' },
+];
 
 const pytest: Runner = {
   name: 'pytest',
@@ -129,12 +135,13 @@ function configured(folder: Folder, tool: keyof typeof TOOLS, args: string): Fou
 /** The program in the project's environment. Nothing is installed or synchronised to run it. */
 function program(name: string, folder: Folder): string {
   for (const each of folder.upwards()) {
-    if (each.has('uv.lock')) return `uv run --no-sync ${name}`;
-    if (each.has('poetry.lock')) return `poetry run ${name}`;
     const installed = VIRTUAL_ENVIRONMENTS.map((venv) =>
       WINDOWS ? `${venv}/Scripts/${name}.exe` : `${venv}/bin/${name}`,
     );
     const found = installed.find((file) => each.hasOnDisk(file));
+    const manager = MANAGERS.find(({ lock }) => each.has(lock));
+    // A lock file shows what the maintainers use. A contributor may have made the environment without it.
+    if (manager && (!found || findOnPath(manager.tool))) return `${manager.run} ${name}`;
     if (found) return programAt(folder.to(each.fromRoot(found)));
   }
   return name === 'python' && !WINDOWS ? 'python3' : name;
