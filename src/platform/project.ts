@@ -1,4 +1,4 @@
-import { existsSync, realpathSync, statSync } from 'node:fs';
+import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { sha256 } from '../core/digest.js';
 import { CountersignError } from '../core/errors.js';
@@ -36,4 +36,22 @@ export function findProject(folder: string): Project {
     .replace(/[^\w.-]/g, '_')
     .slice(0, 40)}-${sha256(root).slice(0, 12)}`;
   return { root, inGit: workTree !== undefined, state: path.join(stateFolder(), 'projects', name) };
+}
+
+/** The main checkout of a linked work tree. The repository must name the tree too, since anyone can write a `.git` file. */
+export function mainCheckoutOf({ root }: Project): Project | undefined {
+  const link = path.join(root, '.git');
+  const record = pathIn(link);
+  if (!record || pathIn(path.join(record, 'gitdir')) !== link) return undefined;
+  const [repository, folder] = [path.resolve(record, '../..'), path.basename(path.dirname(record))];
+  return folder === 'worktrees' && path.basename(repository) === '.git' ? findProject(repository) : undefined;
+}
+
+/** Where one of git's pointer files leads. */
+function pathIn(file: string): string | undefined {
+  if (!ifPresent(() => statSync(file))?.isFile()) return undefined;
+  const target = readFileSync(file, 'utf8')
+    .replace(/^gitdir: /, '')
+    .trimEnd();
+  return ifPresent(() => realpathSync.native(path.resolve(path.dirname(file), target)));
 }

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { digest } from '../core/digest.js';
-import type { Project } from '../platform/project.js';
+import { mainCheckoutOf, type Project } from '../platform/project.js';
 import { readStored, writeStored } from '../platform/stored.js';
 import type { PolicyLayer } from './parse.js';
 
@@ -18,9 +18,11 @@ function trustFile(project: Project): string {
   return path.join(project.state, 'trust.json');
 }
 
-/** The project's policy as a person last accepted it. */
+/** The project's policy as a person last accepted it. A linked work tree is one more branch of its main checkout. */
 export function trustedLayer(project: Project): PolicyLayer | undefined {
-  return readStored<TrustRecord>(trustFile(project), VERSION)?.layer;
+  const layerOf = (each: Project | undefined): PolicyLayer | undefined =>
+    each && readStored<TrustRecord>(trustFile(each), VERSION)?.layer;
+  return layerOf(project) ?? layerOf(mainCheckoutOf(project));
 }
 
 /** Compares settings, not text, so that a new comment or line ending needs no second look. */
