@@ -20,20 +20,37 @@ export interface Entry {
   details?: string[];
 }
 
+const DAMAGED: Entry = {
+  label: 'damaged',
+  tone: 'fail',
+  text: 'This record cannot be read. Run: countersign log verify',
+};
+
 /** Without `everything`, only what a person would want to know: what was stopped, answered, checked and undone. */
 export function renderSession({ session, records }: SessionRecords, everything: boolean): string {
   const calls = records.filter(({ type }) => type === 'call').length;
   const heading = `${paint('bold', session)}  ${paint('dim', `${localTime(records[0]?.at ?? '')}, ${counted(calls, 'tool call')}`)}`;
   const lines = records.flatMap((record) => {
-    const entry = notable(record) ?? (everything ? routine(record) : undefined);
-    if (!entry) return [];
-    const head = `  ${paint('dim', localTime(record.at).slice(-8))}  ${paintOutcome(entry.tone, entry.label.padEnd(LABEL_WIDTH))}`;
-    return [
-      head + printable(oneLine(entry.text, LINE_LIMIT)),
-      ...(entry.details ?? []).map((text) => paint('dim', indent(text, DETAIL_INDENT))),
-    ];
+    try {
+      return renderRecord(record, everything);
+    } catch {
+      // Anyone may have edited the file, and that is just when its other records are wanted.
+      return renderEntry(DAMAGED, '--:--:--');
+    }
   });
   return [heading, ...lines].join('\n');
+}
+
+function renderRecord(record: LedgerRecord, everything: boolean): string[] {
+  const entry = notable(record) ?? (everything ? routine(record) : undefined);
+  return entry ? renderEntry(entry, localTime(record.at).slice(-8)) : [];
+}
+
+function renderEntry({ label, tone, text, details = [] }: Entry, time: string): string[] {
+  return [
+    `  ${paint('dim', time)}  ${paintOutcome(tone, label.padEnd(LABEL_WIDTH))}${printable(oneLine(text, LINE_LIMIT))}`,
+    ...details.map((detail) => paint('dim', indent(detail, DETAIL_INDENT))),
+  ];
 }
 
 export function notable(record: LedgerRecord): Entry | undefined {
@@ -123,14 +140,16 @@ function verifyEntry({ verdict, claims, findings, outcome, attempt }: VerifyEven
   const said = [...new Set(claims.map(({ kind, text }) => (text ? `"${text}"` : kind)))].join(', ');
   const text = [said, action && `${action}${attempt ? ` (attempt ${attempt})` : ''}`].filter(Boolean).join(': ');
   const found = findings.map(({ file, message, rule }) => `${file ? `${file}: ` : ''}${message} [${rule}]`);
-  return { label, tone: verdict, text, details: [...claims.flatMap(claimDetails), ...found] };
+  return { label, tone: verdict, text, details: [...new Set(claims.flatMap(claimDetails)), ...found] };
 }
 
 function claimDetails({ reason, receipts = [] }: ClaimRecord): string[] {
-  const runs = receipts.flatMap(({ command, outcome, counts, durationMs, excerpt }) => [
-    `${command}: ${outcome}${counts ? ` (${counts.passed} passed, ${counts.failed} failed)` : ''} in ${(durationMs / 1000).toFixed(1)} s`,
-    ...(excerpt?.split('\n').filter((line) => line.trim()) ?? []).slice(0, EXCERPT_LINES).map((line) => `  ${line}`),
-  ]);
+  const runs = receipts.map(({ command, outcome, counts, durationMs, excerpt }) =>
+    [
+      `${command}: ${outcome}${counts ? ` (${counts.passed} passed, ${counts.failed} failed)` : ''} in ${(durationMs / 1000).toFixed(1)} s`,
+      ...(excerpt?.split('\n').filter((line) => line.trim()) ?? []).slice(0, EXCERPT_LINES).map((line) => `  ${line}`),
+    ].join('\n'),
+  );
   return reason ? [reason, ...runs] : runs;
 }
 
