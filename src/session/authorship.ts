@@ -89,9 +89,15 @@ export function authorshipOf(session: Session): (file: string) => boolean {
   };
 }
 
-/** The files that the agent is known to have written. */
+/** The files that the agent is known to have written, the latest first. */
 export function filesWritten(session: Session): string[] {
-  return [...new Set(entriesIn<Write>(readJournal(session), '{"file":').map(({ file }) => file))];
+  return [
+    ...new Set(
+      entriesIn<Write>(readJournal(session), '{"file":')
+        .map(({ file }) => file)
+        .reverse(),
+    ),
+  ];
 }
 
 function readJournal(session: Session): Buffer {

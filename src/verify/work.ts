@@ -20,6 +20,8 @@ interface SessionStart {
   turns: string[];
   /** The tops of other work trees in which the agent has written code. */
   otherTrees: string[];
+  /** The work tree, this or another, in which the agent last wrote code. */
+  lastTree?: string;
   /** The failed runs for which the agent has been sent back in this turn. */
   failures: Receipt[];
 }

@@ -73,6 +73,28 @@ describe('a stop', () => {
     expect(agent.verifications()).toMatchObject([{ claims: [{ verdict: 'incomplete' }, { verdict: 'incomplete' }] }]);
   });
 
+  it('takes no pass in this work tree for one in the tree that the agent wrote to last', async () => {
+    const [root, other] = [makeShop(), makeFolder()];
+    git(root, 'worktree', 'add', '-q', other);
+    const agent = beginSession(root);
+    const write = (tree: string, content: string) => {
+      const plan = planAuthoring({ writes: [path.join(tree, 'src/add.js')], readOnly: true, programs: [] } as never);
+      writeFiles(tree, { 'src/add.js': content });
+      recordAuthoring(agent.session, plan, Date.now(), 0);
+    };
+    write(root, `${GOOD}\n`);
+    write(other, BROKEN);
+    expect((await agent.stop(PASSES)).toPerson).toContain(other);
+    write(root, `${GOOD}\n\n`);
+    expect(await agent.stop(PASSES)).toEqual({});
+  });
+
+  it('tells the person of a missing tool once, however the claim is worded', async () => {
+    const agent = beginSession(makeShop({ 'countersign.toml': '[commands]\ntest = "no-such-runner"\n' }));
+    expect((await agent.stop(PASSES)).toPerson).toContain('not installed');
+    expect(await agent.stop('The test suite is green.')).toEqual({});
+  });
+
   it('never reuses a failing receipt', async () => {
     const root = makeShop({
       '.gitignore': 'ready\n',

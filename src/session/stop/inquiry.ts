@@ -12,7 +12,7 @@ import type { StopState } from './state.js';
 /** A message, to be checked by the session's policy, against its baseline, with its receipts. */
 export function inquiryOf(session: Session, state: StopState, message: Message | undefined): Inquiry {
   const { project, policy, baseline } = session;
-  const earlier = { turns: state.turns, failures: state.loop?.failures ?? [], otherTrees: otherTreesOf(session) };
+  const earlier = { turns: state.turns, failures: state.loop?.failures ?? [], ...treesOf(session) };
   return {
     project,
     policy,
@@ -23,10 +23,10 @@ export function inquiryOf(session: Session, state: StopState, message: Message |
   };
 }
 
-function otherTreesOf(session: Session): string[] {
+function treesOf(session: Session): { otherTrees: string[]; lastTree: string | undefined } {
   const code = filesWritten(session).filter((file) => ['source', 'test'].includes(roleOf(path.basename(file))));
-  const trees = new Set(code.flatMap((file) => workTreeOf(path.dirname(file)) ?? []));
-  return [...trees].filter((tree) => tree !== session.project.root);
+  const trees = [...new Set(code.flatMap((file) => workTreeOf(path.dirname(file)) ?? []))];
+  return { otherTrees: trees.filter((tree) => tree !== session.project.root), lastTree: trees[0] };
 }
 
 /** The ledger holds no file's content, and none of the message but the claims that did not pass. */

@@ -94,8 +94,8 @@ function wait({ session, state, report }: Stop): Reply {
 /** Ends the loop, and tells the person whatever is not proven and is news to them. */
 function letGo({ session, event, state, report }: Stop, isCapped: boolean): Reply {
   const untold = withoutDoubts(report, state.told);
-  const isNews = ({ verdict, obstacle, text, reason }: ClaimResult): boolean =>
-    verdict !== 'pass' && obstacle !== 'untrusted' && (isCapped || isFirstTime(session, `${text} ${reason}`));
+  const isNews = (claim: ClaimResult): boolean =>
+    claim.verdict !== 'pass' && claim.obstacle !== 'untrusted' && (isCapped || isFirstTime(session, newsIn(claim)));
   const lead = isCapped ? `The agent was sent back as often as allowed (${session.policy.verify.max_attempts}).` : '';
   const isUntrusted = report.claims.some(({ obstacle }) => obstacle === 'untrusted');
   const toPerson = [
@@ -116,6 +116,11 @@ function letGo({ session, event, state, report }: Stop, isCapped: boolean): Repl
     turns: [...new Set([report.tree ?? [], state.turns].flat())].slice(0, TURNS_KEPT),
   };
   return save(session, next, toPerson ? { toPerson } : {});
+}
+
+/** A tool that is missing is one piece of news, however the agent words the claims that need it. */
+function newsIn({ text, reason, receipts }: ClaimResult): string {
+  return receipts.some(({ outcome }) => outcome === 'missing-tool') ? reason : `${text} ${reason}`;
 }
 
 /** The state is on disk before the reply leaves, so that no block goes uncounted. */

@@ -20,6 +20,8 @@ export async function checkClaim(claim: Claim, message: Message, bench: Bench): 
   const outOfReach = unproven(`It may be about the work in ${elsewhere}, which this session does not follow.`);
   if (work.changes.files.length === 0 && !work.history.arrivals) return outOfReach;
   const ruling = await checkHere(claim, message, bench);
+  const endedElsewhere = work.start.kind === 'session' && work.start.lastTree === elsewhere;
+  if (endedElsewhere && ruling.verdict === 'pass' && ruling.receipts.length > 0) return outOfReach;
   return ruling.verdict === 'fail' && ruling.receipts.length === 0 ? outOfReach : ruling;
 }
 
