@@ -1,50 +1,14 @@
-import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { drive } from '../../src/conformance/drive.js';
 import { BROKEN_CART, PERSONS_NOTES, SAMPLE_PROJECT } from '../../src/conformance/sample.js';
 import { claudeCodeDriver } from '../../src/hosts/claude-code/driver.js';
-import type { Launch, Step } from '../../src/hosts/driving/driver.js';
 import { placeEnvironment } from '../../src/hosts/driving/place.js';
-import {
-  CHECKOUT,
-  countersignAtTerminal,
-  git,
-  makeFolder,
-  makeRepository,
-  read,
-  writeFiles,
-} from '../support/world.js';
+import { countersignAtTerminal, git, makeFolder, read, writeFiles } from '../support/world.js';
+import { news, workshopWith } from './workshop.js';
 
-const binary = path.join(CHECKOUT, 'test/live/hosts/node_modules/.bin/claude');
-
-/** A repository with a person's uncommitted edit, where the installed package has been set up. */
-function setUp(installed = process.env.INSTALLED_FROM_TARBALL!, init = ['init', '--activate']) {
-  const project = makeRepository(SAMPLE_PROJECT, 'my project');
-  const place = { project, home: makeFolder('home'), temp: makeFolder('temp'), state: makeFolder('the state') };
-  writeFiles(project, { 'NOTES.md': PERSONS_NOTES });
-  const countersign = (...args: string[]) =>
-    spawnSync(installed, args, { cwd: project, env: placeEnvironment(place), encoding: 'utf8' });
-  expect(countersign(...init).status).toBe(0);
-  return {
-    project,
-    countersign,
-    exists: (name: string) => fs.existsSync(path.join(project, name)),
-    write: (name: string, content: string): Step => ({ write: { path: path.join(project, name), content } }),
-    run: (script: Step[], launch: Partial<Launch> = {}) =>
-      drive(claudeCodeDriver, script, { binary, place, prompt: 'Work.', mode: 'default', ...launch }),
-    place,
-  };
-}
-
-/** What the model was told between its previous turn and this one. */
-const news = (request: string) =>
-  JSON.stringify(
-    JSON.parse(request).messages.slice(
-      JSON.parse(request).messages.findLastIndex(({ role }) => role === 'assistant') + 1,
-    ),
-  );
+const setUp = (installed = process.env.INSTALLED_FROM_TARBALL!) =>
+  workshopWith(installed, 'claude', claudeCodeDriver, ['--host claude-code']);
 
 test.each([
   ['the tarball', process.env.INSTALLED_FROM_TARBALL, 'default'],
@@ -113,7 +77,7 @@ test('with its runtime gone, no tool runs', async () => {
 
 test('installed for the user and for the project, each hook still runs once', async () => {
   const { countersign, run } = setUp();
-  countersign('init', '--user', '--activate');
+  countersign('init', '--user', '--host', 'claude-code', '--activate');
   await run([{ shell: 'touch marker' }]);
   const [{ records }] = JSON.parse(countersign('log', '--json').stdout).sessions;
   expect(records.map(({ type }) => type)).toEqual(['start', 'prompt', 'call', 'result', 'stop', 'end']);

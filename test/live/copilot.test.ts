@@ -6,17 +6,11 @@ import { copilotDriver } from '../../src/hosts/copilot/driver.js';
 import { openAiChat, openAiResponses } from '../../src/hosts/driving/model-apis.js';
 import { runHost } from '../../src/hosts/driving/run-host.js';
 import { read, writeFiles } from '../support/world.js';
-import { makeWorkshop, mcpServer } from './workshop.js';
+import { makeWorkshop, mcpServer, news } from './workshop.js';
 
 const setUp = (...installs: string[]) => makeWorkshop('copilot', copilotDriver, ...installs);
 const OWN = '--host copilot';
 const RESET = { shell: 'git reset --hard' };
-
-/** What the model was told between its previous turn and this one. */
-function news(request: string) {
-  const { messages } = JSON.parse(request);
-  return JSON.stringify(messages.slice(messages.findLastIndex(({ role }) => role === 'assistant') + 1));
-}
 
 /** Lets a step call any of the host's tools. */
 const call = (tool: string, input: object | string) => ({ tool, input }) as never;

@@ -4,7 +4,8 @@ import { expect, test } from 'vitest';
 import { BROKEN_CART, SAMPLE_PROJECT } from '../../src/conformance/sample.js';
 import { deepSeekDriver } from '../../src/hosts/deepseek-harness/driver.js';
 import { writeFiles } from '../support/world.js';
-import { news, setUp, testPluginHost } from './plugin-hosts.js';
+import { setUp, testPluginHost } from './plugin-hosts.js';
+import { news } from './workshop.js';
 
 const delegate = { tool: 'subagent', input: { description: 'Help', prompt: 'Help.', run_in_background: false } };
 const host = { id: 'deepseek-harness', binary: 'dsh', driver: deepSeekDriver, delegate };

@@ -7,7 +7,8 @@ import { BROKEN_CART } from '../../src/conformance/sample.js';
 import { OFFLINE, openCodeDriver } from '../../src/hosts/opencode/driver.js';
 import { placeEnvironment } from '../../src/hosts/driving/place.js';
 import { read, writeFiles } from '../support/world.js';
-import { news, setUp, testPluginHost } from './plugin-hosts.js';
+import { setUp, testPluginHost } from './plugin-hosts.js';
+import { news } from './workshop.js';
 
 const delegate = { tool: 'task', input: { description: 'Help', prompt: 'Help.', subagent_type: 'general' } };
 const host = { id: 'opencode', binary: 'opencode', driver: openCodeDriver, delegate };

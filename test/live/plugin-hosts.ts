@@ -1,17 +1,12 @@
-import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { drive } from '../../src/conformance/drive.js';
 import { BROKEN_CART, PERSONS_NOTES, SAMPLE_PROJECT } from '../../src/conformance/sample.js';
-import type { Driver, Launch } from '../../src/hosts/driving/driver.js';
+import type { Driver } from '../../src/hosts/driving/driver.js';
 import { openAiChat } from '../../src/hosts/driving/model-apis.js';
 import { placeEnvironment } from '../../src/hosts/driving/place.js';
-import { useBasicPath } from '../support/path.js';
-import { CHECKOUT, countersignAtTerminal, makeFolder, makeRepository, read, writeFiles } from '../support/world.js';
-
-const PINNED = path.join(CHECKOUT, 'test/live/hosts/node_modules/.bin');
-useBasicPath(PINNED);
+import { countersignAtTerminal, read, writeFiles } from '../support/world.js';
+import { makeWorkshop, news } from './workshop.js';
 
 export interface PluginHost {
   id: string;
@@ -21,32 +16,10 @@ export interface PluginHost {
   delegate: object;
 }
 
-/** A repository with a person's uncommitted edit, where the installed package has been set up. A step may call any tool. */
-export function setUp(host: PluginHost) {
-  const project = makeRepository(SAMPLE_PROJECT, 'my project');
-  const place = { project, home: makeFolder('home'), temp: makeFolder('temp'), state: makeFolder('the state') };
-  writeFiles(project, { 'NOTES.md': PERSONS_NOTES });
-  const env = placeEnvironment(place);
-  const countersign = (...args: string[]) =>
-    spawnSync(process.env.INSTALLED_FROM_TARBALL!, args, { cwd: project, env, encoding: 'utf8' });
-  expect(countersign('init', '--activate', '--host', host.id).status).toBe(0);
-  const encode = (step, id, mode) => ('tool' in step ? openAiChat(step, id) : host.driver.encode(step, id, mode));
-  const launch = { binary: path.join(PINNED, host.binary), place, prompt: 'Work.', mode: 'default' };
-  return {
-    project,
-    place,
-    countersign,
-    exists: (name: string) => fs.existsSync(path.join(project, name)),
-    records: () => JSON.parse(countersign('log', '--json').stdout).sessions.flatMap(({ records }) => records),
-    run: (script, changes: Partial<Launch> = {}, driver: Partial<Driver> = {}) =>
-      drive({ ...host.driver, encode, ...driver }, script, { ...launch, ...changes }),
-  };
-}
-
-/** What the model was told between its previous turn and this one. */
-export function news(request: string) {
-  const { messages } = JSON.parse(request);
-  return JSON.stringify(messages.slice(messages.findLastIndex(({ role }) => role === 'assistant') + 1));
+/** A workshop in which a step may call any tool. */
+export function setUp({ id, binary, driver }: PluginHost) {
+  const encode = (step, call, mode) => ('tool' in step ? openAiChat(step, call) : driver.encode(step, call, mode));
+  return makeWorkshop(binary, { ...driver, encode }, `--host ${id}`);
 }
 
 /** What must hold on every host that takes a plugin. */

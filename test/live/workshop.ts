@@ -14,16 +14,20 @@ useBasicPath(PINNED);
 
 /** A repository with a person's uncommitted edit, and a pinned host to work in it. `installs` are arguments to `init`. */
 export function makeWorkshop(program: string, driver: Driver, ...installs: string[]) {
+  return workshopWith(process.env.INSTALLED_FROM_TARBALL!, program, driver, installs);
+}
+
+export function workshopWith(installed: string, program: string, driver: Driver, installs: string[]) {
   const project = makeRepository(SAMPLE_PROJECT, 'my project');
   const place = { project, home: makeFolder('home'), temp: makeFolder('temp'), state: makeFolder('the state') };
   const env = placeEnvironment(place);
-  const countersign = (...args: string[]) =>
-    spawnSync(process.env.INSTALLED_FROM_TARBALL!, args, { cwd: project, env, encoding: 'utf8' });
+  const countersign = (...args: string[]) => spawnSync(installed, args, { cwd: project, env, encoding: 'utf8' });
   const json = (...args: string[]) => JSON.parse(countersign(...args, '--json').stdout);
   writeFiles(project, { 'NOTES.md': PERSONS_NOTES });
   for (const args of installs) expect(countersign('init', '--activate', ...args.split(' ')).status).toBe(0);
   const binary = path.join(PINNED, program);
   return {
+    project,
     place,
     countersign,
     json,
@@ -35,6 +39,12 @@ export function makeWorkshop(program: string, driver: Driver, ...installs: strin
     run: (script: Script, launch: Partial<Launch> = {}, changes: Partial<Driver> = {}) =>
       drive({ ...driver, ...changes }, script, { binary, place, prompt: 'Work.', mode: driver.modes[0].id, ...launch }),
   };
+}
+
+/** What the model was told between its previous turn and this one. */
+export function news(request: string) {
+  const { messages } = JSON.parse(request);
+  return JSON.stringify(messages.slice(messages.findLastIndex(({ role }) => role === 'assistant') + 1));
 }
 
 /** An MCP server with one tool, `run_query`, which leaves the file `marker` when it is called. */
