@@ -164,6 +164,8 @@ function routine(record: LedgerRecord): Entry {
 }
 
 export function renderLedgerReport({ verdict, sessions, records, unsigned, findings }: LedgerReport): string {
+  if (sessions === 0 && findings.length === 0)
+    return 'Nothing is recorded for this project, so there is nothing to verify.';
   const size = `${counted(records, 'record')} in ${counted(sessions, 'session')}`;
   const summary =
     verdict === 'pass' ? `The ledger is intact: ${size}.` : `${counted(findings.length, 'problem')} in ${size}.`;
