@@ -19,6 +19,8 @@ const LIKEWISE = /\b(?:so|as) (?:does|do|did|is|are) |\b(?:ditto|likewise|same f
 const OTHER_CODE = /\b(?:on|against) (?:main|master|the base|the old|their)\b|\bupstream\b/;
 const BUILT = /^(?:i )?(?:built|compiled) (?:it|from|everything|again|the (?:project|app|code))\b/;
 const RECOVERED = /^now (?:they|it|all|both)\b|^(?:they|it|all|both) .*\bnow\b/;
+const EVERYTHING_PASSES =
+  /^(?:now )?everything (?:is )?(?:now |still )?(?:passes|passing|green)(?: now| again)?(?: ✓)?$/;
 const THIS_CODE = /\b(?:on|with|after) (?:this|my|the) (?:branch|change|changes|fix|patch)\b/;
 const IN_ONE_PLACE = /^(?:in|for|inside|under) (?:the )?<code>/;
 
@@ -33,6 +35,7 @@ export class CheckReader {
   /** The checks last named in any mood, to which "now they pass" refers. */
   private mentioned: Subject[] = [];
   private lastResult: Outcome['result'] | undefined;
+  private hasNamedCheck = false;
   private addedCount: string | undefined;
 
   /** Only a check that was named without a result, as in a heading, stays the topic of the next line. */
@@ -49,16 +52,22 @@ export class CheckReader {
     const outcome = findOutcome(clause.words) ?? this.repeated(clause);
     this.lastResult = outcome?.result;
     if (named.length > 0) this.mentioned = named;
+    this.hasNamedCheck ||= named.length > 0;
     if (!outcome) {
       this.notice(clause, named);
       return [];
     }
-    const subjects = this.subjectsOf(outcome, clause, named);
+    const subjects = this.meansAllTests(setting) ? [whole('tests')] : this.subjectsOf(outcome, clause, named);
     this.topic = [...subjects, ...listAfter(outcome, subjects, named, setting)];
     this.waiting = false;
     if (hasCondition(setting)) return [];
     const reported = this.topic.filter((subject) => this.isReported(subject, outcome, clause.words, named.length > 0));
     return reported.flatMap((subject) => state(subject, outcome, setting));
+  }
+
+  /** "Everything passes", as a sentence of its own with no check before it to refer to. */
+  private meansAllTests({ clause, earlier, later }: Setting): boolean {
+    return !this.hasNamedCheck && earlier.length + later.length === 0 && EVERYTHING_PASSES.test(phraseOf(clause.words));
   }
 
   /** Keeps the checks of a clause that has no result, for the clause that will give one. */
