@@ -30,7 +30,8 @@ const CURES: Record<string, string> = {
 export function explainFailure(error: unknown): string {
   const cure = CURES[systemCode(error) ?? ''];
   // A failed write to an open file names no path.
-  const file = (error as NodeJS.ErrnoException | undefined)?.path ?? stateFolder();
+  const { path: source, dest } = (error ?? {}) as { path?: string; dest?: string };
+  const file = dest ?? source ?? stateFolder();
   const concernsState = file.startsWith(stateFolder()) || stateFolder().startsWith(file);
   return cure && concernsState ? `Cannot write to the state folder ${stateFolder()}: ${cure}.` : messageOf(error);
 }
