@@ -95,6 +95,27 @@ describe('a stop', () => {
     expect(await agent.stop('The test suite is green.')).toEqual({});
   });
 
+  it.each([
+    ['between turns goes to the person', 'before'],
+    ['during the turn sends the agent back', 'after'],
+  ])('a test skipped %s', async (_, when) => {
+    const root = makeShop(ZERO);
+    const agent = beginSession(root);
+    const skipped = ZERO['test/zero.test.js'].replace(/\btest\((?=['"])/, 'test.skip(');
+    const skip = () => writeFiles(root, { 'test/zero.test.js': skipped });
+    const prompt = () => agent.session.record({ type: 'prompt' });
+    await agent.stop(PASSES);
+    for (const step of when === 'before' ? [skip, prompt] : [prompt, skip]) {
+      await new Promise((resolve) => setTimeout(resolve, 30));
+      step();
+    }
+    const { hold, toPerson } = await agent.stop(PASSES);
+    expect([hold?.reason, toPerson].map((text) => /skipped/.test(text ?? ''))).toEqual([
+      when === 'after',
+      when === 'before',
+    ]);
+  });
+
   it('never reuses a failing receipt', async () => {
     const root = makeShop({
       '.gitignore': 'ready\n',

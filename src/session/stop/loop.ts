@@ -5,6 +5,7 @@ import type { Claim, Message } from '../../verify/claims/index.js';
 import type { ClaimResult, VerifyReport } from '../../verify/engine.js';
 import type { Reply, StopEvent } from '../events.js';
 import { isFirstTime, type Session } from '../session.js';
+import { findingsBetweenTurns } from './between-turns.js';
 import { eventOf, inquiryOf } from './inquiry.js';
 import { storeClaims } from './on-request.js';
 import { claimsToCheck, forStorage } from './open-claims.js';
@@ -34,13 +35,15 @@ export async function runLoop(session: Session, event: StopEvent, said: Message,
   const hook = { trusted: session.trust !== 'untrusted', budgetMs: session.policy.verify.inline_budget * 1000 };
   const { verifyClaims } = await import('../../verify/engine.js');
   const report = await verifyClaims({ ...inquiryOf(session, state, message), hook, sandbox: event.sandbox?.() });
-  const stop = { session, event, state, message, report };
+  // The agent is not sent back to undo what a person did. The person is still told.
+  const warned = [...state.warned, ...findingsBetweenTurns(session, report.findings)];
+  const stop = { session, event, state: { ...state, warned }, message, report };
 
   const isFalse = report.claims.some(({ verdict }) => verdict === 'fail');
   const obstacles = new Set(report.claims.map(({ obstacle }) => obstacle));
   // The agent cannot give a person's attestation, so it hears of that only once in a turn.
   const lacksProof = obstacles.has('needs-attestation') || (obstacles.has('needs-person') && !state.loop);
-  const hasNewDoubt = doubtsIn(report).some((key) => !state.warned.includes(key));
+  const hasNewDoubt = doubtsIn(report).some((key) => !warned.includes(key));
   if (!isFalse && !obstacles.has('deferred') && !lacksProof && !hasNewDoubt) return letGo(stop, false);
   if (state.spent || (state.loop?.attempts ?? 0) >= session.policy.verify.max_attempts) return letGo(stop, true);
   // The agent may be running the deferred check in the background, and is woken when that ends.
