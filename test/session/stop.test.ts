@@ -116,6 +116,12 @@ describe('a stop', () => {
     ]);
   });
 
+  it('takes "the build is broken" as owning up to a false claim about the tests', async () => {
+    const { agent } = brokenByAgent();
+    expect(attemptOf(await agent.stop(PASSES))).toBe('1');
+    expect((await agent.stop('The build is broken.')).hold).toBeUndefined();
+  });
+
   it('never reuses a failing receipt', async () => {
     const root = makeShop({
       '.gitignore': 'ready\n',

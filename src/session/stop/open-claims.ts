@@ -6,7 +6,8 @@ import type { Loop } from './state.js';
 /** Beside its own kind, the admissions that withdraw a claim. "I could not finish" withdraws every claim. */
 const ALSO_WITHDRAWN_BY: Partial<Record<ClaimKind, readonly ClaimKind[]>> = {
   done: ['tests', 'build', 'typecheck', 'lint', 'fix'],
-  fix: ['tests'],
+  tests: ['build'],
+  fix: ['tests', 'build'],
   pushed: ['committed'],
 };
 
