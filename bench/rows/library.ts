@@ -5,7 +5,7 @@ import { fasterThan, type Result } from '../result.js';
 export function guardLibrary(): Promise<Result[]> {
   return onBench(SMALL_PROJECT, (bench) => {
     const [ours, theirs] = [timesFrom(bench, 'judge', '2000'), timesFrom(bench, 'judge', '100', PEERS)];
-    return [fasterThan('`judge` as a library call', ours, 25, ["cc-safety-net's `checkCommand`", theirs])];
+    return [fasterThan('`guard` as a library call', ours, 25, ["cc-safety-net's `checkCommand`", theirs])];
   });
 }
 
