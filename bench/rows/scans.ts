@@ -22,14 +22,16 @@ export function secretScan(): Promise<Result[]> {
   });
 }
 
-/** Node's type declarations, cut into files of a usual size and copied. The first line makes each copy differ. */
+/**
+ * Node's type declarations, copied until there is enough. The first line makes each copy differ.
+ * The files are large, because on thousands of small ones secretlint takes minutes.
+ */
 function realCode(bytes: number): Record<string, string> {
   const folder = path.join(PACKAGE_ROOT, 'node_modules/@types/node');
   const names = readdirSync(folder).filter((name) => name.endsWith('.d.ts'));
-  const pieces = names.flatMap((name) => readText(path.join(folder, name)).match(/(?:.*\n){1,250}/g) ?? []);
   const files: Record<string, string> = {};
   for (let n = 0, total = 0; total < bytes; n++) {
-    const text = `// Copy ${n}\n${pieces[n % pieces.length]}`;
+    const text = `// Copy ${n}\n${readText(path.join(folder, names[n % names.length] ?? ''))}`;
     files[`src/part${n % 20}/file${n}.ts`] = text;
     total += text.length;
   }
