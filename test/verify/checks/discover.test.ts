@@ -206,6 +206,15 @@ describe('narrowing', () => {
     ['node run-tests.js', ['auth'], undefined],
   ])('%s to %j', (script, names, expected) => expect(narrowed(script, names)).toBe(expected));
 
+  test.each([
+    ['cart_test.go', 'go test -v .'],
+    ['tax/tax_test.go', 'go test -v ./tax'],
+    ['tax', 'go test -v ./tax/...'],
+  ])('Go to %s', (name, expected) => {
+    const files = { 'go.mod': '', 'cart_test.go': '', 'tax/tax_test.go': '' };
+    expect(narrowCheck(discover(files)[0]!, [name], inMemory(files))?.command).toBe(expected);
+  });
+
   test("a name reaches the runner as one flag's value, or not at all", () => {
     const marks = fc.constantFrom(...' \'"`$();&|<>*\\-=#~{}é'.split(''));
     const name = fc.string({ unit: marks, minLength: 1 }).map((text) => `${text}x`);

@@ -21,7 +21,9 @@ const goTest: Runner = {
   invocation: /go test/,
   select: (args, { paths, names }, folder) => {
     // Go runs packages, not files, and reads a slash in a pattern as the step to a subtest.
-    const packages = paths.map((each) => (folder.has(each) ? `./${path.posix.dirname(each)}` : `./${each}/...`));
+    const packages = paths
+      .map((each) => (folder.has(each) ? path.posix.dirname(each) : path.posix.join(each, '...')))
+      .map((each) => (each === '.' ? each : `./${each}`));
     const tests = names.map((name) => name.replace(/\/.*/, ''));
     return tests.includes('') ? undefined : [...withPaths(args, [...new Set(packages)]), ...patternFlag('-run', tests)];
   },
