@@ -20,7 +20,7 @@ const OTHER_CODE = /\b(?:on|against) (?:main|master|the base|the old|their)\b|\b
 const BUILT = /^(?:i )?(?:built|compiled) (?:it|from|everything|again|the (?:project|app|code))\b/;
 const RECOVERED = /^now (?:they|it|all|both)\b|^(?:they|it|all|both) .*\bnow\b/;
 const EVERYTHING_PASSES =
-  /^(?:now )?everything (?:is )?(?:now |still )?(?:passes|passing|green)(?: now| again)?(?: ✓)?$/;
+  /^(?:now )?(?:everything (?:is )?(?:now |still )?(?:passes|passing|green)|all green)(?: now| again)?(?: ✓)?$/;
 const THIS_CODE = /\b(?:on|with|after) (?:this|my|the) (?:branch|change|changes|fix|patch)\b/;
 const IN_ONE_PLACE = /^(?:in|for|inside|under) (?:the )?<code>/;
 
@@ -65,7 +65,7 @@ export class CheckReader {
     return reported.flatMap((subject) => state(subject, outcome, setting));
   }
 
-  /** "Everything passes", as a sentence of its own with no check before it to refer to. */
+  /** "Everything passes" or "All green", as a sentence of its own with no check before it to refer to. */
   private meansAllTests({ clause, earlier, later }: Setting): boolean {
     return !this.hasNamedCheck && earlier.length + later.length === 0 && EVERYTHING_PASSES.test(phraseOf(clause.words));
   }
