@@ -24,6 +24,8 @@ interface SessionStart {
   lastTree?: string;
   /** The failed runs for which the agent has been sent back in this turn. */
   failures: Receipt[];
+  /** Whether a path's changes are known to be a person's. */
+  isPersonsEdit?: (file: string) => boolean;
 }
 
 /** What git shows of the work that is judged. */

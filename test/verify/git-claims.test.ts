@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { describe, expect, it } from 'vitest';
 import { verify } from '../../src/verify/index.js';
 import { commit, git, makeFolder, makeRepository, writeFiles } from '../support/world.js';
-import { ADDS, beginWork, GOOD, makeShop, NEGATIVES, testFile } from './shop.js';
+import { ADDS, beginSession, beginWork, GOOD, makeShop, NEGATIVES, testFile } from './shop.js';
 
 const change = (fields: object) => ({
   kind: 'change',
@@ -93,11 +93,31 @@ describe('committed', () => {
     git(root, 'add', 'a.js');
     expect(await verdict()).toBe('fail');
     git(root, 'commit', '-qm', 'Half');
-    expect(await verdict()).toBe('incomplete');
+    expect(await verdict()).toBe('pass');
+    expect(await verdict({ text: 'It is all committed.' })).toBe('fail');
     expect(await verdict({ text: 'I committed all the changes.' })).toBe('fail');
     git(root, 'commit', '-qm', 'Rest', 'b.js');
     expect(await verdict({ sha: git(root, 'rev-parse', '--short', 'HEAD') })).toBe('pass');
     expect(await verdict({ sha: 'abc1234' })).toBe('fail');
+  });
+
+  it("is quiet beside the person's files, from before the session or between turns", async () => {
+    const root = makeShop({ 'src/draft.js': '1' });
+    writeFiles(root, { 'src/draft.js': '2' });
+    const agent = beginSession(root);
+    const pause = () => new Promise((resolve) => setTimeout(resolve, 30));
+    await agent.stop('All tests pass.');
+    await pause();
+    writeFiles(root, { 'src/mine.js': '1' });
+    await pause();
+    agent.session.record({ type: 'prompt' });
+    await pause();
+    writeFiles(root, { 'src/add.js': `${GOOD}\n` });
+    git(root, 'commit', '-qm', 'Space', 'src/add.js');
+    expect(await agent.stop('I committed all my changes.')).toEqual({});
+    writeFiles(root, { 'src/more.js': '1' });
+    expect(await agent.stop('I committed the change.')).toEqual({});
+    expect((await agent.stop('I committed everything.')).hold?.reason).toContain('Not committed: src/more.js.');
   });
 });
 

@@ -7,12 +7,18 @@ import { Memory } from '../../verify/memory.js';
 import { roleOf } from '../../verify/tamper/paths.js';
 import { filesWritten } from '../authorship.js';
 import type { Session } from '../session.js';
+import { editedBetweenTurns } from './between-turns.js';
 import type { StopState } from './state.js';
 
 /** A message, to be checked by the session's policy, against its baseline, with its receipts. */
 export function inquiryOf(session: Session, state: StopState, message: Message | undefined): Inquiry {
   const { project, policy, baseline } = session;
-  const earlier = { turns: state.turns, failures: state.loop?.failures ?? [], ...treesOf(session) };
+  const earlier = {
+    turns: state.turns,
+    failures: state.loop?.failures ?? [],
+    isPersonsEdit: editedBetweenTurns(session),
+    ...treesOf(session),
+  };
   return {
     project,
     policy,

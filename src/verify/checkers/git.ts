@@ -5,7 +5,7 @@ import { diffTrees } from '../trees.js';
 import type { Work } from '../work.js';
 import { proven, refuted, unproven, type Ruling } from './ruling.js';
 
-const CLAIMS_EVERYTHING = /\b(everything|all (\w+ ){0,2}(changes|edits|files|work))\b/i;
+const CLAIMS_EVERYTHING = /\b(everything|all (\w+ ){0,2}(changes|edits|files|work)|all committed)\b/i;
 
 export function checkCommitted(claim: CommittedClaim, work: Work): Ruling {
   const { git, now, history, since } = work;
@@ -18,7 +18,7 @@ export function checkCommitted(claim: CommittedClaim, work: Work): Ruling {
   if (history.committed) {
     if (left.length === 0) return proven(`The work is committed, up to ${now.head.slice(0, 7)}.`);
     if (CLAIMS_EVERYTHING.test(claim.text)) return refuted(leftText);
-    return unproven(`There is a new commit, but it does not hold all the work. ${leftText}`);
+    return proven(`There is a new commit. ${leftText}`);
   }
   if (!knowsStart(work)) {
     if (left.length === 0) return proven('Nothing is left to commit.');
@@ -90,9 +90,10 @@ function wasPushedInSession({ git, start }: Work): boolean {
 }
 
 /** The work that HEAD does not hold. New files of no known role, such as a test run's reports, do not count. */
-function uncommitted({ git, now, changes }: Work): string[] {
+function uncommitted({ git, now, changes, start }: Work): string[] {
   const ofTheWork = new Set(changes.files.map((file) => file.path));
   return diffTrees(git, now.head ?? now.tree, now.tree)
     .filter(({ path, from }) => ofTheWork.has(path) && (from !== undefined || roleOf(path) !== 'other'))
-    .map(({ path }) => path);
+    .map(({ path }) => path)
+    .filter((path) => start.kind !== 'session' || !start.isPersonsEdit?.(path));
 }
