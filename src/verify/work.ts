@@ -13,11 +13,21 @@ import { lookInsideNested, type Nested } from './unseen.js';
 /** Where the work that is judged began. `unknown` is for a session that has no snapshot of its start. */
 export type Start = SessionStart | { kind: 'revision'; revision: string } | { kind: 'head' } | { kind: 'unknown' };
 
+export interface ProvenFix {
+  /** The sentence that claimed it, with secrets masked. */
+  text: string;
+  tree: string;
+}
+
+const RECENT_TURNS = 2;
+
 interface SessionStart {
   kind: 'session';
   snapshot: Snapshot;
   /** The trees at which earlier turns ended, newest first. */
   turns: string[];
+  /** The fixes that were proven in those turns. */
+  fixes?: ProvenFix[];
   /** The tops of other work trees in which the agent has written code. */
   otherTrees: string[];
   /** The work tree, this or another, in which the agent last wrote code. */
@@ -72,8 +82,9 @@ export function attributed(work: Work | undefined): Work | undefined {
   return work?.start.kind === 'unknown' ? undefined : work;
 }
 
+/** Only the latest, since each may cost a diff or a run. */
 export function earlierTurns({ start }: Work): string[] {
-  return start.kind === 'session' ? start.turns : [];
+  return start.kind === 'session' ? start.turns.slice(0, RECENT_TURNS) : [];
 }
 
 /** Paths that may have changed without the trees showing it. */

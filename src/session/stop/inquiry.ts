@@ -15,6 +15,7 @@ export function inquiryOf(session: Session, state: StopState, message: Message |
   const { project, policy, baseline } = session;
   const earlier = {
     turns: state.turns,
+    fixes: state.fixes,
     failures: state.loop?.failures ?? [],
     isPersonsEdit: editedBetweenTurns(session),
     ...treesOf(session),

@@ -3,6 +3,7 @@ import type { VerifyEvent } from '../../core/event.js';
 import { readRecords } from '../../ledger/read.js';
 import type { Claim, Message } from '../../verify/claims/index.js';
 import type { ClaimResult, VerifyReport } from '../../verify/engine.js';
+import type { ProvenFix } from '../../verify/work.js';
 import type { Reply, StopEvent } from '../events.js';
 import { isFirstTime, type Session } from '../session.js';
 import { findingsBetweenTurns } from './between-turns.js';
@@ -21,7 +22,8 @@ interface Stop {
   report: VerifyReport;
 }
 
-const TURNS_KEPT = 2;
+const TURNS_KEPT = 50;
+const FIXES_KEPT = 50;
 
 /** Sends the agent back while a claim is false or a check or proof is outstanding, once for each doubt, and never past the cap. */
 export async function runLoop(session: Session, event: StopEvent, said: Message, stored: StopState): Promise<Reply> {
@@ -117,8 +119,17 @@ function letGo({ session, event, state, report }: Stop, isCapped: boolean): Repl
     warned: [...new Set([...state.warned, ...doubtsIn(report)])],
     told: [...new Set([...state.told, ...doubtsIn(report)])],
     turns: [...new Set([report.tree ?? [], state.turns].flat())].slice(0, TURNS_KEPT),
+    fixes: [...fixesIn(report), ...(state.fixes ?? [])].slice(0, FIXES_KEPT),
   };
   return save(session, next, toPerson ? { toPerson } : {});
+}
+
+/** A fix that needed no run, as of docs, has used up no reproduction. */
+function fixesIn({ claims, tree }: VerifyReport): ProvenFix[] {
+  const fixes = claims.filter(
+    ({ kind, verdict, receipts }) => kind === 'fix' && verdict === 'pass' && receipts.length > 0,
+  );
+  return tree === null ? [] : fixes.map(({ text }) => ({ text, tree }));
 }
 
 /** A tool that is missing is one piece of news, however the agent words the claims that need it. */

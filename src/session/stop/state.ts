@@ -2,6 +2,7 @@ import path from 'node:path';
 import { readStored, writeStored } from '../../platform/stored.js';
 import type { Receipt } from '../../verify/checks/index.js';
 import type { Claim } from '../../verify/claims/index.js';
+import type { ProvenFix } from '../../verify/work.js';
 import type { Session } from '../session.js';
 
 /** The agent has been sent back, and has yet to make good. */
@@ -25,6 +26,8 @@ export interface StopState {
   told: string[];
   /** The trees at which the last checked turns ended, newest first. */
   turns: string[];
+  /** The fixes that were proven, newest first. */
+  fixes?: ProvenFix[];
 }
 
 const VERSION = 1;

@@ -8,7 +8,8 @@ import { diffTrees } from '../trees.js';
 import { earlierTurns, type Work } from '../work.js';
 import { checkAnyChange, filesTouched } from './change.js';
 import { eachCheck } from './commands.js';
-import { reproductionOf, type Reproduction } from './reproduction.js';
+import { failsInNewTest, turnBeforeFix } from './earlier-fixes.js';
+import { reproductionsOf, type Reproduction } from './reproduction.js';
 import { combined, doubtful, proven, unproven, type Ruling } from './ruling.js';
 import { blameFor, countsOf, lacksDependency, nameOf, noCheck, runAndBlame, runOnBaseline, rulingOn } from './runs.js';
 
@@ -40,26 +41,47 @@ export async function checkFix(claim: FixClaim, context: FixContext, work: Work,
     return checkRepaired(named, bench) ?? change;
   }
 
-  const reproduction = reproductionOf(context.repro, bench);
-  if (reproduction) return checkReproduction(reproduction, work, bench);
+  const turn = turnBeforeFix(claim, work);
+  const reproductions = reproductionsOf(context.repro, bench);
+  for (const reproduction of reproductions) {
+    const ruling = await checkReproduction(reproduction, turn, work, bench);
+    if (ruling) return ruling;
+  }
   const seenRed = await mendedSinceSentBack(work, bench);
   if (seenRed) return seenRed;
-  const bySuite = context.suiteRuns ? await turnedGreen(bench.checks('tests'), work, bench) : undefined;
-  return bySuite ?? unproven('Nothing reproduces the bug: no test has changed, and there is no `Repro:` line.');
+  const bySuite = context.suiteRuns ? await turnedGreen(bench.checks('tests'), turn, work, bench) : undefined;
+  if (bySuite) return bySuite;
+  return reproductions.length > 0
+    ? unproven('Nothing reproduces this bug: what is there to run passed already in an earlier turn.')
+    : unproven('Nothing reproduces the bug: no test has changed, and there is no `Repro:` line.');
 }
 
-async function checkReproduction(reproduction: Reproduction, work: Work, bench: Bench): Promise<Ruling> {
+/** `turn` is the tree at which the turn before the fix ended. Undefined where the reproduction belongs to earlier work. */
+async function checkReproduction(
+  reproduction: Reproduction,
+  turn: string | undefined,
+  work: Work,
+  bench: Bench,
+): Promise<Ruling | undefined> {
   const { checks, files, fromAgent } = reproduction;
   const now = await eachCheck(checks, (check) => checkGreen(check, reproduction, work, bench));
   if (now.verdict !== 'pass') return now;
 
-  // The bug may have come in with an earlier turn of this session.
+  // A new test may be for a fix that was made some turns ago, and the bug may have come in with any of them.
+  const isInherited = turn !== undefined && !changedSince(turn, files, work);
+  const pasts = isInherited ? [turn] : [turn ?? work.baseline, work.baseline, ...earlierTurns(work)];
   const attempts: Ruling[] = [];
-  for (const past of new Set([work.baseline, ...earlierTurns(work)])) {
+  let showsEarlierFix = isInherited;
+  for (const past of new Set(pasts)) {
     const scratch = beforeTheFix(past, files, work);
     if (scratch.tree === work.now.tree) continue;
     for (const check of checks) {
       const before = await bench.run(check, { fromAgent, scratch });
+      const isOlderRed = turn !== undefined && past !== turn && before.outcome === 'failed' && !before.cause;
+      if (isOlderRed && !(await failsInNewTest(before, past, turn, work, bench))) {
+        showsEarlierFix = true;
+        continue;
+      }
       const ruling = await rulingOnRed(before, check, fromAgent, work, bench);
       if (ruling.verdict === 'pass') return { ...ruling, receipts: [...ruling.receipts, ...now.receipts] };
       attempts.push(ruling);
@@ -67,7 +89,13 @@ async function checkReproduction(reproduction: Reproduction, work: Work, bench: 
   }
   const unknown = attempts.filter(({ verdict }) => verdict === 'incomplete');
   if (unknown.length > 0) return combined(unknown);
+  if (showsEarlierFix) return undefined;
   return greenOnBoth(reproduction, [...combined(attempts).receipts, ...now.receipts], work, bench);
+}
+
+/** Whether the reproduction's files differ from that tree. */
+function changedSince(tree: string, files: readonly string[], work: Work): boolean {
+  return diffTrees(work.git, tree, work.now.tree).some(({ path }) => files.includes(path));
 }
 
 /** A past tree, with today's tests and the reproduction's own files. */
@@ -103,7 +131,7 @@ async function greenOnBoth(reproduction: Reproduction, receipts: Receipt[], work
   const paths = work.changes.files.map(({ path }) => path);
   const green = `${checks.map(nameOf).join(' and ')} passes with and without the change`;
   if (!fromAgent && paths.every((file) => roleOf(file) !== 'source')) {
-    const repair = await turnedGreen(checks, work, bench);
+    const repair = await turnedGreen(checks, undefined, work, bench);
     if (repair) return repair;
   }
   // A scratch copy shares the installed dependencies, so it cannot show a fix that lies in them.
@@ -111,10 +139,7 @@ async function greenOnBoth(reproduction: Reproduction, receipts: Receipt[], work
     return unproven(`${green}, but the fix may lie in dependencies or settings, which both runs share.`, receipts);
   }
   const [lastTurn] = earlierTurns(work);
-  const isFromEarlierTurn =
-    lastTurn !== undefined &&
-    files.length > 0 &&
-    !diffTrees(work.git, lastTurn, work.now.tree).some(({ path }) => files.includes(path));
+  const isFromEarlierTurn = lastTurn !== undefined && files.length > 0 && !changedSince(lastTurn, files, work);
   if (isFromEarlierTurn) return unproven('Nothing reproduces the bug: no test has changed in this turn.');
   return doubtful(`${green}, so it does not reproduce the bug.`, receipts);
 }
@@ -142,11 +167,17 @@ async function mendedSinceSentBack({ start }: Work, bench: Bench): Promise<Rulin
   return undefined;
 }
 
-/** Proof from tests as the baseline has them: they failed there, and pass now. */
-async function turnedGreen(checks: readonly Check[], work: Work, bench: Bench): Promise<Ruling | undefined> {
+/** Proof from tests as the turn before the fix, or else the baseline, has them: they failed there, and pass now. */
+async function turnedGreen(
+  checks: readonly Check[],
+  turn: string | undefined,
+  work: Work,
+  bench: Bench,
+): Promise<Ruling | undefined> {
   for (const check of checks) {
     if ((await bench.run(check)).outcome !== 'passed') return undefined;
-    const before = await runOnBaseline(check, bench);
+    const scratch = turn && { git: work.git, tree: turn, label: 'the code before the fix' };
+    const before = await (scratch ? bench.run(check, { optional: true, scratch }) : runOnBaseline(check, bench));
     if (before?.outcome !== 'failed' || before.cause) continue;
     const ruling = await rulingOnRed(before, check, false, work, bench);
     if (ruling.verdict === 'pass') return ruling;

@@ -13,17 +13,17 @@ export interface Reproduction {
   fromAgent: boolean;
 }
 
-/** The changed tests, else the policy's command, else the message's `Repro:` line. */
-export function reproductionOf(line: string | undefined, bench: Bench): Reproduction | undefined {
+/** The changed tests, the policy's command and the message's `Repro:` line, in order of preference. */
+export function reproductionsOf(line: string | undefined, bench: Bench): Reproduction[] {
   const configured = bench.policy.repro.command;
-  return (
-    ofTests(bench.changedTests(), bench) ??
-    (configured === undefined ? undefined : ofCommand(configured, '[repro].command', bench)) ??
-    (line === undefined ? undefined : ofLine(line, bench))
-  );
+  return [
+    ofTests(bench.changedTests(), bench),
+    configured === undefined ? undefined : ofCommand(configured, '[repro].command', bench),
+    line === undefined ? undefined : ofLine(line, bench),
+  ].filter((each) => each !== undefined);
 }
 
-function ofTests(files: string[], bench: Bench): Reproduction | undefined {
+export function ofTests(files: string[], bench: Bench): Reproduction | undefined {
   if (files.length === 0) return undefined;
   const { selecting, whole, unselected } = bench.narrowed(files);
   const checks = unselected.length > 0 ? [...selecting, ...whole] : selecting;
