@@ -5,6 +5,7 @@ import { ifPresent, linesOf } from '../platform/files.js';
 import type { Project } from '../platform/project.js';
 import { LEDGER_VERSION, parseLine, type Link } from './chain.js';
 import { ledgerFile, ledgerSessions } from './layout.js';
+import { isWellFormed } from './shape.js';
 
 export type LedgerRecord = Link & Event;
 
@@ -24,16 +25,24 @@ export function* chainLines<Fields>(file: string): Generator<ChainLine<Fields>> 
   }
 }
 
-/** A session's records, as they stand. Whether they can be believed is for `verifyLedger` to say. */
+/** Stands for a line that is no record, or one with missing or wrongly typed fields. */
+export interface DamagedLine {
+  type: 'damaged';
+  line: number;
+}
+
+/** A session's well-formed records. Whether they can be believed is for `verifyLedger` to say. */
 export function readRecords(project: Project, session: string): LedgerRecord[] {
+  return readRecordsAndDamage(project, session).filter((record) => record.type !== 'damaged');
+}
+
+export function readRecordsAndDamage(project: Project, session: string): (LedgerRecord | DamagedLine)[] {
   const file = ledgerFile(project, session);
-  const records: LedgerRecord[] = [];
-  for (const { link } of chainLines<Event>(file)) {
-    if (link && link.v > LEDGER_VERSION)
+  return Array.from(chainLines<Event>(file), ({ number, link }) => {
+    if (typeof link?.v === 'number' && link.v > LEDGER_VERSION)
       throw new CountersignError('state', `${file} has format ${link.v}. Upgrade Countersign.`);
-    if (link) records.push(link);
-  }
-  return records;
+    return link && isWellFormed(link) ? link : { type: 'damaged', line: number };
+  });
 }
 
 export interface SessionRecords {

@@ -1,6 +1,6 @@
 import type { CallEvent, ClaimRecord, VerifyEvent } from '../core/event.js';
 import { counted, indent, oneLine, printable } from '../core/text.js';
-import type { LedgerRecord, SessionRecords } from '../ledger/read.js';
+import type { DamagedLine, LedgerRecord } from '../ledger/read.js';
 import type { LedgerReport } from '../ledger/verify.js';
 import { EFFECT_TONES } from './chain-effects.js';
 import { attesterOf } from '../verify/proofs/attestations.js';
@@ -27,17 +27,16 @@ const DAMAGED: Entry = {
 };
 
 /** Without `everything`, only what a person would want to know: what was stopped, answered, checked and undone. */
-export function renderSession({ session, records }: SessionRecords, everything: boolean): string {
+export function renderSession(
+  { session, records }: { session: string; records: (LedgerRecord | DamagedLine)[] },
+  everything: boolean,
+): string {
   const calls = records.filter(({ type }) => type === 'call').length;
-  const heading = `${paint('bold', session)}  ${paint('dim', `${localTime(records[0]?.at ?? '')}, ${counted(calls, 'tool call')}`)}`;
-  const lines = records.flatMap((record) => {
-    try {
-      return renderRecord(record, everything);
-    } catch {
-      // Anyone may have edited the file, and that is just when its other records are wanted.
-      return renderEntry(DAMAGED, '--:--:--');
-    }
-  });
+  const first = records.find((record) => record.type !== 'damaged');
+  const heading = `${paint('bold', session)}  ${paint('dim', `${localTime(first?.at ?? '')}, ${counted(calls, 'tool call')}`)}`;
+  const lines = records.flatMap((record) =>
+    record.type === 'damaged' ? renderEntry(DAMAGED, '--:--:--') : renderRecord(record, everything),
+  );
   return [heading, ...lines].join('\n');
 }
 

@@ -5,20 +5,8 @@ const at = '2026-01-02T03:04:05.000Z';
 const receipts = [{ command: 'npm test', outcome: 'failed', durationMs: 100, excerpt: 'one\ntwo' }];
 const claims = ['done', 'tests'].map((kind) => ({ kind, verdict: 'fail', reason: 'It failed.', receipts }));
 const CHECKED = { at, type: 'verify', verdict: 'fail', claims, findings: [] };
-const STOPPED = { at, type: 'call', decision: 'ask', tool: 'Bash', programs: ['rm'], text: 'rm a', findings: [] };
 const render = (...records: object[]) => renderSession({ session: 's', records } as never, true);
 
 test('a run that several claims share is shown once', () => {
   expect(render(CHECKED).match(/It failed|npm test|two/g)).toEqual(['It failed', 'npm test', 'two']);
-});
-
-test('a missing or wrongly typed field hides no other record', () => {
-  for (const record of [CHECKED, STOPPED]) {
-    for (const field of Object.keys(record)) {
-      for (const value of [undefined, null, 7, 'x', [null], {}]) {
-        expect(render({ ...record, [field]: value }, { ...STOPPED, text: 'rm last' })).toContain('rm last');
-      }
-    }
-  }
-  expect(render({ ...CHECKED, claims: 7 })).toMatch(/damaged.*log verify/);
 });

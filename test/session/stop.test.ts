@@ -103,7 +103,7 @@ describe('a stop', () => {
     const agent = beginSession(root);
     const skipped = ZERO['test/zero.test.js'].replace(/\btest\((?=['"])/, 'test.skip(');
     const skip = () => writeFiles(root, { 'test/zero.test.js': skipped });
-    const prompt = () => agent.session.record({ type: 'prompt' });
+    const prompt = () => agent.session.record({ type: 'prompt', typed: true });
     await agent.stop(PASSES);
     for (const step of when === 'before' ? [skip, prompt] : [prompt, skip]) {
       await new Promise((resolve) => setTimeout(resolve, 30));

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { counted, printable } from '../../core/text.js';
-import { listSessions, readRecords } from '../../ledger/read.js';
+import { listSessions, readRecordsAndDamage } from '../../ledger/read.js';
 import { findProject } from '../../platform/project.js';
 import { renderSession } from '../../report/log.js';
 import { paint } from '../../report/style.js';
@@ -46,7 +46,7 @@ function log({ session: name, all = false, json }: Options, command: Command): v
   const project = findProject(process.cwd());
   const keys = listSessions(project, name);
   const shown = all || json ? keys : keys.slice(-RECENT_SESSIONS);
-  const sessions = shown.map((session) => ({ session, records: readRecords(project, session) }));
+  const sessions = shown.map((session) => ({ session, records: readRecordsAndDamage(project, session) }));
   if (json) return printJson({ project: project.root, sessions });
   if (keys.length === 0)
     return print(printable(`Nothing is recorded for ${project.root} yet. \`countersign doctor\` checks the install.`));

@@ -6,6 +6,7 @@ import { listed } from '../../../core/text.js';
 import { indexFile, ledgerFile, TERMINAL_LEDGER, type Head } from '../../../ledger/layout.js';
 import { chainLines, listSessions, readRecords, type LedgerRecord, type SessionRecords } from '../../../ledger/read.js';
 import { LEDGER_RULES } from '../../../ledger/rules.js';
+import { isWellFormed } from '../../../ledger/shape.js';
 import { verifyLedger, type LedgerReport } from '../../../ledger/verify.js';
 import type { Project } from '../../../platform/project.js';
 
@@ -51,7 +52,9 @@ function intact(project: Project, session: string, findings: readonly Finding[])
   const edits = findings.filter((found) => found.file === file && found.rule === LEDGER_RULES.edited.id);
   if (edits.length === 0) return readRecords(project, session);
   const edited = new Set(edits.map(({ line }) => line));
-  return [...chainLines<Event>(file)].flatMap(({ number, link }) => (link && !edited.has(number) ? link : []));
+  return [...chainLines<Event>(file)].flatMap(({ number, link }) =>
+    link && !edited.has(number) && isWellFormed(link) ? link : [],
+  );
 }
 
 /** What people do is recorded outside any session. A session's part is about its snapshots and leases, or of its time. */
