@@ -1,5 +1,8 @@
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { approve } from '../../src/approvals/answer.js';
+import { fileGrantStore } from '../../src/approvals/file-grants.js';
+import { findRequest } from '../../src/approvals/requests.js';
 import { findProject } from '../../src/platform/project.js';
 import { grantTrust } from '../../src/policy/trust.js';
 import { callerOf } from '../../src/session/caller.js';
@@ -7,7 +10,7 @@ import { staleInHandoff } from '../../src/session/handover/handoff-file.js';
 import { preflight } from '../../src/session/handover/preflight.js';
 import { openLease } from '../../src/session/leases/open.js';
 import { findSession } from '../../src/session/session.js';
-import { makeAgent } from '../support/agent.js';
+import { makeAgent, REFUSALS } from '../support/agent.js';
 import { commit, countersign, git, makeFolder, makeRepository, writeFiles } from '../support/world.js';
 import { BROKEN, GOOD, makeShop } from '../verify/shop.js';
 
@@ -79,6 +82,26 @@ describe('the summary', () => {
       undefined,
       undefined,
     ]);
+  });
+
+  test("is not given for a person's own answer", async () => {
+    const root = trustedShop();
+    writeFiles(root, { 'a.md': 'a', 'b.md': 'b', 'c.md': 'c', 'd.md': 'd' });
+    const { agent, stop } = await begin(root);
+    await (await agent.bash('rm a.md')).finish();
+    expect((await stop()).toPerson).toBeUndefined();
+    (await agent.bash('rm b.md')).conclude(REFUSALS.byPerson);
+    expect((await stop()).toPerson).toBeUndefined();
+
+    const waiting = await agent.bash('rm c.md');
+    waiting.conclude(REFUSALS.nobodyToAsk);
+    expect((await stop()).toPerson).toContain(`still open: request ${waiting.request}`);
+    await approve(findRequest(waiting.request), { by: 'asha', channel: 'terminal', person: true }, fileGrantStore());
+    await (await agent.bash('rm c.md')).finish();
+    expect((await stop()).toPerson).toBeUndefined();
+
+    (await agent.bash('rm d.md')).conclude(REFUSALS.byProgram);
+    expect((await stop()).toPerson).toContain('2 actions stopped; 2 actions approved');
   });
 
   test('is one line, at the end of a turn that has news', async () => {

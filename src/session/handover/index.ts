@@ -16,6 +16,13 @@ const MAX_OF_A_KIND = 3;
 const MAX_LINE_LENGTH = 350;
 const SHOWN_VERSION = 1;
 
+/** What the last summary told. */
+interface Shown {
+  unattended: string[];
+  /** A digest of the unproven claims and open leases. */
+  standing: string;
+}
+
 /** What an agent should know before it starts. A branch and uncommitted work alone are ordinary, and get silence. */
 export function briefingToAgent(session: Session, { command, source }: StartEvent): Reply {
   return orTellWhyNot('briefing', () => {
@@ -37,20 +44,21 @@ export function briefingToAgent(session: Session, { command, source }: StartEven
   });
 }
 
-/** One line on the session so far, when there is news in it. That a claim was proven is none. */
+/** One line on the session so far, when there is news in it. That a claim was proven is none, nor is a person's own answer. */
 export function summaryToPerson(session: Session, { command }: Origin): Reply {
   return orTellWhyNot('summary', () => {
     const { project, key, folder } = session;
     const tally = tallyOf(readRecords(project, key));
-    const open = [
-      ...tally.unanswered.filter((id) => readRequest(id)?.status === 'waiting').map((id) => `request ${id}`),
-      ...tally.leases.filter((id) => !readLease(project, id)?.ended),
-    ];
+    const leases = tally.leases.filter((id) => !readLease(project, id)?.ended);
     const doubts = [...new Set(tally.unproven.filter(isRemarkable).map(({ kind }) => kind))];
-    const news = digest([tally.stopped, tally.approved, doubts, open]);
+    const now: Shown = { unattended: tally.unattended, standing: digest([doubts, leases]) };
     const file = path.join(folder, 'summary.json');
-    if (news === (readStored<{ news: string }>(file, SHOWN_VERSION)?.news ?? digest([0, 0, [], []]))) return {};
-    writeStored(file, SHOWN_VERSION, { news });
+    const shown = readStored<Shown>(file, SHOWN_VERSION) ?? { unattended: [], standing: digest([[], []]) };
+    const told = new Set(shown.unattended);
+    if (now.standing === shown.standing && now.unattended.every((stop) => told.has(stop))) return {};
+    writeStored(file, SHOWN_VERSION, now);
+    const waiting = tally.unanswered.filter((id) => readRequest(id)?.status === 'waiting');
+    const open = [...waiting.map((id) => `request ${id}`), ...leases];
     const words = tallyInWords(tally, open) || 'nothing is open any more';
     return { toPerson: `Countersign, this session: ${words}. Details: ${command} log` };
   });

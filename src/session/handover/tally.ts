@@ -8,6 +8,8 @@ import type { Project } from '../../platform/project.js';
 export interface Tally {
   /** Calls that were held, and did not go on to get a yes. */
   stopped: number;
+  /** A key for each of those that nobody has answered: denied, waiting, or refused by a program in the host. */
+  unattended: string[];
   approved: number;
   /** The kinds of claim whose last check passed. */
   proven: string[];
@@ -25,6 +27,7 @@ const SESSIONS_SEARCHED = 5;
 export function tallyOf(records: readonly LedgerRecord[]): Tally {
   const held = new Map<string, string | undefined>();
   const answers = new Map<string, 'yes' | 'no'>();
+  const refusedByProgram = new Set<string>();
   const claims = new Map<string, ClaimRecord[]>();
   const leases: string[] = [];
   let approved = 0;
@@ -35,6 +38,9 @@ export function tallyOf(records: readonly LedgerRecord[]): Tally {
     } else if (record.type === 'lease' && record.step === 'opened') leases.push(record.lease);
     else if (record.type === 'answer') {
       answers.set(record.request, record.answer);
+      if (record.answer === 'no' && record.channel === 'host-prompt' && !record.person)
+        refusedByProgram.add(record.request);
+      else refusedByProgram.delete(record.request);
       // A yes at the terminal is counted when a call uses it, which may be in another session.
       if (record.answer === 'yes' && record.channel === 'host-prompt') approved++;
     } else if (record.type === 'call' && record.grant) {
@@ -46,6 +52,7 @@ export function tallyOf(records: readonly LedgerRecord[]): Tally {
   const hasPassed = ({ verdict }: ClaimRecord): boolean => verdict === 'pass';
   return {
     stopped: [...held.keys()].filter((key) => answers.get(key) !== 'yes').length,
+    unattended: [...held.keys()].filter((key) => !answers.has(key) || refusedByProgram.has(key)),
     approved,
     proven: [...claims].flatMap(([kind, ofKind]) => (ofKind.every(hasPassed) ? kind : [])),
     unproven: [...claims.values()].flat().filter((claim) => !hasPassed(claim)),
