@@ -69,7 +69,7 @@ async function checkHost(host: Host, project: Project): Promise<Observation[]> {
   const problems = [...faults, ...obstacles].map(fault);
   const needsSkill = !skill || skill.status === 'outdated';
   return [
-    ok(program),
+    (binary ? ok : warning)(program),
     ...(problems.length > 0 ? problems : [ok(`Hooks are installed in ${files.join(', ')}.`)]),
     ...(plugin ? [warning(PLUGIN_ONLY)] : []),
     ...(needsSkill ? [warning('The skill is missing or out of date. Run: countersign init')] : []),

@@ -9,7 +9,7 @@ import { findProject } from '../../src/platform/project.js';
 import { makeAgent } from '../support/agent.js';
 import { useBasicPath } from '../support/path.js';
 import { sarifFaults } from '../support/sarif.js';
-import { CHECKOUT, countersign, makeFolder, makeRepository, read, writeFiles } from '../support/world.js';
+import { CHECKOUT, countersign, git, makeFolder, makeRepository, read, writeFiles } from '../support/world.js';
 
 const LOCAL = '.claude/settings.local.json';
 const hostFolder = makeFolder('stand-in');
@@ -162,4 +162,28 @@ test.each([
     status: 2,
     stderr: expect.stringContaining(cause),
   });
+});
+
+test("doctor counts the main checkout's hooks in a linked worktree", () => {
+  const root = installed();
+  const linked = path.join(makeFolder(), 'linked');
+  git(root, 'worktree', 'add', '-q', linked);
+  expect(countersign(linked, ['doctor'])).toMatchObject({
+    status: 0,
+    stdout: expect.stringContaining(`Hooks are installed in ${path.join(root, LOCAL)}`),
+  });
+  expect(countersign(linked, ['uninstall', '--activate']).stdout).toContain('or in the main checkout');
+  editHooks(root, ({ hooks }) => delete hooks.PreToolUse);
+  expect(countersign(linked, ['doctor']).stdout).toMatch(/out of date.*in the main checkout/);
+  countersign(root, ['uninstall', '--activate']);
+  expect(countersign(linked, ['doctor']).stdout).toContain('No hooks are installed');
+});
+
+test('doctor warns of a host that has hooks but is not on the PATH', () => {
+  const root = installed();
+  const PATH = process.env
+    .PATH!.split(path.delimiter)
+    .filter((folder) => folder !== hostFolder)
+    .join(path.delimiter);
+  expect(countersign(root, ['doctor'], { env: { PATH } }).stdout).toMatch(/^warning .*`claude` is not on the PATH/m);
 });

@@ -3,7 +3,7 @@ import { printable } from '../../core/text.js';
 import { applyEdit } from '../../hosts/installing/file-edit.js';
 import { planUninstall } from '../../hosts/installing/plan.js';
 import { HOSTS } from '../../hosts/registry.js';
-import { findProject } from '../../platform/project.js';
+import { findProject, mainCheckoutOf } from '../../platform/project.js';
 import { stateFolder } from '../../platform/state.js';
 import { examples, printJson } from '../output.js';
 import { agreed } from '../person.js';
@@ -30,11 +30,8 @@ async function uninstall(options: SetupOptions): Promise<void> {
   else if (edits.length === 0)
     show(options, `There are no hooks to remove in ${options.user ? 'your user' : "this project's"} settings.`);
   if (remaining.length > 0 && (removed || edits.length === 0)) {
-    show(
-      options,
-      printable(
-        `Hooks are still in ${remaining.join(', ')}. Run this again ${options.user ? 'without' : 'with'} --user.`,
-      ),
-    );
+    const elsewhere = mainCheckoutOf(project) ? ', or in the main checkout' : '';
+    const cure = `Run this again ${options.user ? 'without' : 'with'} --user${elsewhere}.`;
+    show(options, printable(`Hooks are still in ${remaining.join(', ')}. ${cure}`));
   }
 }

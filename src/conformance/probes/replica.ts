@@ -8,6 +8,7 @@ import { hasHooks } from '../../hosts/installing/plan.js';
 import { replicateRuntime } from '../../hosts/runtime.js';
 import { readText } from '../../platform/files.js';
 import { launcherFile } from '../../platform/launcher.js';
+import { mainCheckoutOf } from '../../platform/project.js';
 import { stateFolder } from '../../platform/state.js';
 import { runCountersign } from '../sample.js';
 import type { Survey } from '../survey.js';
@@ -28,8 +29,8 @@ const PLUGIN_PARTS = ['package.json', '.claude-plugin', 'skills', 'dist'];
  */
 export function replicateInstall(found: Survey, place: Place): Replica {
   if (found.plugin) return replicatePlugin(found.plugin, place);
-  const { host, project, files, skill } = found;
-  const scope = files.length > 0 && !hasHooks(host, project, 'project') ? ['--user'] : [];
+  const { host, files, skill } = found;
+  const scope = files.length > 0 && !isInProject(found) ? ['--user'] : [];
   const fresh = (JSON.parse(run(place, ['init', '--host', host.id, ...scope])) as { files: string[] }).files;
   if (scope.length > 0) run(place, ['trust']);
   const freshSkill = fresh.find((file) => path.basename(file) === 'SKILL.md') ?? '';
@@ -44,6 +45,15 @@ export function replicateInstall(found: Survey, place: Place): Replica {
     else if (skill.status !== 'theirs') copyFileSync(skill.file, freshSkill);
   }
   return { skills: path.dirname(path.dirname(freshSkill)) };
+}
+
+/** A linked worktree may have its hooks from the main checkout. */
+function isInProject({ host, project, files }: Survey): boolean {
+  if (hasHooks(host, project, 'project')) return true;
+  const main = mainCheckoutOf(project);
+  return (
+    main !== undefined && hasHooks(host, main, 'project') && files.some((file) => file.startsWith(main.root + path.sep))
+  );
 }
 
 /** It goes where `init` puts its copy, which is where a probe makes the hook crash. */

@@ -13,9 +13,13 @@ export function managedSettings(): string {
   return path.join(MANAGED_FOLDERS[process.platform] ?? '/etc/claude-code', 'managed-settings.json');
 }
 
-/** In rising order of precedence. */
-export function settingsFiles(project: string): string[] {
-  const own = ['.claude/settings.json', LOCAL_SETTINGS].map((name) => path.join(project, name));
+/** In rising order of precedence. `inherited` is the local file of a linked worktree's main checkout. */
+export function settingsFiles(project: string, inherited?: string): string[] {
+  const own = [
+    path.join(project, '.claude/settings.json'),
+    ...(inherited ? [inherited] : []),
+    path.join(project, LOCAL_SETTINGS),
+  ];
   return [...new Set([path.join(configFolder(), 'settings.json'), ...own, managedSettings()])];
 }
 

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { ENTRY_IN_PACKAGE } from '../../platform/launcher.js';
-import type { Project } from '../../platform/project.js';
+import { mainCheckoutOf, type Project } from '../../platform/project.js';
 import { copilot } from '../copilot/index.js';
 import { cursor } from '../cursor/index.js';
 import { isOnMachine, type Installation, type Scope } from '../host.js';
@@ -78,7 +78,10 @@ export function uninstall(project: Project, scope: Scope): FileEdit[] {
 export function inspect(project: Project): Installation {
   const found = newInspection();
   const switches: { file: string; disabled: unknown }[] = [];
-  for (const file of settingsFiles(project.root)) {
+  // In a linked worktree, the host also runs the main checkout's local hooks.
+  const main = mainCheckoutOf(project);
+  const inherited = main && settingsFile(main, 'project');
+  for (const file of settingsFiles(project.root, inherited)) {
     examineSettings(found, file, (settings) => {
       const [hooks, disabled] = [settings.get(['hooks']), settings.get(['disableAllHooks'])];
       if (hooks ?? disabled) found.configuration[file] = { hooks, disabled };
@@ -91,8 +94,9 @@ export function inspect(project: Project): Installation {
       found.files.push(file);
       found.obstacles.push(...wrongTypes(settings, file));
       const scope = file === settingsFile(project, 'user') ? 'user' : 'project';
+      const where = file === inherited ? ' (in the main checkout)' : '';
       if (staleEvents(settings, groupsFor(settings)).length > 0)
-        found.faults.push(outdatedHooks(file, 'claude-code', scope));
+        found.faults.push(`${outdatedHooks(file, 'claude-code', scope)}${where}`);
     });
   }
   const deciding = switches.at(-1);
