@@ -14,6 +14,8 @@ export interface Request {
   id: string;
   status: 'waiting' | 'approved' | 'denied';
   askedAt: string;
+  /** A program said no in the host's prompt, which leaves the question open for a person. */
+  refusedByProgram?: boolean;
   /** The project's root. */
   project: string;
   /** The key of the session that asked, and its call. */

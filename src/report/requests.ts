@@ -3,8 +3,11 @@ import { indent, printable } from '../core/text.js';
 import { paint } from './style.js';
 import { localTime } from './time.js';
 
+const REFUSED_BY_PROGRAM =
+  "A program refused this in the host's prompt, so it did not run. A yes from you overrides that.";
+
 /** The whole action, never shortened: a yes covers all of it. */
-export function renderRequest({ id, askedAt, text, binding, findings, undo }: Request): string {
+export function renderRequest({ id, askedAt, text, binding, findings, undo, refusedByProgram }: Request): string {
   const scripts = Object.keys(binding.scripts);
   return [
     `${paint('bold', `Request ${id}`)}  ${paint('dim', `${binding.tool}, asked ${localTime(askedAt)}`)}`,
@@ -14,6 +17,7 @@ export function renderRequest({ id, askedAt, text, binding, findings, undo }: Re
     ...(scripts.length > 0 ? [printable(`  Runs ${scripts.join(', ')}`)] : []),
     ...findings.map(({ message, rule }) => `${paint('yellow', indent(message))}  ${paint('dim', `[${rule}]`)}`),
     printable(indent(undo)),
+    ...(refusedByProgram ? [paint('yellow', indent(REFUSED_BY_PROGRAM))] : []),
   ].join('\n');
 }
 
@@ -35,6 +39,7 @@ export function requestAsJson({
   binding,
   findings,
   undo,
+  refusedByProgram = false,
 }: Request): object {
   return {
     id,
@@ -48,5 +53,6 @@ export function requestAsJson({
     action: text,
     findings,
     undo,
+    refusedByProgram,
   };
 }

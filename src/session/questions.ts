@@ -26,8 +26,9 @@ export async function recordHostAnswer(
   const said = answer === 'accepted' ? 'yes' : 'no';
   session.record({ type: 'answer', request: id, call, answer: said, by: session.host, channel: 'host-prompt', person });
   const request = readRequest(id);
+  if (!request) return;
   // A program's no leaves the request waiting for a person.
-  if (!request || answer === 'program-refused') return;
+  if (answer === 'program-refused') return saveRequest({ ...request, refusedByProgram: true });
   // A yes from the terminal to the same question must not buy a second run, or outlive a no.
   await fileGrantStore().take(request.digest);
   if (person) saveRequest({ ...request, status: 'denied' });

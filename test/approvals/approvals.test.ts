@@ -207,3 +207,18 @@ test('the ledger keeps no allowed command, prompt, file content or secret', asyn
   for (const banned of [token, '\u001b', '\u202e']) expect(shown).not.toContain(banned);
   expect(ledger).not.toContain(token);
 });
+
+test.each([
+  ['byProgram', true],
+  ['nobodyToAsk', false],
+])('approve says whether a program refused a waiting request: %s', async (refusal, refusedByProgram) => {
+  const { root, agent, call, id } = await stopped();
+  call.conclude(REFUSALS[refusal]);
+  await agent.send('Stop');
+  const listed = countersign(root, ['approve'])
+    .stdout.split('\n\n')
+    .find((part) => part.includes(id));
+  expect(listed!.includes("A program refused this in the host's prompt")).toBe(refusedByProgram);
+  const { requests } = JSON.parse(countersign(root, ['approve', '--json']).stdout);
+  expect(requests).toContainEqual(expect.objectContaining({ id, status: 'waiting', refusedByProgram }));
+});
