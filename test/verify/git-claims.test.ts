@@ -110,7 +110,7 @@ describe('committed', () => {
     await pause();
     writeFiles(root, { 'src/mine.js': '1' });
     await pause();
-    agent.session.record({ type: 'prompt' });
+    agent.session.record({ type: 'prompt', typed: true });
     await pause();
     writeFiles(root, { 'src/add.js': `${GOOD}\n` });
     git(root, 'commit', '-qm', 'Space', 'src/add.js');
