@@ -250,7 +250,8 @@ test('docs/migrating.md and docs/ci.md name only commands and options that exist
   const { Command } = await import('commander');
   const { COMMANDS } = await import('../../src/cli/commands.js');
   const program = new Command();
-  for (const [name, load] of Object.entries(COMMANDS)) (await load()).define(program.command(name));
+  for (const [name, [, load]] of Object.values(COMMANDS).flatMap(Object.entries))
+    (await load()).define(program.command(name));
   const text = ['migrating', 'ci', 'report'].map((page) =>
     read(path.join(import.meta.dirname, '../../docs'), `${page}.md`),
   );
