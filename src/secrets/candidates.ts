@@ -1,5 +1,5 @@
 import { isSecretName, SECRET_WORD } from './names.js';
-import { PROVIDERS, type Provider } from './providers.js';
+import { PROVIDERS, SHORTEST_TOKEN, type Provider } from './providers.js';
 
 /** Text that stands where a secret would. Masking hides every one; a scan first asks whether it looks real. */
 export type Candidate = { start: number; value: string } & (
@@ -33,9 +33,31 @@ function* privateKeys(text: string): Generator<Candidate> {
 const TOKEN = `(?:\\b|(?<=\\\\n))(?:${PROVIDERS.map(({ shape }) => `(${shape.source})`).join('|')})`;
 
 function* tokens(text: string): Generator<Candidate> {
-  for (const match of text.matchAll(new RegExp(TOKEN, 'g'))) {
-    const provider = PROVIDERS.find((_, index) => match[index + 1] !== undefined);
-    if (provider) yield { kind: 'token', start: match.index, value: match[0], provider };
+  const search = new RegExp(TOKEN, 'g');
+  for (const { start, word } of longWords(text, SHORTEST_TOKEN)) {
+    for (let match = search.exec(word); match; match = search.exec(word)) {
+      const provider = PROVIDERS[match.slice(1).findIndex((group) => group !== undefined)];
+      if (provider) yield { kind: 'token', start: start + match.index, value: match[0], provider };
+    }
+  }
+}
+
+const SPACE = 0x20;
+
+/**
+ * Each run of `length` or more characters with no space or control character. It looks at the far end of a possible
+ * run first, and so skips most of a text, which a pattern cannot do.
+ */
+function* longWords(text: string, length: number): Generator<{ start: number; word: string }> {
+  for (let start = 0; start + length <= text.length;) {
+    let gap = start + length - 1;
+    while (gap >= start && text.charCodeAt(gap) > SPACE) gap--;
+    if (gap < start) {
+      gap = start + length;
+      while (gap < text.length && text.charCodeAt(gap) > SPACE) gap++;
+      yield { start, word: text.slice(start, gap) };
+    }
+    start = gap + 1;
   }
 }
 

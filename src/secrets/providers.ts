@@ -2,7 +2,7 @@
 export interface Provider {
   id: string;
   title: string;
-  /** Has no capturing group. */
+  /** Has no capturing group, and matches no space and nothing shorter than `SHORTEST_TOKEN`. */
   shape: RegExp;
   /**
    * The shape is loose, so that a token is masked even when it is cut short. Before a scan reports one,
@@ -10,6 +10,8 @@ export interface Provider {
    */
   loose?: true;
 }
+
+export const SHORTEST_TOKEN = 20;
 
 export const PROVIDERS: readonly Provider[] = [
   { id: '1password', title: '1Password service account token', shape: /ops_ey[\w+/=]{100,}/ },

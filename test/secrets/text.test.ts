@@ -1,11 +1,12 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { candidatesIn } from '../../src/secrets/candidates.js';
 import { findCredentials } from '../../src/secrets/credentials.js';
 import { isSecretFolder, secretsHeldBy } from '../../src/secrets/files.js';
 import { credentialFindings } from '../../src/secrets/inspect.js';
 import { maskSecrets } from '../../src/secrets/mask.js';
 import { isSecretName } from '../../src/secrets/names.js';
-import { PROVIDERS } from '../../src/secrets/providers.js';
+import { PROVIDERS, SHORTEST_TOKEN } from '../../src/secrets/providers.js';
 import { githubToken, noise, privateKey, TOKENS } from './fakes.js';
 
 const scan = (text: string) => credentialFindings({ file: 'a' }, text);
@@ -16,6 +17,25 @@ describe('credentials', () => {
     const found = await scan(`first\r\nuse("${token}") // secretlint-disable-line\r\n`);
     expect(found).toMatchObject([{ rule: 'secrets.provider-token', line: 2, message: expect.stringContaining(title) }]);
     expect(JSON.stringify(found) + maskSecrets(token)).not.toContain(token.slice(-12));
+  });
+
+  test.each(PROVIDERS)('every token of $id is a long word, as the search presumes', ({ shape }) => {
+    const withoutAssertions = shape.source.replace(/\\b|\(\?<!.*?\)/g, '');
+    const tokens = fc.stringMatching(new RegExp(`^(?:${withoutAssertions})$`), { size: 'xsmall' });
+    const isLongWord = (token: string) => token.length >= SHORTEST_TOKEN && /^[!-~]+$/.test(token);
+    fc.assert(fc.property(tokens, isLongWord), { seed: 1 });
+  });
+
+  test('finds the shortest token at its place, whatever stands around it', () => {
+    const token = TOKENS.aws!;
+    const gap = fc.constantFrom(' ', '\t', '\r\n', '\0', '"', '\u00a0', '\\n ', 'é');
+    const filler = fc.array(fc.tuple(fc.nat(45), gap)).map((words) => words.map(([n, end]) => 'a'.repeat(n) + end));
+    const isFound = (before: string[], after: string[]) => {
+      const text = [...before, token, ...after.map((word) => ` ${word}`)].join('');
+      expect([...candidatesIn(text)]).toMatchObject([{ value: token, start: text.indexOf(token) }]);
+    };
+    expect(token).toHaveLength(SHORTEST_TOKEN);
+    fc.assert(fc.property(filler, filler, isFound), { seed: 1, numRuns: 500 });
   });
 
   test.each([
