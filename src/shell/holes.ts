@@ -65,7 +65,7 @@ export class Holes<O = unknown> {
 
   within(text: string): Hole<O>[] {
     if (isKnown(text)) return [];
-    return Array.from(text.matchAll(MARK), (mark) => this.#at(mark[1]));
+    return (text.match(MARK) ?? []).map((mark) => this.#at(mark.slice(OPEN.length, -CLOSE.length)));
   }
 
   /** Whether there is nothing to the text but holes. */

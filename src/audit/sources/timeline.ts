@@ -72,7 +72,10 @@ export class Timeline {
 
 /** The proposal, then any question, answer and outcome. */
 function eventsOf({ id: actionId, action, display, question, outcome }: Story, place: Place): AuditEvent[] {
-  const events: AuditEvent[] = [{ type: 'action_proposed', ...place, actionId, action, display }];
+  // Every call has a proposal and nearly every one a run. Spreading objects into those is several times slower.
+  const { at, file } = place;
+  const approvalId = question?.id;
+  const events: AuditEvent[] = [{ type: 'action_proposed', at, file, line: place.line, actionId, action, display }];
   if (question) {
     const asked = { ...place, actionId, approvalId: question.id };
     events.push({ type: 'approval_requested', ...asked, action, display });
@@ -82,13 +85,22 @@ function eventsOf({ id: actionId, action, display, question, outcome }: Story, p
       events.push({ type: 'approval_decision', ...asked, decision, answered, expiresAt });
     }
   }
-  const about = { ...place, actionId, approvalId: question?.id };
   if (outcome && 'ran' in outcome) {
     const { ran, line, settled, display: ranAs = display } = outcome;
-    events.push({ type: 'action_executed', ...about, line, action: ran, settled, display: ranAs });
+    events.push({
+      type: 'action_executed',
+      at,
+      file,
+      line,
+      actionId,
+      approvalId,
+      action: ran,
+      settled,
+      display: ranAs,
+    });
   } else if (outcome) {
     const settled = outcome.blocked === 'as-answered' ? undefined : outcome.blocked;
-    events.push({ type: 'action_blocked', ...about, settled });
+    events.push({ type: 'action_blocked', ...place, actionId, approvalId, settled });
   }
   return events;
 }
