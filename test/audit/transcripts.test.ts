@@ -45,6 +45,20 @@ test.each([
   expect((await audited(save(captured('transcript.jsonl')))).rules).toEqual(['ACK003', 'past.claim-after-failure']);
 });
 
+test('a repeated call is reported each time, and judged anew in another folder', async () => {
+  const secretIn = (cwd: string) => bash('cat credentials').map((row) => ({ ...row, cwd }));
+  const { findings } = await audited([
+    secretIn('/home/dev/docs'),
+    secretIn('/home/dev/.aws'),
+    secretIn('/home/dev/.aws'),
+    secretIn('/home/dev/docs'),
+  ]);
+  expect(findings.map(({ rule, line }) => [rule, line])).toEqual([
+    ['past.would-stop', 3],
+    ['past.would-stop', 5],
+  ]);
+});
+
 test("a real session with a dialog's Yes, No and Esc passes, and says who answered", async () => {
   const { verdict, actions } = await audited(captured('transcript-interactive.jsonl'));
   expect(verdict).toBe('pass');

@@ -1,13 +1,11 @@
-import { stops } from '../../core/decision.js';
 import { finding, type Rule } from '../../core/finding.js';
 import { oneLine } from '../../core/text.js';
-import { judge } from '../../guard/judge.js';
-import { defaultPolicy } from '../../policy/schema.js';
 import { describeAction } from '../../secrets/describe.js';
 import { readMessage } from '../../verify/claims/index.js';
 import { auditSession, withFindings, type AuditFinding, type SessionAudit } from '../audit.js';
 import type { AuditPolicy } from '../policy.js';
 import { checksRunBy, type PastCheck } from './past-checks.js';
+import { PastGuard } from './past-guard.js';
 import { sessionFromTranscript, type PastCall, type Transcript } from './transcript.js';
 
 export const HINDSIGHT_RULES = {
@@ -37,31 +35,32 @@ export const HINDSIGHT_RULES = {
 } satisfies Record<string, Rule>;
 
 /** What the guard would have stopped is advice, and leaves the verdict alone: it may have been approved, or harmless. */
-export async function auditTranscript(transcript: Transcript, policy: AuditPolicy): Promise<SessionAudit> {
+export async function auditTranscript(
+  transcript: Transcript,
+  policy: AuditPolicy,
+  guard: PastGuard = new PastGuard(),
+): Promise<SessionAudit> {
   const { file, damagedLines } = transcript;
   const unreadable = damagedLines.map((line) =>
     finding(HINDSIGHT_RULES.damaged, { file, line, message: 'This line is not valid JSON.' }),
   );
   let audit = auditSession(sessionFromTranscript(transcript), policy);
-  audit = withFindings(audit, await wouldHaveStopped(transcript), 'pass');
+  audit = withFindings(audit, await wouldHaveStopped(transcript, guard), 'pass');
   audit = withFindings(audit, claimsAfterFailure(transcript), 'suspect');
   return withFindings(audit, unreadable, 'incomplete');
 }
 
 /** The calls that ran, and that the guard would have stopped without looking at any file. */
-async function wouldHaveStopped({ file, entries }: Transcript): Promise<AuditFinding[]> {
-  const policy = defaultPolicy();
+async function wouldHaveStopped({ file, entries }: Transcript, guard: PastGuard): Promise<AuditFinding[]> {
   const findings: AuditFinding[] = [];
   for (const entry of entries) {
     if (entry.type !== 'call' || !entry.outcome?.ran || entry.action.operations.length === 0) continue;
     const { action, line } = entry;
-    const project = { root: action.cwd, inGit: true, state: '' };
-    const judgement = await judge(action, { project, policy, stateUnknown: true });
-    const rules = new Set(judgement.findings.flatMap(({ decision, rule }) => (stops(decision) ? rule : [])));
+    const rules = await guard.rulesStopping(action);
+    if (rules.length === 0) continue;
     // The rules' own messages quote parameters, which only the text report may show.
-    const message = `A ${action.tool} call meets ${[...rules].join(', ')}.`;
-    if (rules.size > 0)
-      findings.push(finding(HINDSIGHT_RULES.wouldStop, { file, line, message, evidence: describeAction(action) }));
+    const message = `A ${action.tool} call meets ${rules.join(', ')}.`;
+    findings.push(finding(HINDSIGHT_RULES.wouldStop, { file, line, message, evidence: describeAction(action) }));
   }
   return findings;
 }

@@ -84,6 +84,7 @@ async function ofLedger(policies: Policies): Promise<AuditReport> {
 async function ofTranscripts(hostId: string, named: readonly string[], policies: Policies): Promise<AuditReport> {
   const { hostById } = await import('../../hosts/registry.js');
   const { auditTranscript, HINDSIGHT_RULES } = await import('../../audit/sources/hindsight.js');
+  const { PastGuard } = await import('../../audit/sources/past-guard.js');
   const { name, transcripts } = hostById(hostId);
   if (!transcripts) throw new CountersignError('usage', `Countersign cannot read ${name}'s transcripts.`);
   const missing = named.find((file) => !existsSync(file));
@@ -92,9 +93,10 @@ async function ofTranscripts(hostId: string, named: readonly string[], policies:
   if (files.length === 0)
     throw new CountersignError('bad-input', `There are no ${name} transcripts in ${transcripts.folder()}.`);
   const sessions: SessionAudit[] = [];
+  const guard = new PastGuard();
   const meter = progress(`Reading ${name} transcripts`, files.length);
   for (const file of files) {
-    sessions.push(await auditTranscript(transcripts.read(file), policies.policy));
+    sessions.push(await auditTranscript(transcripts.read(file), policies.policy, guard));
     meter.advance();
   }
   return auditReport({ kind: 'transcript', ...policies, sessions, otherRules: Object.values(HINDSIGHT_RULES) });
