@@ -104,12 +104,13 @@ describe.each(TREE)('$name', ({ name, command }) => {
     expect(command.options.some(({ long }) => long === '--json')).toBe(!onlyGroups && name !== 'hook');
   });
 
-  test.runIf(good)('prints one JSON document', () => {
-    const { status, stdout, stderr } = countersign(root, [...words, ...good!, '--json']);
-    expect(status, stderr).toBe(exits);
-    expect(Object.keys(JSON.parse(stdout))).toEqual(expect.arrayContaining(has));
-    expect(stdout + stderr).not.toContain(ESCAPE);
-  });
+  if (good)
+    test('prints one JSON document', () => {
+      const { status, stdout, stderr } = countersign(root, [...words, ...good!, '--json']);
+      expect(status, stderr).toBe(exits);
+      expect(Object.keys(JSON.parse(stdout))).toEqual(expect.arrayContaining(has));
+      expect(stdout + stderr).not.toContain(ESCAPE);
+    });
 
   test('names the cause of an error', () => {
     const { status, stdout, stderr } = countersign(root, [...words, ...(bad ?? ['--nope'])]);
