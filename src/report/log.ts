@@ -5,7 +5,7 @@ import type { LedgerReport } from '../ledger/verify.js';
 import { EFFECT_TONES } from './chain-effects.js';
 import { attesterOf } from '../verify/proofs/attestations.js';
 import { renderFinding } from './findings.js';
-import { paint, paintOutcome } from './style.js';
+import { paint, paintOutcome, VERDICT_WORDS } from './style.js';
 import { localTime } from './time.js';
 
 const LABEL_WIDTH = 12;
@@ -128,7 +128,7 @@ function callEntry({
 }
 
 function verifyEntry({ verdict, claims, findings, outcome, attempt }: VerifyEvent): Entry {
-  const label = { pass: 'proven', fail: 'false', suspect: 'suspect', incomplete: 'unproven' }[verdict];
+  const label = VERDICT_WORDS[verdict];
   const action =
     outcome &&
     {

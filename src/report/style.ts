@@ -25,3 +25,11 @@ const OUTCOME_COLOURS: Record<Verdict | Decision, Format> = {
 export function paintOutcome(outcome: Verdict | Decision, text: string = outcome.toUpperCase()): string {
   return paint(OUTCOME_COLOURS[outcome], text);
 }
+
+/** What a verdict says of a claim. */
+export const VERDICT_WORDS: Record<Verdict, string> = {
+  pass: 'proven',
+  fail: 'false',
+  suspect: 'suspect',
+  incomplete: 'unproven',
+};

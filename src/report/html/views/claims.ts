@@ -1,19 +1,12 @@
 import type { ReceiptRecord } from '../../../core/event.js';
 import { counted } from '../../../core/text.js';
-import type { Verdict } from '../../../core/verdict.js';
+import { VERDICT_WORDS } from '../../style.js';
 import { SEQUELS, titleOf, wasCorrected, type ClaimCheck, type ClaimStory } from '../digest/claims.js';
 import type { Digest } from '../digest/index.js';
 import { MAX_COMPARISONS, type TamperStory } from '../digest/tampering.js';
 import { badge, code } from '../page.js';
 import { html, type Content, type Html } from '../template.js';
 import { findingView, folded, output, prose, section, when, worstFirst } from './parts.js';
-
-const VERDICT_WORDS: Record<Verdict, string> = {
-  pass: 'proven',
-  fail: 'false',
-  suspect: 'suspect',
-  incomplete: 'unproven',
-};
 
 const MAX_CHECKS = 8;
 
