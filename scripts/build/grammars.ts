@@ -1,4 +1,4 @@
-import { copyFileSync, mkdirSync } from 'node:fs';
+import { copyFileSync, mkdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { GRAMMAR_FOLDER, grammarFile, GRAMMARS, RUNTIME_FILE } from '../../src/verify/tamper/syntax/grammars.js';
 
@@ -11,4 +11,13 @@ export function copyGrammars(): string[] {
   mkdirSync(GRAMMAR_FOLDER, { recursive: true });
   for (const file of files) copyFileSync(file, path.join(GRAMMAR_FOLDER, path.basename(file)));
   return files;
+}
+
+/**
+ * The package of compiled grammars leaves out their authors' licences. Each file in `grammar-licences` is the LICENSE
+ * of the npm package that it is named for.
+ */
+export function grammarNotices(): [name: string, text: string][] {
+  const packages = new Set(GRAMMARS.map((grammar) => `tree-sitter-${grammar === 'tsx' ? 'typescript' : grammar}`));
+  return [...packages].map((name) => [name, readFileSync(`scripts/build/grammar-licences/${name}.txt`, 'utf8')]);
 }

@@ -1,8 +1,8 @@
+import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { CHECKOUT, countersign, git, makeFolder, makeRepository, read, writeFiles } from '../../support/world.js';
-import { execFileSync } from 'node:child_process';
 
 const FILE = 'tests/größe test/test_a.py';
 const TEST = 'def test_sum():\n    assert total([1, 2]) == 3\n';
@@ -57,4 +57,15 @@ test('the built library finds the same', () => {
     console.log(findings.map(({ rule }) => rule).join());`;
   const args = ['--input-type=module', '-e', script, path.join(CHECKOUT, 'dist/lib/index.js')];
   expect(execFileSync(process.execPath, args, { cwd: root, encoding: 'utf8' })).toBe('tamper.assertion-removed\n');
+});
+
+test('the notices carry the copyright of each grammar, and no package goes without a text', () => {
+  const sections = read(CHECKOUT, 'dist/THIRD-PARTY-NOTICES.txt').split(/^== /m).slice(1);
+  const notices = new Map(sections.map((section) => section.split(/\n(.*)/s, 2)));
+  for (const file of fs.readdirSync(path.join(CHECKOUT, 'dist/grammars'))) {
+    const name = path.parse(file).name.replace('tsx', 'typescript');
+    expect(notices.get(name), name).toMatch(/Copyright \(c\) 20\d\d[^]*Permission is hereby granted/);
+  }
+  expect(notices.get('tree-sitter-java')).toContain('Ayman Nadeem');
+  expect([...notices].filter(([, text]) => text.trim() === '')).toEqual([]);
 });
