@@ -1,5 +1,7 @@
-import { isSecretName, SECRET_WORD } from './names.js';
+import { longWords, type LongWord } from './long-words.js';
+import { SECRET_NAME_END } from './names.js';
 import { PROVIDERS, SHORTEST_TOKEN, type Provider } from './providers.js';
+import { valuesAfter } from './values.js';
 
 /** Text that stands where a secret would. Masking hides every one; a scan first asks whether it looks real. */
 export type Candidate = { start: number; value: string } & (
@@ -12,10 +14,11 @@ export type Candidate = { start: number; value: string } & (
 
 /** The most specific kinds come first. Candidates may overlap. */
 export function* candidatesIn(text: string): Generator<Candidate> {
+  const words = longWords(text, SHORTEST_TOKEN);
   yield* privateKeys(text);
-  yield* tokens(text);
+  yield* tokens(words);
   yield* urlPasswords(text);
-  yield* authorizations(text);
+  yield* bearerTokens(text, words);
   yield* assignments(text);
 }
 
@@ -32,32 +35,13 @@ function* privateKeys(text: string): Generator<Candidate> {
 /** A token starts a word, or follows an escaped line break. One search serves all providers. */
 const TOKEN = `(?:\\b|(?<=\\\\n))(?:${PROVIDERS.map(({ shape }) => `(${shape.source})`).join('|')})`;
 
-function* tokens(text: string): Generator<Candidate> {
+function* tokens(words: readonly LongWord[]): Generator<Candidate> {
   const search = new RegExp(TOKEN, 'g');
-  for (const { start, word } of longWords(text, SHORTEST_TOKEN)) {
+  for (const { start, word } of words) {
     for (let match = search.exec(word); match; match = search.exec(word)) {
       const provider = PROVIDERS[match.slice(1).findIndex((group) => group !== undefined)];
       if (provider) yield { kind: 'token', start: start + match.index, value: match[0], provider };
     }
-  }
-}
-
-const SPACE = 0x20;
-
-/**
- * Each run of `length` or more characters with no space or control character. It looks at the far end of a possible
- * run first, and so skips most of a text, which a pattern cannot do.
- */
-function* longWords(text: string, length: number): Generator<{ start: number; word: string }> {
-  for (let start = 0; start + length <= text.length;) {
-    let gap = start + length - 1;
-    while (gap >= start && text.charCodeAt(gap) > SPACE) gap--;
-    if (gap < start) {
-      gap = start + length;
-      while (gap < text.length && text.charCodeAt(gap) > SPACE) gap++;
-      yield { start, word: text.slice(start, gap) };
-    }
-    start = gap + 1;
   }
 }
 
@@ -71,52 +55,54 @@ function* urlPasswords(text: string): Generator<Candidate> {
   }
 }
 
-const BEFORE_AUTHORIZATION =
-  /authorization\\?["']?\s{0,3}[:=,]\s{0,3}\\?["'`]?(?:(?:bearer|basic|token|bot|apikey|digest) +)?|\bbearer +(?=[\w.~+/-]{16})/gi;
+/** `Bearer x` anywhere, and `setHeader("Authorization", "Basic x")`. */
+const AFTER_SCHEME = /(?<=\bbearer |authorization["'], ?["'](?:\w+ )?)[\w.~+/=-]+/iy;
 
-function* authorizations(text: string): Generator<Candidate> {
-  for (const { start, value } of valuesAfter(BEFORE_AUTHORIZATION, text)) yield { kind: 'authorization', start, value };
-}
-
-/** The end of a name, then `=`, `:`, `:=` or `=>`, perhaps after a closing quote or a type. */
-const BEFORE_ASSIGNED = new RegExp(
-  String.raw`((?:${SECRET_WORD.source})[\w-]{0,24})(?:\\?["']\]?)?(?:: ?(?:string|&?str))?` +
-    String.raw`(?:[ \t]{0,40}(?::=|=>|:(?!:))[ \t]{0,40}|[ \t]{1,40}=[ \t]{1,4}|=(?!=))`,
-  'gi',
-);
-const MAX_NAME_LENGTH = 48;
-
-function* assignments(text: string): Generator<Candidate> {
-  const nameOf = ({ index, 1: ending }: RegExpExecArray): string =>
-    `${text
-      .slice(Math.max(0, index - MAX_NAME_LENGTH), index)
-      .split(/[^\w.-]/)
-      .at(-1)}${ending}`;
-  for (const { before, ...value } of valuesAfter(BEFORE_ASSIGNED, text, (match) => isSecretName(nameOf(match)))) {
-    yield { kind: 'assignment', name: nameOf(before), ...value };
+function* bearerTokens(text: string, words: readonly LongWord[]): Generator<Candidate> {
+  const reader = new RegExp(AFTER_SCHEME);
+  for (const { start } of words) {
+    reader.lastIndex = start;
+    const value = reader.exec(text)?.[0];
+    if (value) yield { kind: 'authorization', start, value };
   }
 }
 
-/** A value in escaped, double or single quotes, or a bare word. */
-const VALUE =
-  /\\"([^"\\\n]*)\\"|"((?:[^"\\\n]|\\.){0,16000})"|'([^'\n]*)'|["']?((?:[^\s"'`;&|\\]|\\ |\\(?!["n])){1,16000})/y;
-/** A short value is searched too, as in `auth: "token=x"`. Searching long ones again would be quadratic. */
-const LONGEST_SEARCHED_VALUE = 64;
+const CLOSING_QUOTE = String.raw`(?:\\?["']\]?)?`;
+const SCHEME = String.raw`\\?["'\x60]?(?:(?:bearer|basic|token|bot|apikey|digest) +)?`;
 
-/** The value that follows each match of the global `pattern` that is `wanted`. */
-export function* valuesAfter(
-  pattern: RegExp,
-  text: string,
-  wanted: (before: RegExpExecArray) => boolean = () => true,
-): Generator<{ before: RegExpExecArray; start: number; value: string; quoted: boolean }> {
-  const search = new RegExp(pattern);
-  const reader = new RegExp(VALUE);
-  for (let before = search.exec(text); before; before = search.exec(text)) {
-    reader.lastIndex = search.lastIndex;
-    const match = wanted(before) ? reader.exec(text) : null;
-    const value = match?.[1] ?? match?.[2] ?? match?.[3] ?? match?.[4];
-    if (!match || !value) continue;
-    yield { before, start: text.indexOf(value, match.index), value, quoted: match[4] === undefined };
-    if (value.length > LONGEST_SEARCHED_VALUE) search.lastIndex = reader.lastIndex;
+/** Each of these is tried just after the `:` or `=` with which it starts. */
+const REST_OF_OPERATOR = [
+  // With a type, as in `apiKey: string = `.
+  String.raw`(?<=:) ?(?:string|&?str|String) ?= ?`,
+  // `:`, `:=` and `=>`, but not `::`.
+  String.raw`(?:(?<=:)=?(?!:)|(?<==)>)[ \t]{0,40}`,
+  // `KEY= command` assigns nothing, so a space follows `=` only if one came before it, or a quote comes next.
+  String.raw`(?<==)(?!=)(?:(?<=[ \t]=)[ \t]{1,4}|[ \t](?=["']))?`,
+];
+
+const AFTER_AUTHORIZATION = String.raw`(?<=authorization${CLOSING_QUOTE} ?.)\s{0,3}${SCHEME}`;
+const AFTER_NAME = String.raw`(?<=([\w.-]{0,48}${SECRET_NAME_END})${CLOSING_QUOTE}[ \t]{0,40}.)(?:${REST_OF_OPERATOR.join('|')})`;
+
+/** It finds the operator and then looks back for the name, which takes a third of the time of a search for names. */
+const BEFORE_ASSIGNED = new RegExp(`[:=](?:${AFTER_AUTHORIZATION}|${AFTER_NAME})`, 'gi');
+
+/** What may stand between an environment variable's name and its value, other than an assignment. */
+const VARIABLE_TO_VALUE = [
+  // `getenv("API_KEY", "x")` and `define('API_KEY', 'x')`.
+  String.raw`(?<=\(["']\w{1,64})["'], ?(?=["'])`,
+  // `process.env.API_KEY || "x"`.
+  String.raw`(?:["'][\])])? (?:\|\||\?\?|or) (?=["'])`,
+  // A container's `name: API_KEY`, with `value: x` on the next line.
+  String.raw`["']?,?\s{1,40}"?value"?: `,
+];
+const BEFORE_VARIABLE_VALUE = new RegExp(
+  String.raw`_(?:KEY|TOKEN|SECRET|PASSWORD)(?<=(\w{1,64}))(?:${VARIABLE_TO_VALUE.join('|')})`,
+  'g',
+);
+
+function* assignments(text: string): Generator<Candidate> {
+  for (const pattern of [BEFORE_ASSIGNED, BEFORE_VARIABLE_VALUE]) {
+    for (const value of valuesAfter(pattern, text))
+      yield { kind: value.name === '' ? 'authorization' : 'assignment', ...value };
   }
 }

@@ -77,6 +77,7 @@ function changesSince(git: Git, base: string, stagings: readonly Staging[]): Map
 
 /** What each commit changes, newest first. A merge counts only for what none of its parents has. */
 export function committedChanges(git: Git, commits: readonly string[]): Change[] {
+  if (commits.length === 0) return [];
   const input = commits.map((commit) => `${commit}\n`).join('');
   return parseRaw(git.fields(['diff-tree', '--stdin', '-r', '--root', '-c', ...RAW], { input }));
 }

@@ -76,6 +76,8 @@ function catFile(git: Git, format: string, versions: readonly Version[]): Buffer
 
 function toContent(bytes: Buffer): Content {
   const size = bytes.length;
-  const isBinary = decodeSaved(bytes.subarray(0, BINARY_PROBE_BYTES)).includes('\0');
+  const start = bytes.subarray(0, BINARY_PROBE_BYTES);
+  // UTF-16 has zero bytes too, but no NUL once it is decoded.
+  const isBinary = start.includes(0) && decodeSaved(start).includes('\0');
   return isBinary ? { size } : { size, text: decodeSaved(bytes) };
 }

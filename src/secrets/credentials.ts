@@ -1,10 +1,7 @@
+import { unescape } from 'node:querystring';
 import { candidatesIn, type Candidate } from './candidates.js';
 
-/** The credentials in `text` that look real, in order. It loads nothing, so a token's exact format goes unchecked. */
-export function findCredentials(text: string): Candidate[] {
-  return withoutOverlaps(realCandidates(text));
-}
-
+/** The candidates that look real. They may overlap, and a token's exact format is yet to be checked. */
 export function realCandidates(text: string): Candidate[] {
   return [...candidatesIn(text)].filter(looksReal);
 }
@@ -28,15 +25,21 @@ function looksReal(candidate: Candidate): boolean {
     case 'token':
       return !FILLER.test(value) && !value.startsWith(AZURE_EMULATOR_KEY) && !WORDS.test(value);
     case 'url-password':
-      if (LOCAL_HOST.test(candidate.host) || value === candidate.user) return false;
-      // A name with no dot is usually a container beside the application, with a password to match.
-      return candidate.host.includes('.') ? isChosenPassword(value) : isRandom(value) || isStrongPassword(value);
+      return isRealLogin(candidate);
     case 'authorization':
       return isRandom(value);
     case 'assignment':
-      if (!candidate.quoted && CODE.test(value)) return false;
-      return isRandom(value) || (/pass|pwd/i.test(candidate.name) && isStrongPassword(value));
+      if (!candidate.quoted && CODE.test(value) && !WEB_TOKEN.test(value)) return false;
+      return isRandom(value) || (/pass|pwd/i.test(candidate.name) && isStrongPassword(unescape(value)));
   }
+}
+
+function isRealLogin({ user, value, host }: Extract<Candidate, { kind: 'url-password' }>): boolean {
+  if (LOCAL_HOST.test(host) || value === user) return false;
+  const password = unescape(value);
+  // A name with no dot is usually a container beside the application, with a password to match.
+  const isPublicHost = host.includes('.') && !DOCUMENTATION_HOST.test(host);
+  return isPublicHost ? isChosenPassword(password) : isRandom(password) || isStrongPassword(password);
 }
 
 const BASE64_LINE = /[A-Za-z\d+/]{40,}/g;
@@ -60,6 +63,10 @@ const COMMON_PASSWORD =
 /** This machine, or a name that no public host can have. */
 const LOCAL_HOST =
   /^(?:localhost|\[|127\.[\d.]+|0\.0\.0\.0|.*\.(?:localhost|local|test|invalid|example)|host\.docker\.internal)$/i;
+const DOCUMENTATION_HOST = /^(?:www\.)?example\.(?:com|org|net)$|^(?:my|your|some)-?(?:host|server|domain)\./i;
+const WEB_TOKEN = /^eyJ[\w-]+\.eyJ[\w-]+\.[\w-]{40,}$/;
+/** In a web token of Supabase's: the keys of its local stack, which are the same for everyone, and a browser's key. */
+const PUBLIC_CLAIM = /"iss": ?"supabase-demo"|"role": ?"anon"/;
 
 function isPlaceholder(value: string): boolean {
   return FILLER.test(value) || STAND_IN.test(value) || TEMPLATE.test(value);
@@ -88,7 +95,19 @@ function isMixed(value: string): boolean {
 /** Whether a machine made this: long, with letters and digits, and not built from words. */
 function isRandom(value: string): boolean {
   if (!/^[\w+/=.~-]{16,}$/.test(value) || !/\d/.test(value) || !/[a-z]/i.test(value)) return false;
-  return new Set(value).size >= 10 && changeRate(value) >= 0.25 && !isPlaceholder(value) && !NOT_SECRET.test(value);
+  if (WEB_TOKEN.test(value)) return !FILLER.test(value) && !PUBLIC_CLAIM.test(fromBase64(value.split('.')[1] ?? ''));
+  if (new Set(value).size < 10 || changeRate(value) < 0.25) return false;
+  return !isPlaceholder(value) && !NOT_SECRET.test(value) && !encodesPlaceholder(value);
+}
+
+/** Base64 makes anything look random, such as the `username:password` of a test. */
+function encodesPlaceholder(value: string): boolean {
+  const [, first, second] = /^([\w.@-]+)(?::([ -~]*))?$/.exec(fromBase64(value)) ?? [];
+  return first !== undefined && !isChosenPassword(second || first);
+}
+
+function fromBase64(encoded: string): string {
+  return Buffer.from(encoded, 'base64').toString('latin1');
 }
 
 /** How often a run of capitals, small letters or digits ends. About 0.6 for base64, 0.45 for hex, 0.15 for words. */

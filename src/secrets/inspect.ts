@@ -1,7 +1,7 @@
-import picomatch from 'picomatch';
 import { sha256 } from '../core/digest.js';
 import { finding, type Finding, type Rule } from '../core/finding.js';
 import type { Git } from '../platform/git.js';
+import { pathMatcher } from '../policy/globs.js';
 import type { Sensitive } from '../policy/sensitive-schema.js';
 import type { Candidate } from './candidates.js';
 import type { Change } from './changes.js';
@@ -65,14 +65,6 @@ export class Inspector {
   #goesToLfs({ file, blob }: Change): boolean {
     return blob === undefined && this.#git.ask(['check-attr', 'filter', '--', file])?.endsWith(': lfs') === true;
   }
-}
-
-/** As in .gitignore, a glob with no slash matches at any depth, and a folder covers what is under it. */
-export function pathMatcher(globs: readonly string[]): (file: string) => boolean {
-  const patterns = globs
-    .map((glob) => glob.replace(/\/$/, ''))
-    .map((glob) => (glob.includes('/') ? glob.replace(/^\//, '') : `**/${glob}`));
-  return picomatch([...patterns, ...patterns.map((pattern) => `${pattern}/**`)], { dot: true, flags: 's' });
 }
 
 export async function credentialFindings(

@@ -1,5 +1,6 @@
-import { candidatesIn, valuesAfter, type Candidate } from './candidates.js';
+import { candidatesIn, type Candidate } from './candidates.js';
 import { isSecretName } from './names.js';
+import { valuesAfter } from './values.js';
 
 type Span = Pick<Candidate, 'start' | 'value'>;
 
@@ -57,6 +58,7 @@ const BEFORE_SECRET = [
   String.raw`\bhtpasswd -\w*b\w* \S+ \S+ `,
   String.raw`\b(?:gh secret set|aws secretsmanager|aws ssm put-parameter|az keyvault secret set)${THEN}(?:-b|--body|--value|--secret-string)[ =]`,
   String.raw`\bvault login `,
+  String.raw`\b[Bb]earer +(?=[\w.~+/-]{16})|[Aa]uthorization["'], ?["'](?:\w+ )?`,
   String.raw`--from-literal[ =]["']?[\w.-]{1,128}=`,
   String.raw`\b(?:IDENTIFIED BY|identified by|PASSWORD|password) (?=['"])`,
   String.raw`\blogin \S{1,128} password `,
@@ -69,7 +71,7 @@ const NAMED_ARGUMENT = /(?:\s--?|\b(?:set|setenv|setx|ENV) )([\w.:/-]{3,64}) +(?
 
 function* secretArguments(text: string): Generator<Span> {
   yield* valuesAfter(new RegExp(BEFORE_SECRET, 'g'), text);
-  yield* valuesAfter(NAMED_ARGUMENT, text, ([, name = '']) => isSecretName(name));
+  yield* valuesAfter(NAMED_ARGUMENT, text);
 }
 
 /** `<password>x</password>`, as in Maven's settings. */

@@ -3,6 +3,7 @@ import type { Verdict } from '../core/verdict.js';
 import type { Git } from '../platform/git.js';
 import { mergeBase } from '../platform/merge-base.js';
 import { workTreeOf } from '../platform/project.js';
+import { pathMatcher } from '../policy/globs.js';
 import type { Sensitive } from '../policy/sensitive-schema.js';
 import {
   committedChanges,
@@ -13,9 +14,9 @@ import {
   type Change,
   type Staging,
 } from './changes.js';
-import { contentsOf } from './contents.js';
+import { contentsOf, type Content } from './contents.js';
 import { plannedContents, type PlannedFile } from './planned.js';
-import { credentialFindings, Inspector, pathMatcher, type SecretFinding } from './inspect.js';
+import { credentialFindings, Inspector, type SecretFinding } from './inspect.js';
 
 export type ScanTarget =
   /** Every tracked or untracked file that is not ignored. It needs no repository. */
@@ -41,21 +42,11 @@ export interface SecretScan {
 
 /** `git` runs at the top of the work tree, and its deadline bounds the scan. Nothing in the result holds a secret. */
 export async function scanForSecrets(git: Git, target: ScanTarget, sensitive: Sensitive): Promise<SecretScan> {
-  const { changes, commits } = select(git, target);
   const isIgnored = pathMatcher(sensitive.ignore_paths);
+  const { contents, commits } = select(git, target, ({ file }) => !isIgnored(file));
   const inspector = new Inspector(git, sensitive);
   const found: SecretFinding[][] = [];
   const unread: SecretScan['unread'] = [];
-  const contents =
-    target.kind === 'planned'
-      ? plannedContents(
-          git,
-          target.files.filter(({ file }) => !isIgnored(file)),
-        )
-      : contentsOf(
-          git,
-          changes.filter(({ file }) => !isIgnored(file)),
-        );
   for (const [change, content] of contents) {
     if (content.unread) unread.push({ file: change.file, cause: content.unread });
     found.push(await inspector.inspect(change, content));
@@ -69,24 +60,41 @@ export async function scanForSecrets(git: Git, target: ScanTarget, sensitive: Se
   return { verdict, scanned, findings, waived, unread };
 }
 
-function select(git: Git, target: ScanTarget): { changes: Change[]; commits: string[] } {
-  if (target.kind === 'planned') return { changes: [], commits: [] };
+/** The versions of files to scan, and the commits whose messages are scanned too. */
+function select(
+  git: Git,
+  target: ScanTarget,
+  isWanted: (version: { file: string }) => boolean,
+): { contents: Iterable<[Change, Content]>; commits: string[] } {
+  if (target.kind === 'planned') return { contents: plannedContents(git, target.files.filter(isWanted)), commits: [] };
   const inGit = workTreeOf(git.folder) !== undefined;
-  if (target.kind === 'tree') return { changes: inGit ? wholeTree(git) : wholeFolder(git.folder), commits: [] };
-  if (!inGit)
+  if (!inGit && target.kind !== 'tree')
     throw new CountersignError(
       'usage',
       `${git.folder} is not in a git repository, so it has no changes. Scan the whole folder.`,
     );
-  if (target.kind === 'commit') return { changes: pendingChanges(git, target.stagings ?? []), commits: [] };
-  if (target.kind === 'push') {
-    const commits = commitsIn(git, target.revisions);
-    return { changes: committedChanges(git, commits), commits };
+  const commits = commitsOf(git, target);
+  const uncommitted = inGit ? uncommittedIn(git, target) : wholeFolder(git.folder);
+  return { contents: contentsOf(git, [...uncommitted, ...committedChanges(git, commits)].filter(isWanted)), commits };
+}
+
+function commitsOf(git: Git, target: ScanTarget): string[] {
+  if (target.kind === 'push') return commitsIn(git, target.revisions);
+  const base = target.kind === 'since' && mergeBase(git, target.revision);
+  return base ? commitsIn(git, [`${base}..HEAD`]) : [];
+}
+
+function uncommittedIn(git: Git, target: ScanTarget): Change[] {
+  switch (target.kind) {
+    case 'tree':
+      return wholeTree(git);
+    case 'commit':
+      return pendingChanges(git, target.stagings ?? []);
+    case 'since':
+      return [...pendingChanges(git, [{ pathspecs: [], reach: 'untracked' }]), ...pendingChanges(git, [])];
+    default:
+      return [];
   }
-  const base = mergeBase(git, target.revision);
-  const commits = base ? commitsIn(git, [`${base}..HEAD`]) : [];
-  const inWorkTree = pendingChanges(git, [{ pathspecs: [], reach: 'untracked' }]);
-  return { changes: [...inWorkTree, ...pendingChanges(git, []), ...committedChanges(git, commits)], commits };
 }
 
 function messagesOf(git: Git, commits: readonly string[]): [commit: string, message: string][] {

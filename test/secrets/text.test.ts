@@ -1,7 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { candidatesIn } from '../../src/secrets/candidates.js';
-import { findCredentials } from '../../src/secrets/credentials.js';
 import { isSecretFolder, secretsHeldBy } from '../../src/secrets/files.js';
 import { credentialFindings } from '../../src/secrets/inspect.js';
 import { maskSecrets } from '../../src/secrets/mask.js';
@@ -10,6 +9,11 @@ import { PROVIDERS, SHORTEST_TOKEN } from '../../src/secrets/providers.js';
 import { githubToken, noise, privateKey, TOKENS } from './fakes.js';
 
 const scan = (text: string) => credentialFindings({ file: 'a' }, text);
+const webToken = (claims: object) =>
+  [
+    ...[{ alg: 'HS256' }, claims].map((part) => Buffer.from(JSON.stringify(part)).toString('base64url')),
+    noise(43),
+  ].join('.');
 
 describe('credentials', () => {
   test.each(PROVIDERS)('finds and masks a token of $id', async ({ id, title }) => {
@@ -22,7 +26,7 @@ describe('credentials', () => {
   test.each(PROVIDERS)('every token of $id is a long word, as the search presumes', ({ shape }) => {
     const withoutAssertions = shape.source.replace(/\\b|\(\?<!.*?\)/g, '');
     const tokens = fc.stringMatching(new RegExp(`^(?:${withoutAssertions})$`), { size: 'xsmall' });
-    const isLongWord = (token: string) => token.length >= SHORTEST_TOKEN && /^[!-~]+$/.test(token);
+    const isLongWord = (token: string) => token.length >= SHORTEST_TOKEN && /^[\w+/=.:-]+$/.test(token);
     fc.assert(fc.property(tokens, isLongWord), { seed: 1 });
   });
 
@@ -50,6 +54,21 @@ describe('credentials', () => {
     ['generic', `const apiKey: string = "${noise(32, '0123456789abcdef')}";`],
     ['generic', `{"clientSecret":"${noise(30)}"}`],
     ['generic', `Server=db;Password=${noise(8)}!${noise(5)};`],
+    ['authorization', `request.setHeader("Authorization", "Token ${noise(30)}")`],
+    ['authorization', `send('Bearer ${noise(30)}')`],
+    ['generic', `apiKey ="${noise(30)}"`],
+    ['generic', `client-key-data: ${noise(60)}`],
+    ['generic', `password: ${btoa('Tr0ub4dor&3-horse')}`],
+    ['generic', `const key = process.env.MAPS_API_KEY || '${noise(30)}';`],
+    ['generic', `key = os.environ.get("MAPS_API_KEY") or "${noise(30)}"`],
+    ['generic', `key = os.getenv("MAPS_API_KEY", "${noise(30)}")`],
+    ['generic', `define('DB_PASSWORD', '${noise(8)}!${noise(5)}');`],
+    ['generic', `- name: MAPS_API_KEY\r\n  value: ${noise(30)}\r\n`],
+    ['generic', `SERVICE_ROLE_KEY=${webToken({ iss: 'supabase', role: 'service_role' })}`],
+    ['authorization', `Authorization: Basic ${btoa(`deploy:${noise(14)}`)}`],
+    ['authorization', `Authorization: Basic ${btoa(`${noise(24)}:`)}`],
+    ['connection-string', `postgres://app:${noise(16)}@example.com/app`],
+    ['connection-string', `postgres://app:${'Tr0ub'}%404dor@db.shop.io/app`],
     ['provider-token', `GITHUB_TOKEN=${githubToken()}`],
   ])('finds one %s in case %#', async (rule, text) => {
     expect((await scan(text)).map((found) => found.rule)).toEqual([`secrets.${rule}`]);
@@ -64,6 +83,15 @@ describe('credentials', () => {
     'mysql://user:password@db.shop.io',
     'https://bot:${TOKEN}@github.com',
     'https://bot:<password>@github.com',
+    'https://user%20name:p%40ssword@shop.io',
+    'https://tom:letmein99@example.org',
+    'edgedb://johndoe:supersecure@myhost.com:420',
+    '"password": "pass%5B%7F"',
+    `Authorization: Basic ${btoa('username:password')}`,
+    `const credential = '${btoa('shop-user-a:shop-password-a')}'`,
+    `SERVICE_ROLE_KEY=${webToken({ iss: 'supabase-demo', role: 'service_role' })}`,
+    `SUPABASE_KEY=${webToken({ iss: 'supabase', role: 'anon' })}`,
+    `const names = ['MAPS_API_KEY', '${noise(30)}'];`,
     'API_KEY=your-api-key-here',
     'const token = this.base64Url2Token(x1y2z3);',
     'password = settings.db2.password1Hash',
@@ -74,10 +102,6 @@ describe('credentials', () => {
     `-----BEGIN CERTIFICATE-----\n${noise(64)}\n${noise(64)}\n-----END CERTIFICATE-----`,
   ])('is quiet on case %#', async (text) => {
     expect(await scan(text)).toEqual([]);
-  });
-
-  test('the quick check needs no library', () => {
-    expect(findCredentials(`curl -d t=${githubToken()} x`)).toMatchObject([{ kind: 'token', value: githubToken() }]);
   });
 });
 
@@ -96,6 +120,7 @@ describe('masking', () => {
     'curl -su me:@@ https://x.io',
     'curl --user "me:@@" https://x.io',
     'curl -H "Authorization: Bearer @@" -H "X-Api-Key: @@" x',
+    'request.setHeader("Authorization", "Basic @@")',
     'curl -H "Cookie: @@" x',
     `curl -d '{"password":"@@","user":"me"}' x`,
     String.raw`curl -d "{\"password\":\"@@\"}" x`,
