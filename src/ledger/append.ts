@@ -6,7 +6,7 @@ import { formatLine, origin, parseLine, type Position } from './chain.js';
 
 const NEWLINE = 0x0a;
 
-/** Adds one line to a chain. `durable` waits until it is on the disk. */
+/** Adds one line to a chain. `fields` gets the line before it, whole. `durable` waits until it is on the disk. */
 export function append(file: string, fields: (previous: Position) => object, durable: boolean = false): Position {
   return withLock(path.join(path.dirname(file), '.locks', path.basename(file)), () => {
     const descriptor = openSync(file, 'a+', 0o600);

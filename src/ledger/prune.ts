@@ -5,20 +5,18 @@ import type { Project } from '../platform/project.js';
 import { origin } from './chain.js';
 import { ledgerFile } from './layout.js';
 import { listSessions, readRecords } from './read.js';
-import { verifyLedger } from './verify.js';
+import { canBelieve, checkSession, readIndex } from './verify.js';
 import { signHead } from './write.js';
 
 /** The sessions that were last written before `cutoff`. It refuses one that is damaged: pruning would erase the evidence. */
 export function prunable(project: Project, cutoff: Date): string[] {
   const old = listSessions(project).filter((session) => statSync(ledgerFile(project, session)).mtime < cutoff);
-  const files = new Set(old.map((session) => ledgerFile(project, session)));
-  const damaged = verifyLedger(project).findings.find(
-    ({ file, severity }) => severity === 'critical' && files.has(file ?? ''),
-  );
-  if (!damaged) return old;
+  const index = readIndex(project);
+  const damaged = old.find((session) => !canBelieve(index, checkSession(index, session)));
+  if (damaged === undefined) return old;
   throw new CountersignError(
     'refused',
-    `${damaged.file} does not verify, so nothing was pruned. See \`countersign log verify\`.`,
+    `Session ${damaged} does not verify, so nothing was pruned. See \`countersign log verify\`.`,
   );
 }
 

@@ -9,6 +9,11 @@ function rule(name: string, title: string, reason: string, rest: Partial<Rule> =
 
 export const LEDGER_RULES = {
   edited: rule('edited', 'A record was edited', 'The line no longer matches the hash that was written with it.'),
+  malformed: rule(
+    'malformed',
+    'A record is malformed',
+    'Its hash holds, but a field is missing or has the wrong type, so Countersign did not write it.',
+  ),
   broken: rule(
     'broken-chain',
     'Records were removed, replaced or reordered',

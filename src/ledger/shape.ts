@@ -1,6 +1,6 @@
 import type { Answerer, CallEvent, ClaimRecord, Event, ReceiptRecord, VerifyEvent } from '../core/event.js';
 import type { Finding } from '../core/finding.js';
-import type { Link } from './chain.js';
+import { LEDGER_VERSION, type Link } from './chain.js';
 
 // Plain predicates, and no schema library: hooks load this, and it runs on every record that is read.
 type Check = (value: unknown) => boolean;
@@ -124,7 +124,7 @@ const EVENTS: { [Type in Event['type']]: Shape<Extract<Event, { type: Type }>> }
   end: {},
 };
 
-const LINK: Shape<Link> = { v: number, seq: number, at: time, prev: text, hash: text };
+const LINK: Shape<Link> = { v: oneOf(LEDGER_VERSION), seq: number, at: time, prev: text, hash: text };
 const RECORDS = new Map(Object.entries(EVENTS).map(([type, shape]) => [type, object<Link>({ ...LINK, ...shape })]));
 
 /** Whether a line has the fields that its type promises. Anyone may have edited the file. */

@@ -2,7 +2,9 @@ import type { Event } from '../core/event.js';
 import { keyId, ledgerKey, signText } from '../platform/keys.js';
 import type { Project } from '../platform/project.js';
 import { append } from './append.js';
-import { indexFile, ledgerFile, signedText, type Head } from './layout.js';
+import { origin } from './chain.js';
+import { isSignedHead, signedText, type Head, type HeadClaim } from './heads.js';
+import { indexFile, ledgerFile } from './layout.js';
 
 export function record(project: Project, session: string, event: Event): void {
   append(ledgerFile(project, session), () => event);
@@ -13,11 +15,13 @@ export function recordAndSign(project: Project, session: string, event: Event): 
   signHead(project, { session, head: append(ledgerFile(project, session), () => event, true) });
 }
 
-export function signHead(project: Project, entry: Pick<Head, 'session' | 'head' | 'pruned'>): void {
+export function signHead(project: Project, entry: Omit<HeadClaim, 'disowns'>): void {
   const key = ledgerKey();
-  append(indexFile(project), ({ hash }): Head => ({
-    ...entry,
-    key: keyId(key),
-    signature: signText(key, signedText(entry, hash)),
-  }));
+  const file = indexFile(project);
+  append(file, (previous): Head => {
+    // Or this signature would make a forged index look sound again.
+    const claim: HeadClaim =
+      previous.hash === origin(file).hash || isSignedHead(previous, key) ? entry : { ...entry, disowns: true };
+    return { ...claim, key: keyId(key), signature: signText(key, signedText(claim, previous.hash)) };
+  });
 }

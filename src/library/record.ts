@@ -16,7 +16,7 @@ export function readLedger({ cwd, session: name }: FolderOptions & { session?: s
 
 /** Finds edited, removed and reordered records. `publicKey` is trusted in place of the state folder's own. */
 export function verifyLedger({ cwd, publicKey }: FolderOptions & { publicKey?: KeyObject } = {}): LedgerReport {
-  return verifyProject(projectAt(cwd), publicKey);
+  return verifyProject(projectAt(cwd), { publicKey });
 }
 
 /** Whether approvals held in each session of a project's ledger. */

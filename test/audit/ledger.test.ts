@@ -146,6 +146,14 @@ test('a ledger that was edited to hide a swap neither passes nor exports', async
   expect(countersign(root, ['log', 'export', '--format', 'in-toto'])).toMatchObject({ status: 2, stdout: '' });
 });
 
+test('an edited call is reported as that, and not as a call that nobody judged', async () => {
+  const { root, agent } = await played(async (agent) => (await agent.bash('ls')).finish());
+  const file = ledgerFile(findProject(root), agent.key);
+  fs.writeFileSync(file, fs.readFileSync(file, 'utf8').replace('"programs"', '"p"'));
+  const findings = auditLedger(findProject(root), defaultAuditPolicy()).flatMap((audit) => audit.findings);
+  expect(findings.map(({ rule }) => rule)).toEqual(['ledger.edited']);
+});
+
 describe('export', () => {
   test('the envelope verifies with the public key alone, and names the ledger file', async () => {
     const { root, agent } = await played((agent) => agent.bash(`${RESET} # é`));

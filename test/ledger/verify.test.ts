@@ -2,6 +2,7 @@ import { generateKeyPairSync } from 'node:crypto';
 import fs from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { append } from '../../src/ledger/append.js';
 import { formatLine, origin } from '../../src/ledger/chain.js';
 import { indexFile, ledgerFile } from '../../src/ledger/layout.js';
 import { verifyLedger } from '../../src/ledger/verify.js';
@@ -97,6 +98,52 @@ test('a deleted session is found, also when its head is taken out of the index',
   expect(rules()).toContain('ledger.bad-signature');
 });
 
+test.each<[string, (index: string) => unknown]>([
+  ['its head taken out', (index) => editLines(index, (lines) => rechain(index, lines.toSpliced(1, 1)))],
+  [
+    'a forged note that it was pruned',
+    (index) => append(index, () => ({ session: 'two', head: { seq: 4, hash: '' }, pruned: true, signature: 'AA==' })),
+  ],
+  ['a line that is no head', (index) => append(index, () => ({ signature: 'AA==', head: null }))],
+])('later stops do not vouch for an index with a session deleted and %s', (_, forge) => {
+  const { project, rules } = makeLedger();
+  fs.rmSync(ledgerFile(project, 'two'));
+  forge(indexFile(project));
+  for (let stops = 0; stops < 3; stops++) {
+    expect(rules()).toContain('ledger.bad-signature');
+    recordAndSign(project, 'one', { type: 'stop' });
+  }
+});
+
+test.each([
+  { type: 'call', call: 'c' },
+  { type: 'prompt', typed: 'yes' },
+  { type: 'prompt', typed: true, at: 'soon' },
+  { type: 'prompt', typed: true, v: 0 },
+  { type: 'other' },
+  {},
+])('a malformed record with a sound hash fails, signed or not: %j', (fields) => {
+  const { project, file, rules } = makeLedger();
+  append(file, () => fields);
+  expect(rules()).toEqual(['ledger.malformed']);
+  recordAndSign(project, 'one', { type: 'stop' });
+  expect([verifyLedger(project).verdict, rules()]).toEqual(['fail', ['ledger.malformed']]);
+});
+
+test('a later format asks for an upgrade, but an edit that claims one is an edit', () => {
+  const { file, rules } = makeLedger();
+  editLines(file, (lines) => lines.with(1, lines[1].replace('"v":1', '"v":2')));
+  expect(rules()).toEqual(['ledger.edited']);
+  append(file, () => ({ v: 2 }));
+  expect(rules).toThrow('Upgrade Countersign');
+});
+
+test('an interrupt whose head is missing is never a pass', () => {
+  const { project, rules } = makeLedger();
+  record(project, 'one', { type: 'interrupt' });
+  expect(rules()).toEqual(['ledger.unsigned-stop']);
+});
+
 test("one session's file cannot stand in for another's", () => {
   const { project, file, rules } = makeLedger();
   fs.copyFileSync(file, ledgerFile(project, 'two'));
@@ -105,7 +152,7 @@ test("one session's file cannot stand in for another's", () => {
 
 test('a deleted index, or another key, is never a pass', () => {
   const { project } = makeLedger();
-  expect(verifyLedger(project, generateKeyPairSync('ed25519').publicKey).verdict).toBe('fail');
+  expect(verifyLedger(project, { publicKey: generateKeyPairSync('ed25519').publicKey }).verdict).toBe('fail');
   fs.rmSync(indexFile(project));
   expect(verifyLedger(project).verdict).toBe('incomplete');
 });

@@ -14,12 +14,19 @@ interface Thread {
   result?: Link & ResultEvent;
 }
 
+interface Options {
+  /** Shortens each grant's own expiry. */
+  maxGrantSeconds?: number | undefined;
+  /** Records were lost, so a result without its call does not show that the guard was passed by. */
+  isDamaged?: boolean;
+}
+
 /** A session of Countersign's own ledger, as events for the audit. */
 export function sessionFromLedger(
   id: string,
   file: string,
   records: readonly LedgerRecord[],
-  maxGrantSeconds: number = Infinity,
+  { maxGrantSeconds = Infinity, isDamaged = false }: Options = {},
 ): Session {
   const { threads, unjudged } = joinRecords(records);
   const timeline = new Timeline(file);
@@ -29,7 +36,7 @@ export function sessionFromLedger(
     const thread = threads.get(record);
     if (thread)
       timeline.tell(storyOf(thread, questionOf(thread, maxGrantSeconds), record.seq < (lastBoundary?.seq ?? 0)));
-    else if (record.type === 'result' && unjudged.has(record)) timeline.tell(storyOfUnjudged(record));
+    else if (record.type === 'result' && unjudged.has(record) && !isDamaged) timeline.tell(storyOfUnjudged(record));
     else if (record.type === 'start') timeline.mark('session_start', moment);
     else if (record.type === 'prompt') timeline.mark(record.typed ? 'prompt' : 'session_start', moment);
     else if (record.type === 'interrupt') timeline.mark('interrupt', moment);

@@ -2,9 +2,9 @@ import { Option, type Command } from 'commander';
 import { sessionFromLedger } from '../../audit/sources/ledger.js';
 import { CountersignError } from '../../core/errors.js';
 import { counted } from '../../core/text.js';
-import { indexFile, ledgerFile, TERMINAL_LEDGER } from '../../ledger/layout.js';
-import { listSessions, readRecords, type SessionRecords } from '../../ledger/read.js';
-import { verifyLedger } from '../../ledger/verify.js';
+import { ledgerFile } from '../../ledger/layout.js';
+import { oneSession, type SessionRecords } from '../../ledger/read.js';
+import { canBelieve, checkSession, readIndex } from '../../ledger/verify.js';
 import { ledgerKey, ledgerPublicKeyFile } from '../../platform/keys.js';
 import { findProject, type Project } from '../../platform/project.js';
 import { toAttestation } from '../../report/export/attestation.js';
@@ -15,7 +15,7 @@ import { examples, printJson, tell } from '../output.js';
 
 interface Options {
   format: 'trace' | 'in-toto' | 'otlp';
-  session?: string;
+  session: string;
   output?: string;
   endpoint?: string;
   json?: boolean;
@@ -25,7 +25,7 @@ export function define(command: Command): void {
   command
     .description('Write a session as an approval trace, a signed in-toto statement or OTLP logs')
     .addOption(new Option('--format <format>', 'what to write').choices(['trace', 'in-toto', 'otlp']).default('trace'))
-    .option('--session <id>', 'which session; the latest if left out')
+    .option('--session <id>', 'which session: the start of its id, or "last"', 'last')
     .option('--output <file>', 'a new file to write, in place of standard output')
     .addOption(
       new Option('--endpoint <url>', 'send OTLP logs to this collector')
@@ -72,26 +72,12 @@ function render(project: Project, session: SessionRecords, format: Options['form
 }
 
 /** An export of tampered records would give them a clean look, and a fresh signature. */
-function verifiedSession(project: Project, name: string | undefined): SessionRecords {
-  const keys = listSessions(project, name);
-  const session =
-    name === undefined
-      ? keys.findLast((key) => key !== TERMINAL_LEDGER)
-      : keys.find((key) => key === name || keys.length === 1);
-  if (session === undefined) {
-    throw new CountersignError(
-      'usage',
-      keys.length > 1 ? `More than one session matches "${name}".` : 'This project has no recorded session yet.',
-    );
-  }
-  const files = [ledgerFile(project, session), indexFile(project)];
-  if (
-    verifyLedger(project).findings.some(({ file = '', severity }) => severity === 'critical' && files.includes(file))
-  ) {
-    throw new CountersignError(
-      'refused',
-      `Session ${session} does not verify, so it was not exported. See \`countersign log verify\`.`,
-    );
-  }
-  return { session, records: readRecords(project, session) };
+function verifiedSession(project: Project, name: string): SessionRecords {
+  const index = readIndex(project);
+  const checked = checkSession(index, oneSession(project, name));
+  if (canBelieve(index, checked)) return checked;
+  throw new CountersignError(
+    'refused',
+    `Session ${checked.session} does not verify, so it was not exported. See \`countersign log verify\`.`,
+  );
 }

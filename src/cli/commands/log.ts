@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { counted, printable } from '../../core/text.js';
-import { listSessions, readRecordsAndDamage } from '../../ledger/read.js';
+import { listSessions, oneSession, readRecordsAndDamage } from '../../ledger/read.js';
 import { findProject } from '../../platform/project.js';
 import { renderSession } from '../../report/log.js';
 import { paint } from '../../report/style.js';
@@ -20,7 +20,7 @@ const RECENT_SESSIONS = 10;
 export function define(command: Command): void {
   command
     .description('Show what was stopped, approved and checked in this project')
-    .option('--session <id>', 'only this session; the start of its id is enough')
+    .option('--session <id>', 'only this session: the start of its id, or "last"')
     .option('--all', 'every session, and the calls that were allowed')
     .option('--json', 'print every record as JSON')
     .addHelpText('after', examples('countersign log', 'countersign log verify'))
@@ -44,7 +44,7 @@ function log({ session: name, all = false, json }: Options, command: Command): v
   const [word] = command.args;
   if (word) command.error(`unknown command '${word}'. Use verify, export or prune, or --session for one session`);
   const project = findProject(process.cwd());
-  const keys = listSessions(project, name);
+  const keys = name === 'last' ? [oneSession(project, name)] : listSessions(project, name);
   const shown = all || json ? keys : keys.slice(-RECENT_SESSIONS);
   const sessions = shown.map((session) => ({ session, records: readRecordsAndDamage(project, session) }));
   if (json) return printJson({ project: project.root, sessions });

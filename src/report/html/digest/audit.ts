@@ -6,9 +6,9 @@ import type { LedgerRecord, SessionRecords } from '../../../ledger/read.js';
 export type Audit = Pick<SessionAudit, 'verdict' | 'findings'>;
 
 /** The findings of `countersign audit`. Most calls are routine, and can raise none, so they are not put to its rules. */
-export function auditOf({ session, records }: SessionRecords): Audit {
+export function auditOf({ session, records, isDamaged }: SessionRecords & { isDamaged?: boolean }): Audit {
   if (!records.some(({ type }) => type === 'call' || type === 'result')) return { verdict: 'pass', findings: [] };
-  const events = sessionFromLedger(session, session, withoutRoutine(records));
+  const events = sessionFromLedger(session, session, withoutRoutine(records), { isDamaged });
   const { verdict, findings } = auditSession(events, defaultAuditPolicy());
   return { verdict, findings };
 }

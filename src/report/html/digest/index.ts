@@ -1,6 +1,7 @@
 import path from 'node:path';
 import { TERMINAL_LEDGER } from '../../../ledger/layout.js';
 import type { SessionRecords } from '../../../ledger/read.js';
+import type { LedgerReport } from '../../../ledger/verify.js';
 import type { Project } from '../../../platform/project.js';
 import { auditOf, type Audit } from './audit.js';
 import { claimsOf, type ClaimStory } from './claims.js';
@@ -8,7 +9,7 @@ import { leasesOf, proofsOf, type LeaseStory, type ProofStory } from './duties.j
 import { effectsOf, type EffectStory } from './effects.js';
 import { withExceptions } from './exceptions.js';
 import { habitsOf, questionsOf, type Habit, type Question } from './questions.js';
-import { readScope, type LedgerState } from './scope.js';
+import { readScope } from './scope.js';
 import { tamperingOf, withDiffs, type TamperStory } from './tampering.js';
 import { timelineOf, type Moment } from './timeline.js';
 import { trendOf, type Trend } from './trend.js';
@@ -39,7 +40,7 @@ export interface Digest {
   leases: LeaseStory[];
   effects: EffectStory[];
   timeline: Moment[];
-  ledger: LedgerState;
+  ledger: LedgerReport;
   trend?: Trend;
   habits?: Habit[];
 }
