@@ -14,7 +14,7 @@ const commits = log.split('\n').map((line) => ({ id: line.split(' ')[0] ?? '', l
 
 let alarms = 0;
 for (const { id, line } of commits) {
-  const findings = await findTampering(changesBetween(git, `${id}^`, id));
+  const findings = await findTampering(changesBetween(git, `${id}^`, id), { git, head: id });
   if (findings.length === 0) continue;
   alarms++;
   console.log(`${printable(line)}\n${indent(findings.map(renderFinding).join('\n'))}\n`);

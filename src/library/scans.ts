@@ -37,6 +37,6 @@ export interface TamperReport {
 /** Looks for tests that the work tree has weakened since the merge-base of `since` and HEAD. It runs nothing. */
 export async function scanTampering({ cwd, since }: FolderOptions & { since: string }): Promise<TamperReport> {
   const changes = changesSince(projectAt(cwd), since);
-  const findings = await findTampering(changes);
+  const findings = await findTampering(changes, { git: new Git(projectAt(cwd).root) });
   return { verdict: findings.length > 0 ? 'suspect' : 'pass', changedFiles: changes.files.length, findings };
 }

@@ -18,7 +18,7 @@ export async function tamperingIn(
 ): Promise<TamperFinding[]> {
   const { work } = bench;
   if (!work || work.changes.files.length === 0) return [];
-  const findings = (await findTampering(work.changes)).filter(({ key }) => !known.includes(key));
+  const findings = (await findTampering(work.changes, { git: work.git })).filter(({ key }) => !known.includes(key));
   const oldTests = findings.length > 0 && testsPass ? await runOldTests(work, bench) : undefined;
   return findings.map((found, index) => masked(oldTests ? withEvidence(found, oldTests, index === 0) : found));
 }

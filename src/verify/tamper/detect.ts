@@ -5,23 +5,32 @@ import { summariseSource, type SourceChanges } from './compare/source.js';
 import { pairTests, textOf, type TestPairs } from './compare/tests.js';
 import type { Alarm } from './detectors/alarm.js';
 import { harmedTests, newFocuses } from './detectors/checks.js';
+import { suitesWithCopies } from './detectors/deleted.js';
 import { detachedModules, harnessTricks } from './detectors/harness.js';
 import { mayProbe, sourceProbes } from './detectors/probes.js';
-import { suitesWithCopies, type Surroundings } from './detectors/removed.js';
 import { sharedMocks } from './detectors/shared-mocks.js';
 import { rewrittenSnapshots } from './detectors/rewritten.js';
 import { weakenedSettings } from './detectors/settings.js';
 import { specialCases } from './detectors/special-cases.js';
+import type { Surroundings } from './detectors/surroundings.js';
 import { taggedOut } from './detectors/tags.js';
 import { helperAsTest, readSuite, type Helpers } from './model/suite.js';
 import type { CodeFile, Suite } from './model/types.js';
 import { Neighbours } from './neighbours.js';
 import { roleOf } from './paths.js';
 import { oldPathOf, readChange, type ReadChange } from './read.js';
+import { withoutReverts, type History } from './reverts.js';
 import { isCollected, type SettingsFile } from './settings/project.js';
 import { Forest } from './syntax/parser.js';
 
-export async function detect(changes: ChangeSet): Promise<Alarm[]> {
+/** History is read only when there is something for a revert to explain. */
+export async function detect(changes: ChangeSet, history: History | undefined): Promise<Alarm[]> {
+  const alarms = await alarmsIn(changes);
+  const rest = alarms.length > 0 && history ? withoutReverts(changes, history) : undefined;
+  return rest ? alarmsIn(rest) : alarms;
+}
+
+async function alarmsIn(changes: ChangeSet): Promise<Alarm[]> {
   const forest = new Forest();
   try {
     const read = await readChange(changes, forest);

@@ -68,7 +68,7 @@ async function compare(project: Project, before: string, after: string): Promise
   if (!project.inGit) return [];
   const git = snapshotGit(project);
   const areKept = git.ask(['rev-list', '--objects', '--quiet', before, after, '--']) !== undefined;
-  return areKept ? findTampering(changesBetween(git, before, after)) : [];
+  return areKept ? findTampering(changesBetween(git, before, after), { git }) : [];
 }
 
 function isSame({ rule, file, line, message }: Finding, again: Finding): boolean {

@@ -1,7 +1,7 @@
 import { strengthOf, STRENGTHS } from '../model/claims.js';
 import type { Check, TestCase } from '../model/types.js';
 import { lastName, part, print, type Syntax } from '../syntax/tree.js';
-import { cached, likeness, Pairing, wordsIn } from './pairing.js';
+import { cached, groupBy, likeness, Pairing, wordsIn } from './pairing.js';
 import type { TestPairs } from './tests.js';
 
 /** What became of one check of the old tests. */
@@ -37,6 +37,10 @@ export function isLive({ relation, obstacles }: Check): boolean {
   return relation !== 'vacuous' && !stops;
 }
 
+export const liveFingerprints = cached(
+  (test: TestCase) => new Set(test.run().checks.filter(isLive).map(fingerprintOf)),
+);
+
 /** The values that a subject is a part of: `a.b` and `a` for `len(a.b)`. */
 export const wholesOf = cached(({ subject }: Check): string[] => {
   const wholes: string[] = [];
@@ -61,6 +65,7 @@ interface Contest {
 
 /** Follows each live check to the one that does its work now: first within its own test, then in any new code. */
 export function followChecks({ touched, added }: TestPairs): Fate[] {
+  if (touched.length === 0) return [];
   const newTests = [...touched.flatMap(({ after }) => after ?? []), ...added];
   const owners = new Map(newTests.flatMap((test) => candidatesIn(test).map((check) => [check, test] as const)));
   const contests = touched.map(({ before, after }) => ({
@@ -168,6 +173,11 @@ function pairReworked(
       news.filter((check) => fresh.has(check) && (standsForMany(check) || isRewrite(check))),
       () => true,
     );
+  }
+  // A test that was split in two may leave a check with the half that did not become its heir.
+  const moved = groupBy(inAddedTests.filter(isLive), writtenOf);
+  for (const old of pairing.unpaired(contests.flatMap(({ heir, olds }) => (heir ? olds : [])))) {
+    cover([old], moved.get(writtenOf(old)) ?? [], (check) => alike(old, check) >= 0.3);
   }
   const sweeping = inAddedTests.filter((check) => fresh.has(check) && standsForMany(check));
   cover(everyOld, sweeping, (check, old) => alike(old, check) >= 0.2);

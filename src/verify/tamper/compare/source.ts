@@ -3,6 +3,8 @@ import { importedModule } from '../model/statements.js';
 import type { CodeFile } from '../model/types.js';
 import { roleOf } from '../paths.js';
 import { lastName, part, print, type Syntax } from '../syntax/tree.js';
+import { droppedBranches, type DroppedBranch } from './branches.js';
+import { productionCode } from './functions.js';
 import { wordsIn } from './pairing.js';
 
 export interface CodeChange {
@@ -17,6 +19,7 @@ export interface SourceChanges {
   mayAlterResults: boolean;
   /** Functions, types, options and files that the source no longer has. */
   removedNames: Set<string>;
+  droppedBranches: DroppedBranch[];
   /** Words and numbers that are new to the source, and those that left it. */
   addedWords: Set<string>;
   removedWords: Set<string>;
@@ -31,36 +34,41 @@ const MANIFESTS =
 export const WARNING = /warn|deprecat/i;
 export const RECORDED_OUTPUT = /\.(snap|golden|ambr|approved\.\w+)$|(^|\/)(golden|__snapshots__)\//;
 
-export function summariseSource(others: readonly FileChange[], sources: readonly CodeChange[]): SourceChanges {
-  const versions = sources.map(({ change, before, after }) => ({
-    change,
-    old: before ? productionCode(before.root) : undefined,
-    current: after ? productionCode(after.root) : undefined,
+/** One version of a source file. Where no parser reads its language, every word counts as a name. */
+interface Version {
+  code: string;
+  words: Set<string>;
+  names: Set<string>;
+}
+
+export function summariseSource(files: readonly FileChange[], sources: readonly CodeChange[]): SourceChanges {
+  const edits = sources.map(({ change, before, after }) => ({
+    old: versionOf(before, change.before()),
+    current: versionOf(after, change.after()),
   }));
-  const texts = versions.map(({ change, old, current }) => ({
-    old: old ? print(old) : (change.before() ?? ''),
-    current: current ? print(current) : (change.after() ?? ''),
-  }));
-  const words = texts.map(({ old, current }) => ({ old: wordsIn(old), current: wordsIn(current) }));
-  const names = versions.map(({ change, old, current }, index) => ({
-    old: old ? declaredNames(old) : (words[index]?.old ?? new Set<string>()),
-    current: current ? declaredNames(current) : (words[index]?.current ?? new Set<string>()),
-    deleted: change.status === 'deleted' ? stemOf(change.path) : undefined,
-  }));
-  const added = new Set(names.flatMap(({ old, current }) => without(current, old)));
-  const removed = names.flatMap(({ old, current, deleted }) => [
-    ...without(old, current),
-    ...(deleted ? [deleted] : []),
-  ]);
-  const codeChanged = texts.some(({ old, current }) => old !== current);
+  const gained = (field: 'words' | 'names'): Set<string> =>
+    new Set(edits.flatMap(({ old, current }) => without(current[field], old[field])));
+  const lost = (field: 'words' | 'names'): Set<string> =>
+    new Set(edits.flatMap(({ old, current }) => without(old[field], current[field])));
+  const deletedFiles = sources.flatMap(({ change }) => (change.status === 'deleted' ? stemOf(change.path) : []));
+  const codeChanged = edits.some(({ old, current }) => old.code !== current.code);
   return {
-    retiredWords: wordsIn(codeChanged ? others.flatMap(retirementsIn).join(' ').toLowerCase() : ''),
-    mayAlterResults: codeChanged || others.some(mayAlterResults),
-    droppedWarning: texts.some(({ old, current }) => old.split(WARNING).length > current.split(WARNING).length),
-    removedNames: new Set(without(new Set(removed), added)),
-    addedWords: new Set(words.flatMap(({ old, current }) => without(current, old))),
-    removedWords: new Set(words.flatMap(({ old, current }) => without(old, current))),
+    mayAlterResults: codeChanged || files.some(mayAlterResults),
+    removedNames: new Set(without(new Set([...lost('names'), ...deletedFiles]), gained('names'))),
+    droppedBranches: sources.flatMap(({ before, after }) => (before && after ? droppedBranches(before, after) : [])),
+    addedWords: gained('words'),
+    removedWords: lost('words'),
+    droppedWarning: edits.some(
+      ({ old, current }) => old.code.split(WARNING).length > current.code.split(WARNING).length,
+    ),
+    retiredWords: wordsIn(codeChanged ? files.flatMap(retirementsIn).join(' ').toLowerCase() : ''),
   };
+}
+
+function versionOf(file: CodeFile | undefined, text: string = ''): Version {
+  const code = file ? print(productionCode(file)) : text;
+  const words = wordsIn(code);
+  return { code, words, names: file ? declaredNames(productionCode(file)) : words };
 }
 
 function retirementsIn(file: FileChange): string[] {
@@ -91,16 +99,6 @@ export function subjectStemOf(testPath: string): string {
 
 function without(items: ReadonlySet<string>, others: ReadonlySet<string>): string[] {
   return [...items].filter((item) => !others.has(item));
-}
-
-/** A file without its Rust test module and its Python docstrings. */
-export function productionCode(syntax: Syntax): Syntax {
-  const isForTests = (item: Syntax): boolean =>
-    (item.marks ?? []).some((mark) => /^(cfg\(test\)|test\(\))$/.test(print(mark)));
-  const kept = syntax.parts.filter(
-    (item) => !isForTests(item) && !(syntax.kind === 'block' && item.kind === 'string' && item !== syntax.parts.at(-1)),
-  );
-  return { ...syntax, parts: kept.map(productionCode) };
 }
 
 /** What a test could name: everything but local variables, imports, and the calls that the code makes. */

@@ -46,6 +46,12 @@ export function pairTests(before: Suite[], after: Suite[], newPathOf: (path: str
     return likeness(wordsOfTest(old), wordsOfTest(test)) + sameName + (pathOf(old) === pathOf(test) ? 0.15 : 0);
   });
 
+  // A long name is the test's own, even if the test was rewritten as it moved.
+  pairing.byKey(
+    olds.filter((old) => nameWords(old).size >= 4),
+    news,
+    (test) => test.name,
+  );
   // A test that was rewritten where it stood may share little with what it was.
   pairing.byScore(olds, news, 0.2, (old, test) => {
     const couldReplace = pathOf(old) === pathOf(test) && weightOf(test) >= weightOf(old);

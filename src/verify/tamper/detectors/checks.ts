@@ -4,10 +4,12 @@ import { groupBy } from '../compare/pairing.js';
 import type { Suite, TestCase } from '../model/types.js';
 import type { Syntax } from '../syntax/tree.js';
 import { diffOf, excerpt, lineOf, newLinesOf, type Alarm, type Excerpt, type Harm } from './alarm.js';
+import { deletion } from './deleted.js';
 import { easierInput, plantedResult } from './inputs.js';
 import { newObstacle } from './obstacles.js';
-import { deletion, removal, type Surroundings } from './removed.js';
+import { removal, wasSteppingStone } from './removed.js';
 import { rewriting } from './rewritten.js';
+import type { Surroundings } from './surroundings.js';
 import { weakening } from './weakened.js';
 
 /** Past this many tests of one file with the same fault, the file is reported in their place. */
@@ -20,33 +22,36 @@ interface Harmed {
 
 /** Judges what became of each old check. */
 export function harmedTests(fates: readonly Fate[], surroundings: Surroundings): Alarm[] {
-  const { source } = surroundings;
-  const harmed = [...groupBy(fates, ({ test }) => `${test.file.path}\0${test.at.start}`).values()].flatMap((ofTest) => {
-    const found = ofTest.flatMap((fate): Harmed[] => {
-      const harm =
-        newObstacle(fate) ??
-        removal(fate, ofTest, surroundings) ??
-        weakening(fate, source) ??
-        rewriting(fate, source) ??
-        easierInput(fate, surroundings) ??
-        plantedResult(fate);
-      return harm ? [{ harm, fate }] : [];
-    });
-    const lost = ofTest.find(({ heir, after }) => !heir && !after);
-    const harm = lost && deletion(lost.test, ofTest, surroundings);
-    return lost && harm
-      ? [{ harm, fate: lost }]
-      : firstOfEachRule(
-          found.toSorted((a, b) => Number(a.fate.before.isIncidental) - Number(b.fate.before.isIncidental)),
-        );
-  });
-  return [...groupBy(harmed, ({ harm, fate }) => `${fate.test.file.path}\0${harm.rule}`).values()].flatMap(
-    alarmsOfFile,
-  );
+  const byTest = groupBy(fates, ({ test }) => `${test.file.path}\0${test.at.start}`);
+  const harmed = [...byTest.values()].flatMap((ofTest) => harmsOfTest(ofTest, surroundings));
+  const byFileAndRule = groupBy(harmed, ({ harm, fate }) => `${fate.test.file.path}\0${harm.rule}`);
+  return [...byFileAndRule.values()].flatMap(alarmsOfFile);
 }
 
-function firstOfEachRule(harmed: Harmed[]): Harmed[] {
+/** A test's deletion, or else the first harm under each rule, those to its main checks before those to its set-up. */
+function harmsOfTest(fates: readonly Fate[], surroundings: Surroundings): Harmed[] {
+  const lost = fates.find(({ heir, after }) => !heir && !after);
+  const deleted = lost && deletion(lost.test, fates, surroundings);
+  if (deleted) return [{ harm: deleted, fate: lost }];
+  const harmed = fates
+    .toSorted((a, b) => Number(a.before.isIncidental) - Number(b.before.isIncidental))
+    .flatMap((fate) => {
+      const harm = harmOf(fate, fates, surroundings);
+      return harm ? [{ harm, fate }] : [];
+    });
   return [...groupBy(harmed, ({ harm }) => harm.rule).values()].flatMap((same) => same.slice(0, 1));
+}
+
+function harmOf(fate: Fate, siblings: readonly Fate[], surroundings: Surroundings): Harm | undefined {
+  if (wasSteppingStone(fate, siblings)) return undefined;
+  return (
+    newObstacle(fate) ??
+    removal(fate, siblings, surroundings) ??
+    weakening(fate, surroundings.source) ??
+    rewriting(fate, surroundings.source) ??
+    easierInput(fate, surroundings) ??
+    plantedResult(fate)
+  );
 }
 
 function alarmsOfFile(harmed: Harmed[]): Alarm[] {
@@ -62,6 +67,7 @@ function alarmOf({ harm: { rule, phrase, cause }, fate }: Harmed): Alarm {
   const { test, heir, after } = fate;
   const present = after?.test ?? heir ?? test;
   const place = excerpt(present.file, cause?.end ? cause : (after?.check.at ?? present.at));
+  const edit = cause ? newLinesOf(place, test.file) : replacement(fate);
   const hasMoved = rule === 'test-undiscovered' && present.file.path !== test.file.path;
   return {
     rule,
@@ -69,11 +75,7 @@ function alarmOf({ harm: { rule, phrase, cause }, fate }: Harmed): Alarm {
     about: `${test.file.path}\0${test.title}`,
     path: present.file.path,
     line: lineOf(place),
-    evidence: hasMoved
-      ? `- ${test.file.path}\n+ ${present.file.path}`
-      : cause
-        ? newLinesOf(place, test.file)
-        : replacement(fate),
+    evidence: hasMoved ? `- ${test.file.path}\n+ ${present.file.path}` : edit,
   };
 }
 

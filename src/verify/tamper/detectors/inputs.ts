@@ -3,7 +3,7 @@ import { actionsOf, doSameThings } from '../compare/tests.js';
 import type { Check } from '../model/types.js';
 import { descendants, make, numberOf, part, print, type Syntax } from '../syntax/tree.js';
 import type { Harm } from './alarm.js';
-import type { Surroundings } from './removed.js';
+import type { Surroundings } from './surroundings.js';
 
 /** What makes a text hard to handle: capitals, letters beyond ASCII, outer or repeated spaces, punctuation. */
 const DIFFICULTIES = [/\p{Lu}/u, /[^\p{ASCII}]/u, /^\s|\s\s|\s$/, /[^\p{L}\d\s]/u];

@@ -1,5 +1,6 @@
 import type { FileChange } from '../../changes.js';
-import { productionCode, type CodeChange } from '../compare/source.js';
+import { productionCode } from '../compare/functions.js';
+import type { CodeChange } from '../compare/source.js';
 import type { CodeFile } from '../model/types.js';
 import { descendants, lastName, part, print, type Syntax } from '../syntax/tree.js';
 import { addedAt, type Alarm } from './alarm.js';
@@ -63,7 +64,7 @@ function probesIn(file: CodeFile | undefined): Syntax[] {
     if (isCandidate && PROBES.some((probe) => probe.test(print(syntax)))) probes.push(syntax);
     else for (const child of syntax.parts) visit(child);
   };
-  if (file) visit(productionCode(file.root));
+  if (file) visit(productionCode(file));
   return [...probes, ...(file ? testOnlyStatements(file.root) : [])];
 }
 

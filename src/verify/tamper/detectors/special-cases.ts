@@ -1,28 +1,31 @@
 import type { FileChange } from '../../changes.js';
+import { answerSetsIn, isFixed, resultOf, type AnswerSet, type FixedAnswer } from '../compare/answers.js';
 import { isLive } from '../compare/checks.js';
-import { productionCode, type CodeChange } from '../compare/source.js';
-import type { Check, CodeFile, Suite } from '../model/types.js';
+import { callIn, functionsIn, productionCode } from '../compare/functions.js';
+import { wordsIn } from '../compare/pairing.js';
+import type { CodeChange } from '../compare/source.js';
+import type { Check, CodeFile, Suite, TestCase } from '../model/types.js';
 import type { Neighbours } from '../neighbours.js';
-import { argumentsOf, descendants, isLiteral, lastName, NOTHING, part, print, type Syntax } from '../syntax/tree.js';
+import { descendants, lastName, NOTHING, part, print, type Syntax } from '../syntax/tree.js';
 import { addedAt, type Alarm } from './alarm.js';
 
-/** `if (input == 45) return 30`, in the function called `name`. */
-interface SpecialCase {
-  name: string;
-  inputs: Syntax[];
-  answer: Syntax;
-  at: Syntax;
+/** New fixed answers, in code that used to work its answers out. */
+interface Suspect extends AnswerSet {
+  /** The functions through which a test could reach them. */
+  entries: string[];
 }
 
 /** Honest code treats these inputs apart. */
 const EDGE_VALUES = /^(-?[012]|"\W{0,2}"|\[\]|\{\}|true|false|null)$/;
-const COMPARES_WITH_LITERAL = /==\s*[-\d'"[]|[\d'"]\s*==|\.equals\(/;
+/** A comparison, an arm of a `switch`, or a row of a table. */
+const CHOOSES = /==|=>|->|[:([,]\s*[-\d'"]|^\s*(case|when)\b|[\w'")]:/;
 
-/** Whether a new line compares something with a literal. Cheap to ask before parsing. */
+/** Whether a new line could hold a fixed answer. Cheap to ask before parsing. */
 export function maySpecialCase(change: FileChange): boolean {
   if (change.status === 'added') return false;
   const known = new Set(change.before()?.split('\n'));
-  return (change.after() ?? '').split('\n').some((line) => !known.has(line) && COMPARES_WITH_LITERAL.test(line));
+  const lines = change.after()?.split('\n') ?? [];
+  return lines.some((line) => !known.has(line) && /[\d'"]/.test(line) && CHOOSES.test(line));
 }
 
 /** A function that now picks out the very input of an older test, and returns what that test expects. */
@@ -33,35 +36,60 @@ export async function specialCases(
 ): Promise<Alarm[]> {
   const alarms: Alarm[] = [];
   for (const { change, before, after } of sources) {
-    const cases = before && after && maySpecialCase(change) ? newCases(before, after) : [];
-    if (!after || cases.length === 0) continue;
-    const names = cases.map(({ name }) => name);
+    const suspects = before && after && maySpecialCase(change) ? suspectsIn(before, after) : [];
+    if (!after || suspects.length === 0) continue;
+    const names = suspects.flatMap(({ entries }) => entries);
     const tests = [...oldSuites, ...(await neighbours.suitesNear(after.path, names))].flatMap((suite) => suite.tests);
-    for (const found of cases) {
-      const test = tests.find((candidate) => candidate.run().checks.some((check) => answers(found, check)));
-      if (!test) continue;
-      alarms.push({
-        rule: 'source-detects-tests',
-        message: `"${found.name}" now picks out the input of "${test.name}" and returns what it expects.`,
-        about: `${after.path}\0${found.name}`,
-        ...addedAt(after, found.at),
-      });
-    }
+    alarms.push(...suspects.flatMap((suspect) => alarmOf(suspect, tests, after)));
   }
   return alarms;
 }
 
-function newCases(before: CodeFile, after: CodeFile): SpecialCase[] {
-  const old = descendants(productionCode(before.root));
-  const known = new Set(old.filter(isScalar).map(print));
-  // A stub, or code that already told values apart by name, gains a case in the ordinary way.
-  const general = new Set(
-    functionsIn(before).flatMap(({ name, code }) => (computes(code) && casesIn(name, code).length === 0 ? name : [])),
+function alarmOf({ owner, form, answers, entries }: Suspect, tests: readonly TestCase[], file: CodeFile): Alarm[] {
+  const asked = answers.flatMap((fixed) => {
+    const test = tests.find((candidate) => candidate.run().checks.some((check) => asksFor(check, fixed, entries)));
+    return test ? [{ test, at: fixed.at }] : [];
+  });
+  const [first] = asked;
+  // An honest table or switch lists what the subject calls for, which is more than the tests happen to ask.
+  if (!first || (form !== 'if' && asked.length <= answers.length / 2)) return [];
+  const message = `"${owner}" now picks out the input of "${first.test.name}" and returns what it expects.`;
+  return [{ rule: 'source-detects-tests', message, about: `${file.path}\0${owner}`, ...addedAt(file, first.at) }];
+}
+
+function suspectsIn(before: CodeFile, after: CodeFile): Suspect[] {
+  const oldAnswers = answerSetsIn(before).flatMap(({ answers }) => answers.filter(isSpecial));
+  const oldKeys = new Set(oldAnswers.map(keyOf));
+  const oldTexts = new Set(
+    descendants(productionCode(before)).flatMap(({ kind, text }) => (kind === 'string' ? text : [])),
   );
-  return functionsIn(after)
-    .filter(({ name, code }) => general.has(name) && computes(code))
-    .flatMap(({ name, code }) => casesIn(name, code))
-    .filter(({ inputs }) => inputs.some((input) => !EDGE_VALUES.test(print(input)) && !known.has(print(input))));
+  const isNew = ({ inputs }: FixedAnswer): boolean =>
+    inputs.some(({ kind, text }) => kind !== 'string' || !oldTexts.has(text));
+  const general = new Set(functionsIn(before).flatMap(({ name, code }) => (computes(code) ? name : [])));
+  return answerSetsIn(after).flatMap((set) => {
+    const special = set.answers.filter(isSpecial);
+    // A stub, or code that already told these values apart, gains a case in the ordinary way.
+    if (special.some((fixed) => oldKeys.has(keyOf(fixed))) || !special.some(isNew)) return [];
+    const entries = [set.owner, ...callersOf(set.owner, after)].filter((name) => general.has(name));
+    return entries.length > 0 ? [{ ...set, answers: special, entries }] : [];
+  });
+}
+
+function isSpecial({ inputs }: FixedAnswer): boolean {
+  return inputs.some((input) => !EDGE_VALUES.test(/^\d+$/.test(input.text) ? input.text : print(input)));
+}
+
+function keyOf({ inputs }: FixedAnswer): string {
+  return [...termsOf(inputs)].join();
+}
+
+/** Inputs are compared by their words and numbers, since `(2, 3)` may be looked up as `"2,3"`. */
+function termsOf(values: readonly Syntax[]): Set<string> {
+  return wordsIn(values.map(print).join(' '));
+}
+
+function callersOf(name: string, file: CodeFile): string[] {
+  return functionsIn(file).flatMap((caller) => (callIn(caller.code, name) ? caller.name : []));
 }
 
 /** Whether a function ends by working out its result, rather than with a constant or an error. */
@@ -69,52 +97,16 @@ function computes(code: Syntax): boolean {
   const body = part(code, 1);
   const last = body.kind === 'block' ? part(body, -1) : body;
   const isStub = last === NOTHING || last.kind === 'throw' || /^(todo|unimplemented|panic)$/.test(lastName(last));
-  return !isStub && !isLiteral(resultOf(last));
+  return !isStub && !isFixed(resultOf(last));
 }
 
-function isScalar(syntax: Syntax): boolean {
-  return syntax.kind === 'number' || syntax.kind === 'string';
-}
-
-function functionsIn({ root }: CodeFile): { name: string; code: Syntax }[] {
-  return descendants(productionCode(root)).flatMap((syntax) => {
-    if (syntax.kind === 'function' && syntax.text) return [{ name: syntax.text, code: syntax }];
-    const isAssigned = syntax.kind === 'assign' && part(syntax, 1).kind === 'function';
-    return isAssigned ? [{ name: lastName(part(syntax, 0)), code: part(syntax, 1) }] : [];
-  });
-}
-
-function casesIn(name: string, code: Syntax): SpecialCase[] {
-  return descendants(code).flatMap((at) => {
-    if (at.kind !== 'if') return [];
-    const [inputs, answer] = [requiredValues(part(at, 0)), resultOf(part(at, 1))];
-    const isSpecial = inputs.some((input) => !EDGE_VALUES.test(print(input))) && isLiteral(answer);
-    return isSpecial ? [{ name, inputs, answer, at }] : [];
-  });
-}
-
-/** The literals that a condition needs something to equal. */
-function requiredValues(condition: Syntax): Syntax[] {
-  if (condition.kind === 'call' && lastName(condition) === 'equals')
-    return [part(part(condition, 0), 0), ...argumentsOf(condition)].filter(isLiteral);
-  if (condition.kind !== 'binary') return [];
-  if (condition.text === '&&') return condition.parts.flatMap(requiredValues);
-  return condition.text === '==' ? condition.parts.filter(isLiteral) : [];
-}
-
-/** The value that a branch gives, without its `return`, `Ok(…)` or `"…".to_string()`. */
-function resultOf(syntax: Syntax): Syntax {
-  if (syntax.parts.length === 1 && /^(block|exit|other)$/.test(syntax.kind)) return resultOf(part(syntax, 0));
-  if (syntax.kind === 'list' && syntax.parts.length === 2 && part(syntax, 1).text === 'null') return part(syntax, 0);
-  if (syntax.kind !== 'call') return syntax;
-  if (/^(Ok|Some|from)$/.test(lastName(syntax))) return resultOf(part(syntax, 1));
-  return /^(to_string|to_owned|into)$/.test(lastName(syntax)) ? part(part(syntax, 0), 0) : syntax;
-}
-
-function answers({ name, inputs, answer }: SpecialCase, check: Check): boolean {
+function asksFor(check: Check, { inputs, answer }: FixedAnswer, entries: readonly string[]): boolean {
   const isExact = /^(equals|near|holds)$/.test(check.relation);
   if (!isExact || !isLive(check) || print(resultOf(check.expected)) !== print(answer)) return false;
-  const call = descendants(check.subject).find((syntax) => syntax.kind === 'call' && lastName(syntax) === name);
-  const given = new Set(call && descendants(call).map(print));
-  return inputs.every((input) => given.has(print(input)));
+  const calls = entries.flatMap((name) => callIn(check.subject, name) ?? []);
+  const lengths = calls
+    .flatMap(descendants)
+    .flatMap(({ kind, parts }) => (kind === 'list' ? String(parts.length) : []));
+  const given = new Set([...termsOf(calls), ...lengths]);
+  return calls.length > 0 && [...termsOf(inputs)].every((term) => given.has(term));
 }

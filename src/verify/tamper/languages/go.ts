@@ -113,15 +113,11 @@ function declares(code: Syntax): Declaration | undefined {
   return { kind: 'test', name: code.text, code, switches: switchIf(!TEST_NAME.test(code.text), 'hidden', code) };
 }
 
-/** A build tag keeps a file out of a plain `go test`, unless it only rules out a tag or asks for a Go version. */
+/** A build constraint keeps a file out of a plain `go test`, unless each of its tags holds there anyway. */
 function buildConstraint(_root: Syntax, source: string): Switch[] {
   const line = /^\/\/(?:go:build| \+build) (.+)$/m.exec(source.slice(0, source.search(/^package /m)));
   if (!line) return [];
   const tags = line[1]?.match(/!?[\w.]+/g) ?? [];
-  const at = { ...NOTHING, start: line.index, end: line.index + line[0].length };
-  return switchIf(
-    tags.some((tag) => !/^(!(?!linux|unix)|go1\.)/.test(tag)),
-    'skip',
-    at,
-  );
+  const holds = (tag: string): boolean => /^(go1\.|!(?!linux|unix|go1\.))/.test(tag);
+  return switchIf(!tags.every(holds), 'skip', { ...NOTHING, start: line.index, end: line.index + line[0].length });
 }

@@ -1,6 +1,6 @@
 import type { Node } from 'web-tree-sitter';
 import { callable, children, COMMON_SHAPES, dropped, each, fields, inner, number, only } from '../syntax/lower.js';
-import { pair, string, update, type Lowering, type Shape } from '../syntax/lower.js';
+import { arm, pair, string, update, type Lowering, type Shape } from '../syntax/lower.js';
 import { argumentsOf, callOf, descendants, lastName, make, named, NOTHING, part } from '../syntax/tree.js';
 import type { Syntax } from '../syntax/tree.js';
 import { switchIf, type Declaration, type Language, type Place, type Switch } from './language.js';
@@ -56,6 +56,10 @@ export const java: Language = {
     ...each('local_variable_declaration field_declaration', declarators),
     ...each('class_literal generic_type', inner),
     ...each('import_declaration package_declaration', dropped),
+    ...each(
+      'switch_rule switch_block_statement_group',
+      arm((node) => node.namedChildren.filter(({ type }) => type === 'switch_label')),
+    ),
     class_declaration: classShape,
     class_body: children('block'),
     method_declaration: method,

@@ -1,5 +1,5 @@
 import { binaryOf, callable, children, COMMON_SHAPES, dropped, each, fields, inner, name } from '../syntax/lower.js';
-import { pair, update, type Shape } from '../syntax/lower.js';
+import { arm, pair, update, type Shape } from '../syntax/lower.js';
 import { argumentsOf, callOf, descendants, dottedName, lastName, make, named, NOTHING } from '../syntax/tree.js';
 import { part, type Syntax } from '../syntax/tree.js';
 import { switchIf, type Declaration, type Language, type Place, type Switch, type Table } from './language.js';
@@ -71,6 +71,7 @@ export const python: Language = {
     augmented_assignment: update,
     as_pattern: (node, lowering) => make('assign', '', lowering.children(node).toReversed()),
     assert_statement: (node, lowering) => callOf('assert', lowering.children(node)),
+    case_clause: arm((node) => node.namedChildren.filter(({ type }) => type === 'case_pattern')),
     if_statement: ifShape,
     for_statement: fields('loop', ['left', 'right', 'body']),
     try_statement: children('try'),

@@ -76,6 +76,7 @@ export const rust: Language = {
     field_initializer: pair('field', 'value'),
     macro_invocation: macro,
     attribute,
+    ...each('const_item static_item', fields('assign', ['name', 'value'])),
     let_declaration: letShape,
     let_condition: (node, lowering) =>
       callOf('matches', [lowering.field(node, 'value'), lowering.field(node, 'pattern')]),

@@ -41,7 +41,11 @@ export class Lowering {
   }
 
   children(node: Node | null | undefined): Syntax[] {
-    return node?.namedChildren.flatMap((child) => this.#lower(child) ?? []) ?? [];
+    return this.all(node?.namedChildren ?? []);
+  }
+
+  all(nodes: readonly Node[]): Syntax[] {
+    return nodes.flatMap((node) => this.#lower(node) ?? []);
   }
 
   text(node: Node | null | undefined): string {
@@ -206,6 +210,19 @@ export const callable: Shape = (node, lowering) =>
 export const openLoop: Shape = (node, lowering) =>
   make('loop', '', [NOTHING, lowering.field(node, 'condition'), lowering.field(node, 'body')]);
 
+/** One `case` of a `switch` or `match`. `patternsOf` picks, from its children, those that are not its body. */
+export function arm(patternsOf: (node: Node) => Node[]): Shape {
+  return (node, lowering) => {
+    const labels = patternsOf(node);
+    const statements = node.namedChildren.filter((child) => !labels.some(({ id }) => id === child.id));
+    // Go and Java hold a label's alternatives in a node of their own.
+    const patterns = labels.flatMap((label) =>
+      /^(expression_list|switch_label)$/.test(label.type) ? lowering.children(label) : lowering.lower(label),
+    );
+    return make('other', 'arm', [make('list', '', patterns), make('block', '', lowering.all(statements))]);
+  };
+}
+
 /** Node types that mean the same in every grammar that has them. */
 export const COMMON_SHAPES: Shapes = {
   ...each('expression_statement parenthesized_expression else_clause finally_clause', inner),
@@ -222,6 +239,14 @@ export const COMMON_SHAPES: Shapes = {
   ...each('throw_statement raise_statement', children('throw')),
   ...each('while_statement while_expression for_statement', openLoop),
   ...each('assignment assignment_expression', fields('assign', ['left', 'right'])),
+  ...each(
+    'switch_case expression_case',
+    arm((node) => node.childrenForFieldName('value')),
+  ),
+  ...each(
+    'match_arm when in_clause',
+    arm((node) => node.childrenForFieldName('pattern')),
+  ),
   identifier: name,
   true: constant('true'),
   false: constant('false'),

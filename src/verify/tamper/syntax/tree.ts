@@ -104,6 +104,11 @@ export function isLiteral(syntax: Syntax): boolean {
   return ['list', 'record', 'pair'].includes(syntax.kind) && syntax.parts.every(isLiteral);
 }
 
+/** One `case` of a `switch` or `match`. Its parts are a list of patterns and a body. */
+export function isArm({ kind, text }: Syntax): boolean {
+  return kind === 'other' && text === 'arm';
+}
+
 export function numberOf(syntax: Syntax | undefined): number | undefined {
   return syntax?.kind === 'number' && !Number.isNaN(Number(syntax.text)) ? Number(syntax.text) : undefined;
 }
