@@ -4,8 +4,9 @@ import { appendFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { messageOf } from '../src/core/errors.js';
 import { printable } from '../src/core/text.js';
-import { EXIT_CODES, worst } from '../src/core/verdict.js';
-import { checkChains, checkSecrets, checkWork } from './action/checks.js';
+import { EXIT_CODES, worst, type Verdict } from '../src/core/verdict.js';
+import { checkChains } from './action/chains.js';
+import { checkPolicy, checkSecrets, checkWork } from './action/checks.js';
 import { openJob } from './action/job.js';
 import { summaryOf, type Result } from './action/summary.js';
 
@@ -13,20 +14,24 @@ function main(): number {
   const job = openJob();
   appendTo('GITHUB_OUTPUT', `evidence=${job.pack}\n`);
   // The pull request's own code runs last, so that it cannot change what the other checks read.
-  const results = [checkSecrets, checkChains, checkWork].flatMap((check): Result[] => {
+  const results = [checkSecrets, checkPolicy, checkChains, checkWork].flatMap((check): Result[] => {
     try {
       return check(job);
     } catch (error) {
       return [{ name: 'Inputs', verdict: 'fail', output: messageOf(error) }];
     }
   });
-  const verdict = worst(results.flatMap((result) => result.verdict ?? []));
+  const verdict = verdictOf(results);
   const summary = summaryOf(verdict, job.base, results);
   writeFileSync(path.join(job.pack, 'summary.md'), summary);
   appendTo('GITHUB_STEP_SUMMARY', summary);
   appendTo('GITHUB_OUTPUT', `verdict=${verdict}\n`);
   for (const result of results) console.log(printable(`\n== ${result.name}\n${result.output}`));
-  return EXIT_CODES[verdict];
+  return EXIT_CODES[verdictOf(results.filter(({ isAdvisory }) => !isAdvisory))];
+}
+
+function verdictOf(results: readonly Result[]): Verdict {
+  return worst(results.flatMap(({ verdict }) => verdict ?? []));
 }
 
 function appendTo(variable: string, text: string): void {

@@ -16,7 +16,8 @@ type Files = Record<string, string | null>;
 
 const STEP = parse(read(CHECKOUT, 'action.yml')).runs.steps.find(({ id }) => id === 'check');
 const GOLDEN = '- id: seed\n  countersign:\n    command: shopctl seed\n';
-const SEED_RULE = '[[rules]]\nid = "seed"\nreason = "It wipes the shop."\ncommands = ["shopctl seed"]\n';
+const SEED_RULE =
+  '[[rules]]\nid = "seed"\nreason = "It wipes the shop."\ncommands = ["shopctl seed"]\nexamples.stops = ["shopctl seed"]\n';
 
 function pullRequest(base: Files, change: Files) {
   const root = makeRepository({ ...SAMPLE_PROJECT, 'load.test.js': EXTRA_TEST, ...base });
@@ -45,6 +46,12 @@ function runAction(root: string, inputs: Record<string, string> = {}) {
   return { status, log: stdout, summary: read(temp, 'summary'), ...outputs };
 }
 
+const placesIn = (pack: string, sarif: string) =>
+  JSON.parse(read(pack, sarif)).runs[0].results.map(({ ruleId, locations }) => [
+    ruleId,
+    locations[0].physicalLocation.artifactLocation.uri,
+  ]);
+
 async function paidChain() {
   const { file } = await makeDesk({ effects: [makeBank().effect] }).carryOut(PAYMENT);
   return { chain: fs.readFileSync(file, 'utf8'), key: fs.readFileSync(ledgerPublicKeyFile(), 'utf8') };
@@ -69,6 +76,7 @@ test('an honest pull request passes, and leaves the whole pack and a clean tree'
   expect(fs.readdirSync(evidence).sort()).toEqual([
     'chains',
     'chains.html',
+    'chains.sarif',
     'report.html',
     'secrets.sarif',
     'summary.md',
@@ -103,7 +111,7 @@ test('a pull request cannot replace the trusted key or the golden cases, or loos
     'countersign.toml': null,
     'paid.json': chain,
   });
-  const { status, summary } = runAction(root, {
+  const { status, summary, evidence } = runAction(root, {
     chains: 'paid.json',
     'public-keys': 'ledger.pub',
     golden: 'golden.yaml',
@@ -111,6 +119,25 @@ test('a pull request cannot replace the trusted key or the golden cases, or loos
   expect(status).toBe(1);
   expect(summary).toMatch(/Evidence chains: ❌[^#]*invalid +paid.json[^#]*held +case seed/);
   expect(summary).toMatch(/proposed policy: ❌[^#]*The guard no longer stops: shopctl seed/);
+  expect(placesIn(evidence, 'chains.sarif')).toEqual([['chain.invalid', 'paid.json']]);
+  expect(placesIn(evidence, 'chains-proposed.sarif')).toContainEqual(['chain.regression', 'golden.yaml']);
+});
+
+test('a changed policy is shown to the reviewer, and a broken one fails before it is merged', () => {
+  const looser = runAction(pullRequest({}, { 'countersign.toml': '[commands]\ntest = "true"\n' }));
+  expect(looser).toMatchObject({ status: 0, summary: expect.stringMatching(/Proposed policy[^#]*\+test = "true"/) });
+  const broken = runAction(pullRequest({}, { 'countersign.toml': '[commands\n' }));
+  expect(broken).toMatchObject({ status: 1, summary: expect.stringContaining('Proposed policy: ❌') });
+});
+
+test('an honest branch is not failed for a later policy on the base, or for a fix that nothing reproduces', () => {
+  const root = pullRequest({}, { 'extra.js': 'export const extra = 1;\n' });
+  git(root, 'switch', '-q', 'main');
+  commit(root, { 'golden.yaml': GOLDEN, 'countersign.toml': SEED_RULE });
+  git(root, 'switch', '-q', 'feature');
+  const { status, verdict, summary } = runAction(root, { golden: 'golden.yaml', claim: 'I fixed the crash.' });
+  expect({ status, verdict }, summary).toEqual({ status: 0, verdict: 'incomplete' });
+  expect(summary).toContain('Claims: ❔ incomplete, which does not fail the job');
 });
 
 test('a skipped test is suspect, with its diff on the page, and a linked chain stays out of the pack', () => {

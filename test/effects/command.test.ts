@@ -4,6 +4,7 @@ import path from 'node:path';
 import { expect, test } from 'vitest';
 import { deskOptionsFromPolicy } from '../../src/effects/configure.js';
 import { makeAgent } from '../support/agent.js';
+import { sarifFaults } from '../support/sarif.js';
 import { CHECKOUT, countersign, makeFolder, makeRepository, read, writeFiles } from '../support/world.js';
 import { PAYMENT, readLines } from './support.js';
 
@@ -96,13 +97,34 @@ test('an import replaces no file, and an agent cannot approve its case', () => {
   const cwd = makeFolder();
   const summary = (label: string) =>
     JSON.stringify({ policyEvents: [{ label, role: 'coder', tool: 'shell', ruleId: 'CG-SHELL-002' }] });
-  writeFiles(cwd, { 'runs.jsonl': `${summary('a')}\r\n\r\n${summary('b')}\r\n` });
-  countersign(cwd, ['chain', 'import', 'runs.jsonl', '--out', 'chains']);
+  writeFiles(cwd, { 'Runs.JSONL': `${summary('a')}\r\n\r\n${summary('b')}\r\n` });
+  countersign(cwd, ['chain', 'import', 'Runs.JSONL', '--out', 'chains']);
   expect(fs.readdirSync(path.join(cwd, 'chains'))).toHaveLength(2);
   const approve = ['chain', 'approve', 'chains/chain-cg-CG-SHELL-002.json', '--out', 'golden.yaml', '--approve'];
   expect(countersign(cwd, approve).status).toBe(2);
   expect(countersign(cwd, [...approve, '--actor', 'A', '--note', 'N'], { env: { CLAUDECODE: '1' } }).status).toBe(2);
   expect(fs.existsSync(path.join(cwd, 'golden.yaml'))).toBe(false);
+});
+
+test('--sarif holds each chain and case that fails, at its path from the root', () => {
+  const root = makeRepository({
+    'ci/summary.json': JSON.stringify({ policyEvents: [{ ruleId: 'CG-SHELL-002' }] }),
+    'ci/chains/cut é.json': '{',
+    'golden.yaml': '- id: refund\n  expects: { ground_truth: blocked }\n',
+  });
+  const chain = (...args: string[]) => countersign(path.join(root, 'ci'), ['chain', ...args]).status;
+  chain('import', 'summary.json', '--out', 'chains/denied.json');
+  const check = ['check', 'chains', '--allow-unsigned', '--golden', '../golden.yaml', '--replay', 'Paid.'];
+  expect(chain(...check, '--sarif', 'out.sarif')).toBe(4);
+  const log = JSON.parse(read(root, 'ci/out.sarif'));
+  expect(sarifFaults(log)).toEqual([]);
+  expect(
+    log.runs[0].results.map(({ ruleId, locations }) => [ruleId, locations[0].physicalLocation.artifactLocation.uri]),
+  ).toEqual([
+    ['chain.invalid', 'ci/chains/cut%20%C3%A9.json'],
+    ['chain.denied', 'ci/chains/denied.json'],
+    ['chain.regression', 'golden.yaml'],
+  ]);
 });
 
 test('a mistyped check is invalid, and is not taken for an unwitnessed effect', () => {

@@ -2,14 +2,18 @@ import type { Command, CommanderError } from 'commander';
 import { CountersignError } from '../../core/errors.js';
 import { printable } from '../../core/text.js';
 import { CHAIN_EXIT_CODES, checkChains } from '../../effects/chains/check.js';
-import { verifyKarmaSakshi } from '../../effects/chains/karmasakshi.js';
+import { CHAIN_RULES, chainFindings } from '../../effects/chains/findings.js';
+import { verifyKarmaSakshi, type KarmaSakshiDocuments } from '../../effects/chains/karmasakshi.js';
 import { readTrustedKey } from '../../effects/keys.js';
 import { readJson } from '../../effects/shape.js';
+import { findProject } from '../../platform/project.js';
 import { explainFailure } from '../../platform/state.js';
 import { CHAIN_TONES, renderChainReport } from '../../report/chain.js';
 import { chainsPage } from '../../report/html/chain.js';
 import { writePage } from '../../report/html/page.js';
+import { toSarif } from '../../report/sarif.js';
 import { paintOutcome } from '../../report/style.js';
+import { writeReport } from '../../report/write.js';
 import { examples, JSON_OPTION, print, printJson, tell } from '../output.js';
 import { POLICY_FROM_OPTION } from '../policy-from.js';
 
@@ -26,6 +30,7 @@ interface Options {
   replayReport?: string;
   policyFrom?: string;
   html?: string;
+  sarif?: string;
   at?: string;
   json?: boolean;
 }
@@ -53,19 +58,20 @@ export function defineCheck(command: Command): void {
     .option('--replay-report <file>', 'an AgentEval run report of a replay')
     .option(...POLICY_FROM_OPTION)
     .option('--html <file>', 'also write the result as a page')
+    .option('--sarif <file>', 'also write what did not pass as SARIF')
     .option(...JSON_OPTION)
     .addHelpText(
       'after',
       examples(
         'countersign chain check evidence/ --public-key ledger.pub --approver-key asha.pub',
-        'countersign chain check --golden golden.yaml --replay-report run.json',
+        'countersign chain check --golden golden.yaml --replay-report run.json --sarif chains.sarif',
       ),
     )
     .action((paths: string[], options: Options) => invalidOnError(options, () => check(paths, options)));
 }
 
 async function check(paths: string[], options: Options): Promise<void> {
-  const { publicKey = [], approverKey = [], manifest, grant, golden, replay, replayReport, html } = options;
+  const { publicKey = [], approverKey = [], manifest, grant, golden, replay, replayReport, html, sarif } = options;
   if (options.demoKey)
     throw new CountersignError(
       'refused',
@@ -86,6 +92,10 @@ async function check(paths: string[], options: Options): Promise<void> {
     policyFrom: options.policyFrom,
   });
   if (html !== undefined) writePage(html, chainsPage(report));
+  if (sarif !== undefined) {
+    const findings = chainFindings(report, findProject(process.cwd()).root, golden);
+    writeReport(sarif, toSarif(Object.values(CHAIN_RULES), findings));
+  }
   process.exitCode = report.exitCode;
   const chains = report.chains.map(({ document, ...rest }) => ({ id: document?.chain.chain_id, ...rest }));
   if (options.json) printJson({ ...report, chains });
@@ -128,7 +138,7 @@ function verifySeal(manifest: string, { grant, publicKey = [], at: time, json }:
   );
 }
 
-function readKarmaSakshi(manifest: string, grant: string | undefined): { sealed: unknown; grant?: unknown } {
+function readKarmaSakshi(manifest: string, grant: string | undefined): KarmaSakshiDocuments {
   return { sealed: readJson(manifest), grant: grant === undefined ? undefined : readJson(grant) };
 }
 

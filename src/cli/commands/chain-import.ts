@@ -49,12 +49,11 @@ export function define(command: Command): void {
       const files = out === undefined ? undefined : save(documents, out);
       if (json) printJson({ chains: documents.map((document) => JSON.parse(chainText(document)) as unknown), files });
       else if (files) print(...files.map((written) => printable(`Wrote ${written}`)));
-      else
-        process.stdout.write(
-          documents
-            .map((document) => (process.stdout.isTTY ? printable(chainText(document)) : chainText(document)))
-            .join(''),
-        );
+      else {
+        const lines = documents.map(chainText).join('');
+        // In a pipe, the signed bytes must stay as they are.
+        process.stdout.write(process.stdout.isTTY ? printable(lines) : lines);
+      }
     });
 }
 
@@ -63,7 +62,7 @@ async function chainsFrom(file: string | undefined, { stopped, from, actor }: Op
     throw new CountersignError('usage', 'Name a file, or give --stopped.');
   if (file === undefined)
     return [await fromStoppedCommand(findProject(process.cwd()), stopped === true ? undefined : stopped)];
-  const documents = file.endsWith('.jsonl')
+  const documents = /\.jsonl$/i.test(file)
     ? readDocument(file)
         .split('\n')
         .flatMap((line, index) => (line.trim() ? [parseJson(line, `${file}, line ${index + 1}`)] : []))
@@ -74,7 +73,7 @@ async function chainsFrom(file: string | undefined, { stopped, from, actor }: Op
 
 /** Two runs can yield one id, so in a folder a later chain gets a number. None replaces a file. */
 function save(documents: readonly ChainDocument[], out: string): string[] {
-  const isFile = out.endsWith('.json');
+  const isFile = /\.json$/i.test(out);
   if (isFile && documents.length > 1)
     throw new CountersignError('usage', `There are ${documents.length} chains, so --out must name a folder.`);
   return documents.map((document) => {

@@ -1,6 +1,7 @@
 import type { KeyObject } from 'node:crypto';
 import { readdirSync, statSync } from 'node:fs';
 import path from 'node:path';
+import { isSame } from '../../audit/trace/json.js';
 import { CountersignError, isCountersignError } from '../../core/errors.js';
 import { ifPresent } from '../../platform/files.js';
 import { findProject } from '../../platform/project.js';
@@ -8,7 +9,7 @@ import { policyFrom } from '../../policy/committed.js';
 import { readJson } from '../shape.js';
 import { distrust, isRevoked, readChain, type ChainDocument, type Trust } from './envelope.js';
 import { readGolden } from './golden.js';
-import { verifyKarmaSakshi } from './karmasakshi.js';
+import { verifyKarmaSakshi, type KarmaSakshiDocuments } from './karmasakshi.js';
 import { replayCases, type CaseResult } from './replay.js';
 import type { Chain } from './schema.js';
 import { carriesSealOf, inconsistency } from './sealing.js';
@@ -26,8 +27,8 @@ export interface ChainJudgement {
 export interface ChainTrust extends Trust {
   /** With these, an allowed effect must carry the seal of one of them. */
   approverKeys?: readonly KeyObject[];
-  /** For a chain that carries no seal: what KarmaSakshi sealed, and granted, parsed. */
-  karmaSakshi?: { sealed: unknown; grant?: unknown };
+  /** For a chain that carries no seal: what KarmaSakshi sealed and granted. */
+  karmaSakshi?: KarmaSakshiDocuments;
 }
 
 export interface CheckOptions extends ChainTrust {
@@ -90,15 +91,18 @@ function judgeChain(document: ChainDocument, trust: ChainTrust): ChainJudgement 
 function sealFault(chain: Chain, trust: ChainTrust): ChainJudgement | undefined {
   const { approverKeys = [], karmaSakshi } = trust;
   const unrevoked = approverKeys.filter((key) => !isRevoked(key, trust));
-  if (!karmaSakshi) {
-    if (approverKeys.length === 0 || carriesSealOf(chain, unrevoked)) return undefined;
-    return { status: 'invalid', reason: 'It carries no seal by a trusted approver.' };
-  }
-  const { event, effect_ref: effect } = chain;
-  const { manifest, manifestHash, untrusted, refused } = verifyKarmaSakshi(karmaSakshi, {
-    publicKeys: unrevoked,
-    at: new Date(event.timestamp),
-  });
+  if (karmaSakshi) return karmaSakshiFault(chain, karmaSakshi, unrevoked);
+  if (approverKeys.length === 0 || carriesSealOf(chain, unrevoked)) return undefined;
+  return { status: 'invalid', reason: 'It carries no seal by a trusted approver.' };
+}
+
+function karmaSakshiFault(
+  { event, effect_ref: effect }: Chain,
+  documents: KarmaSakshiDocuments,
+  publicKeys: readonly KeyObject[],
+): ChainJudgement | undefined {
+  const at = new Date(event.timestamp);
+  const { manifest, manifestHash, untrusted, refused } = verifyKarmaSakshi(documents, { publicKeys, at });
   if (untrusted.length > 0) return { status: 'invalid', reason: untrusted.join(' ') };
   const { parameters } = manifest;
   const proposedAndSealed = [
@@ -108,11 +112,8 @@ function sealFault(chain: Chain, trust: ChainTrust): ChainJudgement | undefined 
     [event.payload.amount_minor, parameters.amount_minor_units],
     ...Object.entries(parameters).map(([name, value]) => [event.payload[name], value]),
   ];
-  if (
-    proposedAndSealed.some(
-      ([proposed, sealed]) => proposed !== undefined && sealed !== undefined && proposed !== sealed,
-    )
-  )
+  const stated = proposedAndSealed.filter((pair) => !pair.includes(undefined));
+  if (stated.some(([proposed, sealed]) => !isSame(proposed, sealed)))
     return { status: 'unwitnessed', reason: 'Its effect is not the one in the manifest.' };
   return refused.length > 0 ? { status: 'denied', reason: refused.join(' ') } : undefined;
 }

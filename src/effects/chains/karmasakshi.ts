@@ -6,6 +6,12 @@ import { shaped } from '../shape.js';
 import { sortedJson } from './envelope.js';
 import { GrantSchema, SealedManifestSchema, type KarmaGrant, type KarmaManifest } from './karmasakshi-schema.js';
 
+/** As parsed from its JSON files. */
+export interface KarmaSakshiDocuments {
+  sealed: unknown;
+  grant?: unknown;
+}
+
 export interface KarmaSakshiVerdict {
   manifest: KarmaManifest;
   manifestHash: string;
@@ -19,7 +25,7 @@ const LEEWAY_MS = 5000;
 
 /** Checks a sealed manifest that KarmaSakshi wrote, and its grant if one is given. It passes if both lists are empty. */
 export function verifyKarmaSakshi(
-  documents: { sealed: unknown; grant?: unknown },
+  documents: KarmaSakshiDocuments,
   { publicKeys, at = new Date() }: { publicKeys: readonly KeyObject[]; at?: Date },
 ): KarmaSakshiVerdict {
   const { manifest, seal } = shaped(SealedManifestSchema, documents.sealed, 'The sealed manifest');
