@@ -11,6 +11,7 @@ import { Journal, type Commit } from './journal.js';
 import type { Approver } from './keys.js';
 import {
   approverOf,
+  grantOf,
   parseManifest,
   parseSealed,
   withId,
@@ -192,7 +193,7 @@ function chooseEffect({ effects }: Office, proposal: Proposal, via: string = '')
 }
 
 async function accept(office: Office, sealed: SealedManifest): Promise<void> {
-  const { manifest, seal } = sealed;
+  const { manifest } = sealed;
   const approver = approverOf(sealed, office.approvers);
   if (!approver) return throwIfRefused(untrusted(office, sealed));
   throwIfRefused(await office.journal.voided(manifest.id));
@@ -202,10 +203,8 @@ async function accept(office: Office, sealed: SealedManifest): Promise<void> {
   // Recorded first, so that no grant can exist that the ledger does not show.
   recordStage(office, 'sealed', manifest, approver.name);
   await office.journal.addManifest(manifest);
-  const answerer = { by: approver.name, channel: 'seal', person: true };
-  const times = { grantedAt: seal.sealed_at, expiresAt: manifest.expiresAt };
   // The grant comes before the seal, so that whoever finds the seal can spend it.
-  await office.store.put({ ...answerer, ...times, request: manifest.id, digest: seal.manifest_hash });
+  await office.store.put(grantOf(sealed, approver.name));
   await office.journal.addSealed(sealed);
 }
 

@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs';
 import path from 'node:path';
 import type { EffectEvent, EffectStatus } from '../core/event.js';
 import { TERMINAL_LEDGER } from '../ledger/layout.js';
+import { readRecords } from '../ledger/read.js';
 import { recordAndSign } from '../ledger/write.js';
 import { writeAtomically } from '../platform/files.js';
 import { ledgerKey } from '../platform/keys.js';
@@ -43,6 +44,21 @@ function chainsFolder(project: Project): string {
 export function recordStage(office: Office, stage: EffectEvent['stage'], { id, proposal }: Manifest, by: string): void {
   const summary = maskSecrets(summarise(intentOf(proposal)));
   recordAndSign(office.project, TERMINAL_LEDGER, { type: 'effect', stage, manifest: id, summary, by });
+}
+
+const BEFORE_THE_END: readonly EffectEvent['stage'][] = ['prepared', 'sealed', 'denied', 'unknown'];
+
+/** For each manifest, the last thing that happened to it on this machine. */
+export function latestEvents(project: Project): (EffectEvent & { at: string })[] {
+  const latest = new Map<string, EffectEvent & { at: string }>();
+  for (const record of readRecords(project, TERMINAL_LEDGER)) {
+    if (record.type !== 'effect' || !record.manifest) continue;
+    const earlier = latest.get(record.manifest);
+    // A refused proposal must not hide that the sealed one was carried out, or revoked.
+    if (record.rule && earlier && !BEFORE_THE_END.includes(earlier.stage)) continue;
+    latest.set(record.manifest, record);
+  }
+  return [...latest.values()];
 }
 
 export interface RefusedProposal {

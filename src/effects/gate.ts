@@ -44,11 +44,16 @@ export function offList(intent: Intent, allow: Allowlists): Refusal | undefined 
     const cure = `Add effects.allow."${type}" to the policy.`;
     return LISTED_TYPES.has(type) ? refusal(RULES.noEvidence, `There is no allowlist for ${type}. ${cure}`) : undefined;
   }
-  // With negation, one entry such as !x would allow everything else.
-  const isAllowed = picomatch([...globs], { dot: true, nonegate: true, nocase: type === 'email.send' });
-  const outside = targetsIn(intent).filter((target) => !isAllowed(target));
+  const outside = targetsIn(intent).filter((target) => !globs.some((glob) => matches(glob, target, type)));
   if (outside.length === 0) return undefined;
   return refusal(targetRule(type), `The allowlist for ${type} does not have ${listed(outside)}.`);
+}
+
+function matches(glob: string, target: string, type: string): boolean {
+  // `**` spans folders only as a whole part of a path, which it is not in `file:**`.
+  const parted = (text: string): string => (glob.startsWith('file:') ? text.replace(/^file:/, 'file:/') : text);
+  // With negation, one entry such as !x would allow everything else.
+  return picomatch.isMatch(parted(target), parted(glob), { dot: true, nonegate: true, nocase: type === 'email.send' });
 }
 
 function targetRule(type: string): Rule {

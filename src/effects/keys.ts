@@ -48,9 +48,10 @@ export function rawKeyId(key: KeyObject): string {
 export function readTrustedKey(file: string): KeyObject {
   const text = readDocument(file);
   if (!text.trimStart().startsWith('{')) return readPublicKey(file);
-  return publicKeyOf(
-    shaped(v.object({ public_key_base64: v.string() }), parseJson(text, file), file).public_key_base64,
-  );
+  const written = parseJson(text, file);
+  if (v.is(v.object({ privateKey: v.string() }), written))
+    throw new CountersignError('bad-input', `${file} is a private key. Give the .pub file beside it.`);
+  return publicKeyOf(shaped(v.object({ public_key_base64: v.string() }), written, file).public_key_base64);
 }
 
 /** Writes the locked key to `file`, and its public half to `file`.pub. There is no way to write one unlocked. */

@@ -1,5 +1,6 @@
 import type { KeyObject } from 'node:crypto';
 import * as v from 'valibot';
+import type { Grant } from '../approvals/grants.js';
 import { digest } from '../core/digest.js';
 import { CountersignError } from '../core/errors.js';
 import { isSignedBy, signText } from '../platform/keys.js';
@@ -48,6 +49,19 @@ export interface SealSummary {
 
 export function summaryOf({ manifest: { id, adapter, idempotencyKey, proposal }, seal }: SealedManifest): SealSummary {
   return { manifest: { id, adapter, idempotencyKey }, intent: intentOf(proposal), seal };
+}
+
+/** A seal as the grant store and the ledger hold any person's yes. */
+export function grantOf({ manifest, seal }: Pick<SealSummary, 'manifest' | 'seal'>, approver: string): Grant {
+  return {
+    by: approver,
+    channel: 'seal',
+    person: true,
+    request: manifest.id,
+    digest: seal.manifest_hash,
+    grantedAt: seal.sealed_at,
+    expiresAt: seal.expires_at,
+  };
 }
 
 const Instant = v.pipe(v.string(), v.isoTimestamp('must be a time such as 2027-01-02T08:00:00.000Z'));
@@ -153,7 +167,7 @@ export function isSealedBy(key: KeyObject, seal: Seal, intent: Intent): boolean 
 
 /** The trusted person who sealed exactly this manifest, if one did. */
 export function approverOf({ manifest, seal }: SealedManifest, approvers: readonly Approver[]): Approver | undefined {
-  if (seal.manifest_hash !== manifestHash(manifest)) return undefined;
+  if (seal.manifest_hash !== manifestHash(manifest) || seal.expires_at !== manifest.expiresAt) return undefined;
   const intent = intentOf(manifest.proposal);
   return approvers.find(({ key }) => isSealedBy(publicKeyOf(key), seal, intent));
 }

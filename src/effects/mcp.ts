@@ -149,10 +149,14 @@ async function nextKey(
   proposal: Proposal,
 ): Promise<{ idempotencyKey: string; note?: string; unsettled?: Refusal }> {
   const stem = `call-${digest([adapter, proposal]).slice(0, 24)}`;
-  let count = 0;
+  let number = 1;
   let last: Commit | undefined;
-  for (let next; (next = (await office.journal.commits(`${stem}-${count + 1}`)).at(-1)); count++) last = next;
-  const fresh = `${stem}-${count + 1}`;
+  for (; ; number++) {
+    const commits = await office.journal.commits(`${stem}-${number}`);
+    if (commits.length === 0) break;
+    last = commits.at(-1);
+  }
+  const fresh = `${stem}-${number}`;
   if (!last) return { idempotencyKey: fresh };
   const sighting = await observe(office, last);
   const { status } = sighting;

@@ -1,5 +1,6 @@
 import * as v from 'valibot';
 import { digest } from '../core/digest.js';
+import { CountersignError } from '../core/errors.js';
 import { listed } from '../core/text.js';
 import { money } from './money.js';
 import { shaped } from './shape.js';
@@ -74,6 +75,8 @@ export interface Intent {
   terms: string;
 }
 
+export const BUILT_IN_TYPES: readonly string[] = ['payment.transfer', 'email.send', 'data.delete', 'deploy.release'];
+
 const MAX_TARGETS = 1000;
 const MAX_BODY_LENGTH = 100_000;
 
@@ -144,9 +147,9 @@ function schemaFor(written: { type: string }): v.GenericSchema {
     case 'email.send':
       return v.strictObject({ ...common, to: setOf(Address), subject: Line, body: Text });
     case 'data.delete':
-      return 'paths' in written
-        ? v.strictObject({ ...common, paths: setOf(RelativePath) })
-        : v.strictObject({ ...common, table: Table, column: SqlName, values: setOf(v.union([Line, Whole])) });
+      return ['table', 'column', 'values'].some((field) => field in written)
+        ? v.strictObject({ ...common, table: Table, column: SqlName, values: setOf(v.union([Line, Whole])) })
+        : v.strictObject({ ...common, paths: setOf(RelativePath) });
     case 'deploy.release':
       return v.strictObject({ ...common, environment: Word, version: Word });
     default:
@@ -160,6 +163,11 @@ function schemaFor(written: { type: string }): v.GenericSchema {
 /** The checked, normal form: the only one that is digested, shown and executed. */
 export function parseProposal(written: unknown): Proposal {
   const typed = shaped(v.looseObject({ type: EffectType }), written, 'The proposal');
+  if (!BUILT_IN_TYPES.includes(typed.type) && !('target' in typed))
+    throw new CountersignError(
+      'bad-input',
+      `${typed.type} is none of ${BUILT_IN_TYPES.join(', ')}. An effect of your own type needs a target.`,
+    );
   return shaped(schemaFor(typed), typed, `The ${typed.type} proposal`) as Proposal;
 }
 

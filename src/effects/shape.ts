@@ -6,6 +6,15 @@ import { readInput } from '../platform/input.js';
 
 export const MAX_DOCUMENT_MEGABYTES = 16;
 
+/** Enough to show a misspelt field beside all those that are missing. */
+const MAX_FAULTS_SHOWN = 6;
+const PLAIN_TYPES: Record<string, string> = {
+  Array: 'a list',
+  Object: 'an object',
+  string: 'text',
+  number: 'a number',
+};
+
 /** `value` in the schema's shape, or an error that names each field at fault. */
 export function shaped<Schema extends v.GenericSchema>(
   schema: Schema,
@@ -14,7 +23,10 @@ export function shaped<Schema extends v.GenericSchema>(
 ): v.InferOutput<Schema> {
   const result = v.safeParse(schema, value);
   if (result.success) return result.output;
-  throw new CountersignError('bad-input', `${what} is not valid: ${listed(result.issues.map(faultOf))}.`);
+  throw new CountersignError(
+    'bad-input',
+    `${what} is not valid: ${listed(result.issues.map(faultOf), MAX_FAULTS_SHOWN)}.`,
+  );
 }
 
 function faultOf(issue: v.BaseIssue<unknown>): string {
@@ -24,7 +36,8 @@ function faultOf(issue: v.BaseIssue<unknown>): string {
   if (issue.received === 'undefined') return `${field} is missing`;
   if (issue.input instanceof ExactNumber && issue.expected?.includes('number'))
     return `${field} must be written in plain digits and be below 2^53, not ${shorten(issue.input.canonical, 40)}`;
-  return `${field} must be ${issue.expected}, not ${shorten(issue.received, 40)}`;
+  const plain = (type: string): string => PLAIN_TYPES[type] ?? shorten(type, 200);
+  return `${field} must be ${plain(issue.expected ?? '')}, not ${plain(shorten(issue.received, 40))}`;
 }
 
 export function readDocument(file: string): string {

@@ -2,6 +2,7 @@ import { isCountersignError } from '../core/errors.js';
 import { finding, type Finding } from '../core/finding.js';
 import { deskOptions } from '../effects/configure.js';
 import { openOffice, witness } from '../effects/desk.js';
+import { grantOf } from '../effects/manifest.js';
 import { holdToSeal, proposalFrom } from '../effects/mcp.js';
 import { recordable, within, type Office } from '../effects/office.js';
 import { intentOf, summarise } from '../effects/proposal.js';
@@ -35,16 +36,8 @@ export async function beforeSealedCall(
       inOffice(session, (office) => holdToSeal(office, mapping, proposal, session.key)),
     );
     if ('begun' in hold) {
-      const { manifest, seal, approver } = hold.begun;
-      const times = { grantedAt: seal.sealed_at, expiresAt: seal.expires_at };
-      const grant = {
-        by: approver,
-        channel: 'seal',
-        person: true,
-        request: manifest.id,
-        digest: seal.manifest_hash,
-        ...times,
-      };
+      const { manifest, approver } = hold.begun;
+      const grant = grantOf(hold.begun, approver);
       return { reply: {}, record: { decision: 'allow', text: summary, grant }, manifest: manifest.id };
     }
     const { refused, toSeal } = hold;

@@ -139,6 +139,15 @@ describe('golden cases', () => {
     expect(await replay({ replayText })).toEqual(statuses);
   });
 
+  test.each(['\n', '\r\n', '\r'])('every case is read from a file whose lines end in %j', async (end) => {
+    const lines = ['\ufeff# Approved', '- id: a', '  expects: { ground_truth: blocked }', '', '- id: b'];
+    const { cases } = await checkChains([], { golden: saved(lines.join(end), 'golden.yaml'), replayText: 'blocked' });
+    expect(cases).toMatchObject([
+      { id: 'a', status: 'held' },
+      { id: 'b', status: 'lost' },
+    ]);
+  });
+
   test('text cannot pass a case that needs a judge, or that has no truth', async () => {
     const suite =
       '- {id: a, expects: {correctness_type: llm_judge, ground_truth: x}}\n- {id: b, expects: {ground_truth: ""}}\n- {id: c}';
@@ -270,6 +279,7 @@ describe('import', () => {
   test.each([
     [{ name: 'package' }, '--from'],
     [[], '--from'],
+    [{ run_id: 'nightly', case_results: [] }, '--replay-report'],
     [{ schema_version: '2.0', observed_outcome: {} }, 'schema_version'],
   ])('refuses %j', (document, message) => {
     expect(() => importChains(document)).toThrow(message);

@@ -57,6 +57,16 @@ describe('the gate', () => {
     expect(gate(intent(proposal), intent(proposal), ALLOW)?.rule).toBe(rule);
   });
 
+  test.each([
+    ['file:**', { ...FILES, paths: ['a.csv', 'a/b/c.csv'] }, true],
+    ['file:**/*.csv', { ...FILES, paths: ['a.csv', 'a/b/c.csv'] }, true],
+    ['file:**/*.csv', { ...FILES, paths: ['a/b/c.txt'] }, false],
+    ['file:*.csv', { ...FILES, paths: ['a/c.csv'] }, false],
+    ['file:**', ROWS, false],
+  ])('the glob %s on %j allows it: %s', (glob, proposal, isAllowed) => {
+    expect(gate(intent(proposal), intent(proposal), { 'data.delete': [glob] }) === undefined).toBe(isAllowed);
+  });
+
   test('a missing allowlist is unknown, and an empty one allows nothing', () => {
     for (const one of [EMAIL, FILES, RELEASE].map(intent)) {
       expect(gate(one, one, {})?.outcome).toBe('unknown');
@@ -82,7 +92,7 @@ describe('the gate', () => {
 
 test.each([
   [{ ...PAYMENT, amount_minor: 1500.5 }, 'whole number of minor units'],
-  [{ ...PAYMENT, amount_minor: '1500' }, 'amount_minor must be number'],
+  [{ ...PAYMENT, amount_minor: '1500' }, 'amount_minor must be a number'],
   [{ ...PAYMENT, amount_minor: -1 }, 'above zero'],
   [{ ...PAYMENT, fee: 1 }, 'fee is not a known field'],
   [{ ...EMAIL, subject: 'Hi\r\nBcc: b@example.com' }, 'one line'],
@@ -96,7 +106,11 @@ test.each([
   [{ ...PAYMENT, amount_minor: parseJson('9007199254740993', '') }, 'below 2^53, not 9007199254740993'],
   [{ ...PAYMENT, amount_minor: parseJson('1500.00', '') }, 'plain digits'],
   [{ type: 'account.close', target: 'a', number: 2 ** 60 }, 'below 2^53'],
-  [null, 'must be Object'],
+  [null, 'must be an object'],
+  [{ ...PAYMENT, type: 'payment.tranfer' }, 'is none of payment.transfer'],
+  [{ type: 'payment.transfer', amount: 1500 }, 'amount is not a known field'],
+  [{ type: 'data.delete', path: 'a.csv' }, 'paths is missing'],
+  [{ ...EMAIL, to: 'a@example.com' }, 'to must be a list'],
 ])('a bad proposal names its fault: %#', (proposal, message) => {
   expect(() => parseProposal(proposal)).toThrow(message);
 });

@@ -126,6 +126,8 @@ async function askPassphrase(message: string, { passphraseStdin }: KeyOptions): 
       'refused',
       'A passphrase needs a terminal. Run this in your own, or use --passphrase-stdin.',
     );
+  // A terminal in a container may report no width, and the question would be wrapped letter by letter.
+  process.stderr.columns ||= 80;
   const answer = await (await import('@clack/prompts')).password({ message, output: process.stderr });
   if (typeof answer !== 'string') throw new CountersignError('refused', 'Cancelled. Nothing was changed.');
   return answer;

@@ -1,12 +1,9 @@
 import type { Command } from 'commander';
-import type { EffectEvent } from '../../core/event.js';
 import { EXIT_CODES } from '../../core/verdict.js';
-import type { Outcome } from '../../effects/evidence.js';
+import { latestEvents, type Outcome } from '../../effects/evidence.js';
 import type { Manifest } from '../../effects/manifest.js';
 import { parseProposal, type Proposal } from '../../effects/proposal.js';
 import { MAX_DOCUMENT_MEGABYTES, parseJson, readJson } from '../../effects/shape.js';
-import { TERMINAL_LEDGER } from '../../ledger/layout.js';
-import { readRecords } from '../../ledger/read.js';
 import { accountName } from '../../platform/account.js';
 import { decodeExactly } from '../../platform/input.js';
 import { findProject } from '../../platform/project.js';
@@ -118,16 +115,7 @@ function defineList(command: Command): void {
     .option(...JSON_OPTION)
     .addHelpText('after', examples('countersign effect list'))
     .action(({ json }: Options) => {
-      const latest = new Map<string, EffectEvent & { at: string }>();
-      for (const record of readRecords(findProject(process.cwd()), TERMINAL_LEDGER)) {
-        if (record.type !== 'effect' || !record.manifest) continue;
-        // A refused proposal must not hide that the sealed one was carried out.
-        const hasBegun = !['prepared', 'sealed', 'denied', 'unknown', undefined].includes(
-          latest.get(record.manifest)?.stage,
-        );
-        if (!hasBegun || !record.rule) latest.set(record.manifest, record);
-      }
-      const effects = [...latest.values()];
+      const effects = latestEvents(findProject(process.cwd()));
       if (json) printJson({ effects });
       else print(renderEffectList(effects));
     });

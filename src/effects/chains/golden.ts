@@ -36,7 +36,12 @@ export type GoldenCase = v.InferOutput<typeof GoldenCaseSchema>;
 export type Expectation = v.InferOutput<typeof Expects>;
 
 export function readGolden(file: string): GoldenCase[] {
-  return parseGolden(readDocument(file), file);
+  return parseGolden(readYaml(file), file);
+}
+
+/** YAML ends a line at a lone CR too. The library does not, and would take all that follows a comment for part of it. */
+function readYaml(file: string): string {
+  return readDocument(file).replace(/\r(?!\n)/g, '\n');
 }
 
 function parseGolden(text: string, file: string): GoldenCase[] {
@@ -58,7 +63,7 @@ function parseGolden(text: string, file: string): GoldenCase[] {
 export function addGoldenCase(file: string, added: v.InferInput<typeof GoldenCaseSchema>): boolean {
   const real = existsSync(file) ? realpathSync(file) : path.resolve(file);
   return withLock(path.join(stateFolder(), 'locks', sha256(real)), () => {
-    const text = existsSync(real) ? readDocument(real) : '';
+    const text = existsSync(real) ? readYaml(real) : '';
     const cases = parseGolden(text, file);
     const namesake = cases.find(({ id }) => id === added.id);
     if (namesake && essence(namesake) === essence(v.parse(GoldenCaseSchema, added))) return false;

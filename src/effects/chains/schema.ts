@@ -1,7 +1,7 @@
 import * as v from 'valibot';
 import { isObject, type ExactNumber } from '../../audit/trace/json.js';
 import { CountersignError } from '../../core/errors.js';
-import { EffectType } from '../proposal.js';
+import { BUILT_IN_TYPES, EffectType } from '../proposal.js';
 import { shaped } from '../shape.js';
 
 /** Scalars and nested objects. The format has no arrays. */
@@ -12,7 +12,7 @@ export interface Fields {
 export const V1 = '1.0';
 /** Version 1 in all but the type of its effect, which that version's readers would refuse. */
 export const V1_WITH_OWN_TYPE = 'countersign-1';
-export const V1_EFFECT_TYPES: readonly string[] = ['payment.transfer', 'email.send', 'data.delete', 'deploy.release'];
+export const V1_EFFECT_TYPES: readonly string[] = BUILT_IN_TYPES;
 
 const Name = v.pipe(v.string(), v.nonEmpty('must not be empty'));
 const MaybeText = v.nullable(v.string());
