@@ -10,7 +10,8 @@ export interface Request {
   cwd: string;
   host: string;
   eventName: string | undefined;
-  env: Record<string, string>;
+  /** Each as `NAME=value`. A client whose environment shows in /proc sends none. */
+  variables: string[];
   payload: Buffer;
 }
 
@@ -31,12 +32,8 @@ export function parseRequest(pieces: readonly Buffer[]): Request | undefined {
   const fields = bytes.toString('utf8', 0, payloadStart).split('\0').slice(0, -1);
   const [count, pid = '', cwd = '', host = '', eventName] = fields;
   if (fields.length !== LEADING_FIELDS + Number(count)) return undefined;
-  const env: Request['env'] = {};
-  for (const variable of fields.slice(LEADING_FIELDS)) {
-    const equals = variable.indexOf('=');
-    env[variable.slice(0, equals)] = variable.slice(equals + 1);
-  }
-  return { pid, cwd, host, eventName: eventName || undefined, env, payload: bytes.subarray(payloadStart, -1) };
+  const [variables, payload] = [fields.slice(LEADING_FIELDS), bytes.subarray(payloadStart, -1)];
+  return { pid, cwd, host, eventName: eventName || undefined, variables, payload };
 }
 
 export function formatAnswer(output: HookOutput): string {
