@@ -24,7 +24,7 @@ export function define(command: Command): void {
     .option('--list', 'list the scenarios')
     .option('--write <file>', "save the scenario's trace; for payment, a folder for its chains and page")
     .option('--policy <file>', 'audit the scenario under this AgentAck policy')
-    .option('--json [file]', "print the scenario's report as JSON, or write it to a file")
+    .option('--json [file]', "print the result as JSON, or write a scenario's report to a file")
     .option('--sarif <file>', "also write the scenario's report as SARIF")
     .addHelpText('after', examples('countersign demo', 'countersign demo action-swap --write trace.jsonl'))
     .action(demo);
@@ -34,10 +34,10 @@ async function demo(name: string | undefined, options: Options): Promise<void> {
   if (options.list) return list(options);
   if (name === PAYMENT_SCENARIO.name) return paymentDemo(options);
   if (name !== undefined) return auditScenario(name, options);
-  const [option] = Object.keys(options);
+  const option = Object.keys(options).find((key) => key !== 'json' || options.json !== true);
   if (option)
     throw new CountersignError('usage', `--${option} needs a scenario. \`countersign demo --list\` shows them.`);
-  return tour();
+  return tour(options.json === true);
 }
 
 function list({ json }: Options): void {
