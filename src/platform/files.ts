@@ -1,5 +1,14 @@
 import { randomUUID } from 'node:crypto';
-import { mkdirSync, readdirSync, readFileSync, realpathSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import path from 'node:path';
 import { systemCode } from '../core/errors.js';
 
@@ -28,6 +37,11 @@ export function readTextIfPresent(file: string): string | undefined {
 
 export function listFolder(folder: string): string[] {
   return ifPresent(() => readdirSync(folder)) ?? [];
+}
+
+/** Milliseconds since the file was touched: negative if the clock was set back, and huge if there is no such file. */
+export function ageOf(file: string): number {
+  return Date.now() - (ifPresent(() => statSync(file).mtimeMs) ?? 0);
 }
 
 export function makePrivateFolder(folder: string): string {

@@ -1,25 +1,20 @@
 import { isUtf8 } from 'node:buffer';
-import { closeSync, openSync, readSync } from 'node:fs';
+import { closeSync, openSync } from 'node:fs';
+import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { CountersignError, fileFault } from '../core/errors.js';
+import { readUpTo } from './descriptors.js';
 
-const CHUNK_BYTES = 2 ** 16;
+const MEGABYTE = 2 ** 20;
 
-/** Windows PowerShell and Notepad can save text as UTF-16, and then start it with a byte-order mark. */
-function encodingOf([first, second]: Uint8Array): string {
-  if (first === 0xff && second === 0xfe) return 'utf-16le';
-  return first === 0xfe && second === 0xff ? 'utf-16be' : 'utf-8';
-}
-
-/** Text as a person saved it, without its byte-order mark. Use `decode` for another program's file, to read it as that does. */
+/** Text as a person saved it, by the Encoding Standard's "decode". Use `decode` to read a file as another program does. */
 export function decodeSaved(bytes: Uint8Array): string {
-  return new TextDecoder(encodingOf(bytes)).decode(bytes);
+  return legacyHookDecode(bytes);
 }
 
 /** For a file in which every character counts: a path in the wrong encoding would match nothing, and in silence. */
 export function decodeExactly(bytes: Uint8Array, source: string): string {
   const text = decodeSaved(bytes);
-  const isMisread = encodingOf(bytes) === 'utf-8' && !isUtf8(bytes);
-  const fault = text.indexOf(isMisread ? '\ufffd' : '\0');
+  const fault = text.search(isUtf8(bytes) ? /\0/ : /[\0\ufffd]/);
   if (fault < 0) return text;
   const line = text.slice(0, fault).split('\n').length;
   throw new CountersignError('bad-input', `${source}, line ${line}: not UTF-8 text. Save it in that encoding.`);
@@ -27,29 +22,25 @@ export function decodeExactly(bytes: Uint8Array, source: string): string {
 
 /** A file that a person supplies. It may be a pipe, whose size shows only while it is read. */
 export function readInput(file: string, maxMegabytes: number): string {
-  const chunks: Buffer[] = [];
-  let size = 0;
+  const bytes = readStart(file, maxMegabytes * MEGABYTE);
+  checkInputSize(file, bytes.length, maxMegabytes);
+  return decodeExactly(bytes, file);
+}
+
+function readStart(file: string, limit: number): Buffer {
   let descriptor: number | undefined;
   try {
     descriptor = openSync(file, 'r');
-    while (size <= maxMegabytes * 2 ** 20) {
-      const chunk = Buffer.allocUnsafe(CHUNK_BYTES);
-      const length = readSync(descriptor, chunk);
-      if (length === 0) break;
-      chunks.push(chunk.subarray(0, length));
-      size += length;
-    }
+    return readUpTo(descriptor, limit);
   } catch (error) {
     throw unreadable(file, error);
   } finally {
     if (descriptor !== undefined) closeSync(descriptor);
   }
-  checkInputSize(file, size, maxMegabytes);
-  return decodeExactly(Buffer.concat(chunks), file);
 }
 
 export function checkInputSize(source: string, bytes: number, maxMegabytes: number): void {
-  if (bytes > maxMegabytes * 2 ** 20)
+  if (bytes > maxMegabytes * MEGABYTE)
     throw new CountersignError('too-large', `${source} is larger than the limit of ${maxMegabytes} MB.`);
 }
 

@@ -1,13 +1,17 @@
-import { mkdtempSync, readFileSync, readlinkSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { CountersignError, systemCode } from '../core/errors.js';
 import { pause } from './clock.js';
 import { ifPresent, listFolder, makePrivateFolder } from './files.js';
+import { birthOf, isAlive, processSpace } from './liveness.js';
 
 const FREE = 'free';
 const WAIT_MS = 15_000;
 /** A holder whose life cannot be checked is taken for dead after this long. Real holds last under a millisecond. */
 const LEASE_MS = 5000;
+
+/** Who this process is, which never changes. */
+let self: { pid: number; birth: string; space: string } | undefined;
 
 /**
  * Runs `work` while holding the lock in `folder`. The lock is one token file, taken by renaming it to a name that
@@ -23,7 +27,7 @@ export function withLock<T>(folder: string, work: () => T): T {
 }
 
 function acquire(folder: string): string {
-  const self = { pid: process.pid, birth: birthOf(process.pid) ?? '', space: processSpace() };
+  self ??= { pid: process.pid, birth: birthOf(process.pid) ?? '', space: processSpace() };
   const deadline = Date.now() + WAIT_MS;
   for (;;) {
     const mine = path.join(folder, [self.pid, self.birth, self.space, Date.now()].join('_'));
@@ -62,33 +66,5 @@ function isAbandoned(token: string, ourSpace: string): boolean {
   const leaseIsOver = !(Date.now() - Number(since) < LEASE_MS);
   // A process id means nothing in another namespace, and without a birth time it may have been reused.
   if (space !== ourSpace) return leaseIsOver;
-  return birth ? birthOf(Number(pid)) !== birth : leaseIsOver || !isRunning(Number(pid));
-}
-
-/** When a living process started, in clock ticks. Only Linux tells. */
-function birthOf(pid: number): string | undefined {
-  try {
-    const stat = readFileSync(`/proc/${pid}/stat`, 'latin1');
-    const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
-    return fields[0] === 'Z' ? undefined : fields[19];
-  } catch {
-    return undefined;
-  }
-}
-
-function processSpace(): string {
-  return ifPresent(() => readlinkSync('/proc/self/ns/pid'))?.replace(/\D/g, '') ?? '';
-}
-
-/** Where the system tells, a process that has ended but was never reaped does not count. */
-export function isAlive(pid: number): boolean {
-  return process.platform === 'linux' ? birthOf(pid) !== undefined : isRunning(pid);
-}
-
-function isRunning(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
-  } catch (error) {
-    return systemCode(error) === 'EPERM';
-  }
+  return birth ? birthOf(Number(pid)) !== birth : leaseIsOver || !isAlive(Number(pid));
 }

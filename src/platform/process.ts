@@ -1,9 +1,10 @@
-import { spawnSync, type ChildProcess } from 'node:child_process';
-import type { Readable, Writable } from 'node:stream';
+import type { ChildProcess } from 'node:child_process';
 import { existsSync } from 'node:fs';
+import type { Readable, Writable } from 'node:stream';
 import spawn from 'cross-spawn';
 import { CountersignError, systemCode } from '../core/errors.js';
-import { toolEnvironment } from './programs.js';
+import { BoundedText } from './bounded-text.js';
+import { isRunning, killTree } from './process-tree.js';
 
 export interface ProcessOptions {
   cwd: string;
@@ -28,7 +29,6 @@ export interface ProcessResult {
   output: string;
 }
 
-const KEPT_AT_EACH_END = 4 * 2 ** 20;
 /** How long to read on after the exit, when a process that left the group still holds the pipes. */
 const DRAIN_MS = 500;
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
@@ -54,11 +54,8 @@ export async function runProcess(command: string | readonly string[], options: P
     });
   }
   // A write to a process that has ended fails, and its exit status says why.
-  if (child.stdout && child.stdin)
-    options.talk?.(
-      child.stdout,
-      child.stdin.on('error', () => {}),
-    );
+  child.stdin?.on('error', () => {});
+  if (child.stdout && child.stdin) options.talk?.(child.stdout, child.stdin);
   const stopFor = (reason: keyof typeof stoppedBy) => (): void => {
     if (!isRunning(child)) return;
     stoppedBy[reason] = true;
@@ -118,10 +115,6 @@ function exitOf(child: ChildProcess): Promise<Exit> {
   });
 }
 
-function isRunning(child: ChildProcess): boolean {
-  return child.exitCode === null && child.signalCode === null;
-}
-
 /** Calls `cleanUp` if this process exits or is interrupted. Returns the way to cancel that. */
 export function whenWeEnd(cleanUp: () => void): () => void {
   const cancel = (): void => {
@@ -137,59 +130,4 @@ export function whenWeEnd(cleanUp: () => void): () => void {
   process.on('exit', cleanUp);
   for (const signal of INTERRUPTS) process.on(signal, interrupted);
   return cancel;
-}
-
-function killTree(child: ChildProcess): void {
-  if (child.pid === undefined) return;
-  if (WINDOWS) {
-    if (isRunning(child)) spawnSync('taskkill', ['/pid', String(child.pid), '/t', '/f'], { windowsHide: true });
-    return;
-  }
-  for (const group of isRunning(child) ? groupsUnder(child.pid) : [child.pid]) {
-    try {
-      process.kill(-group, 'SIGKILL');
-    } catch {
-      // The group is already empty.
-    }
-  }
-}
-
-/** The leader's process group, and those that its descendants made, as test runners do for servers and browsers. */
-function groupsUnder(leader: number): Set<number> {
-  const listing = spawnSync('ps', ['-A', '-o', 'pid=', '-o', 'ppid=', '-o', 'pgid='], {
-    encoding: 'utf8',
-    env: toolEnvironment(),
-  });
-  const processes = (listing.stdout ?? '').split('\n').map((line) => line.trim().split(/\s+/).map(Number));
-  const family = new Set([leader]);
-  const groups = new Set([leader]);
-  // Iterating a set also visits what is added on the way.
-  for (const member of family) {
-    for (const [id, parent, group] of processes) {
-      if (!id || !group || (parent !== member && group !== member)) continue;
-      family.add(id);
-      groups.add(group);
-    }
-  }
-  return groups;
-}
-
-/** Keeps the start and the end of a text of any length. */
-class BoundedText {
-  #head = '';
-  #tail = '';
-  #length = 0;
-
-  add(text: string): void {
-    this.#length += text.length;
-    if (this.#head.length < KEPT_AT_EACH_END) this.#head += text;
-    else this.#tail += text;
-    if (this.#tail.length > 2 * KEPT_AT_EACH_END) this.#tail = this.#tail.slice(-KEPT_AT_EACH_END);
-  }
-
-  toString(): string {
-    const tail = this.#tail.slice(-KEPT_AT_EACH_END);
-    const omitted = this.#length - this.#head.length - tail.length;
-    return omitted === 0 ? this.#head + tail : `${this.#head}\n[${omitted} characters left out]\n${tail}`;
-  }
 }

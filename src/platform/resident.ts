@@ -1,7 +1,7 @@
-import { existsSync, statSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import path from 'node:path';
-import { ifPresent, readTextIfPresent } from './files.js';
-import { isAlive } from './lock.js';
+import { ageOf, readTextIfPresent } from './files.js';
+import { isAlive } from './liveness.js';
 import { stateFolder } from './state.js';
 
 /** How to reach the resident process. Only its user can read it, and each process has new secrets. */
@@ -42,10 +42,10 @@ export function formatAddress({ build, pid, port, clientSecret, serverSecret }: 
 export function runningResident(): Pick<Address, 'build' | 'pid'> | undefined {
   const [version, build = '', pid] = readTextIfPresent(addressFile())?.split(' ') ?? [];
   if (version !== VERSION || !isAlive(Number(pid))) return undefined;
-  return ageOf(addressFile()) < STALLED_MS ? { build, pid: Number(pid) } : undefined;
+  return wasTouchedWithin(addressFile(), STALLED_MS) ? { build, pid: Number(pid) } : undefined;
 }
 
-/** Milliseconds since the file was touched. A clock that was set back makes it old, not young. */
-export function ageOf(file: string): number {
-  return Math.abs(Date.now() - (ifPresent(() => statSync(file).mtimeMs) ?? 0));
+/** A clock that was set back must not make a file recent for hours. */
+export function wasTouchedWithin(file: string, milliseconds: number): boolean {
+  return Math.abs(ageOf(file)) < milliseconds;
 }

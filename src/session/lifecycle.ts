@@ -19,6 +19,8 @@ export async function onStart(project: Project, event: StartEvent): Promise<Repl
     session = updateSession(session, { ...enforcedPolicy(project), baseline: kept ?? tryBaseline(project, notices) });
     recordStart(session, true);
   }
+  // Here, because some hosts never report a session's end.
+  sweep(project);
   const { briefingToAgent } = await import('./handover/index.js');
   return { ...tellPerson([...notices, ...policyNotices(session, event)]), ...briefingToAgent(session, event) };
 }
@@ -45,7 +47,6 @@ export async function onPrompt(project: Project, event: PromptEvent): Promise<Re
 export async function onEnd(session: Session, event: Origin): Promise<Reply> {
   await closeQuestions(session, event);
   recordAndSign(session.project, session.key, { type: 'end' });
-  sweep(session.project);
   return (await import('./handover/index.js')).summaryToPerson(session, event);
 }
 

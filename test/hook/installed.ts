@@ -5,8 +5,9 @@ import path from 'node:path';
 import { text } from 'node:stream/consumers';
 import { expect, vi } from 'vitest';
 import { hookShellLine, installRuntime } from '../../src/hosts/runtime.js';
+import { writeAtomically } from '../../src/platform/files.js';
 import { findOnPath } from '../../src/platform/launcher.js';
-import { isAlive } from '../../src/platform/lock.js';
+import { isAlive } from '../../src/platform/liveness.js';
 import { addressFile, runningResident } from '../../src/platform/resident.js';
 import { makeFolder, writeFiles } from '../support/world.js';
 
@@ -44,12 +45,19 @@ export async function startResident(env = {}) {
   return eventually(() => runningResident()!.pid);
 }
 
-/** Takes away the client's haste, so that a busy test machine does not send calls down the cold path. */
-export function makeClientPatient() {
+/** Changes the installed client, and returns the way to change it back. */
+export function editClient(edit: (script: string) => string) {
   const runtime = path.join(process.env.COUNTERSIGN_HOME!, 'runtime');
   const client = path.join(runtime, fs.readdirSync(runtime)[0]!, 'dist/lib/client.bash');
-  fs.writeFileSync(client, fs.readFileSync(client, 'utf8').replace(/_patience=[\d.]+/g, '_patience=10'));
+  const original = fs.readFileSync(client, 'utf8');
+  // By a rename, since a running client may still be reading the file.
+  const put = (script: string) => writeAtomically(client, script);
+  put(edit(original));
+  return () => put(original);
 }
+
+/** Takes away the client's haste, so that a busy test machine does not send calls down the cold path. */
+export const makeClientPatient = () => editClient((script) => script.replace(/_patience=[\d.]+/g, '_patience=10'));
 
 /** An environment whose git runs `script` first. */
 export function gitThatFirst(script: string) {

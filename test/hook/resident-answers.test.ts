@@ -8,7 +8,7 @@ import { findProject } from '../../src/platform/project.js';
 import { makeAgent } from '../support/agent.js';
 import { callHook } from '../support/captures.js';
 import { countersign, makeFolder, makeRepository, writeFiles } from '../support/world.js';
-import { callInstalled, install, makeClientPatient, startResident } from './installed.js';
+import { callInstalled, editClient, install, makeClientPatient, startResident } from './installed.js';
 
 const root = makeRepository({ 'app.js': 'one\n', '.gitignore': '.env\n' }, 'naïve "shop"');
 writeFiles(root, { 'app.js': 'edited\n', '.env': `DB_PASSWORD=${'hunter'}2hunter2\n` });
@@ -93,6 +93,13 @@ describe('one resident, many callers', () => {
     writeFiles(full, { 'notes/plan.txt': 'mine\n' });
     expect(await decide('rm -r ~/notes', { HOME: full })).toBe('ask');
     expect(await decide('rm -r ~/notes', { HOME: empty })).toBe('silence');
+    expect(await decide('env | grep ACME', { ACME_API_KEY: 'value', _x: 'two\nlines' })).toBe('ask');
+    expect(await decide('env | grep ACME')).toBe('silence');
+  });
+
+  test('a client sends its variables itself where they cannot be read from /proc', async () => {
+    const restore = editClient((script) => script.replace('[[ /proc/$$ -ef /proc/self ]]', 'false'));
+    onTestFinished(restore);
     expect(await decide('env | grep ACME', { ACME_API_KEY: 'value', _x: 'two\nlines' })).toBe('ask');
     expect(await decide('env | grep ACME')).toBe('silence');
   });

@@ -10,7 +10,7 @@ import { approve } from '../../src/approvals/answer.js';
 import { fileGrantStore } from '../../src/approvals/file-grants.js';
 import { findRequest } from '../../src/approvals/requests.js';
 import { launcherFile } from '../../src/platform/launcher.js';
-import { isAlive } from '../../src/platform/lock.js';
+import { isAlive } from '../../src/platform/liveness.js';
 import { addressFile, runningResident } from '../../src/platform/resident.js';
 import { userPolicyFile } from '../../src/platform/state.js';
 import { makeAgent } from '../support/agent.js';
@@ -109,13 +109,10 @@ describe('the cold path gives the answer', () => {
     await startResident();
     const gate = makeFolder('gate');
     const env = gitThatFirst(`echo $PPID > '${gate}/waiting'; until [ -e '${gate}/open' ]; do sleep 0.05; done`);
-    const client = path.join(state, 'runtime', runningResident()!.build, 'dist/lib/client.bash');
-    const hasty = fs.readFileSync(client);
-    makeClientPatient();
+    const makeClientHasty = makeClientPatient();
     const slow = callInstalled(LOSS, { env });
     await eventually(() => expect(Number(read(gate, 'waiting'))).toBe(runningResident()!.pid));
-    fs.writeFileSync(`${client}.new`, hasty);
-    fs.renameSync(`${client}.new`, client);
+    makeClientHasty();
     expect(await callInstalled(bash('ls'))).toMatchObject({ status: 0, stdout: '', cold: true });
     writeFiles(gate, { open: '' });
     expect(await slow).toMatchObject({ ...ASKED, cold: false });
@@ -160,7 +157,7 @@ describe('privacy', () => {
     let heard = '';
     const impostor = net.createServer((socket) => {
       socket.on('data', (data) => (heard += data)).on('error', () => {});
-      socket.write(`${'0'.repeat(32)}\n0\0\0\0`);
+      socket.write(`${'0'.repeat(32)}0\0\0\0`);
     });
     await once(impostor.listen(0, '127.0.0.1'), 'listening');
     onTestFinished(() => void impostor.close());

@@ -35,6 +35,23 @@ test('a session starts outside git, and one that missed its start gets a baselin
   expect(findSession(findProject(root), agent.key)!.baseline).toBeDefined();
 });
 
+test("a start drops the working state of sessions over 60 days old, and keeps their ledgers and the others' baselines", async () => {
+  const root = makeRepository();
+  const project = findProject(root);
+  writeFiles(root, { 'notes.md': 'old' });
+  const old = await started(root);
+  const oldTree = old.session().baseline!.tree;
+  const longAgo = new Date(Date.now() - 61 * 24 * 3600 * 1000);
+  for (const name of fs.readdirSync(project.state, { recursive: true }))
+    fs.utimesSync(path.join(project.state, name), longAgo, longAgo);
+  writeFiles(root, { 'notes.md': 'new' });
+  const recent = await started(root);
+  expect(old.session()).toBeUndefined();
+  expect(old.agent.records()).toMatchObject([{ type: 'start' }]);
+  const notesIn = (tree) => snapshotGit(project).ask(['cat-file', 'blob', `${tree}:notes.md`]);
+  expect([notesIn(oldTree), notesIn(recent.session().baseline!.tree)]).toEqual([undefined, 'new']);
+});
+
 test("a cloned project's policy only tightens, until a person trusts it", async () => {
   const root = makeRepository({ 'countersign.toml': `${LOOSE}shared_branches = ["team/*"]\n` });
   writeFiles(root, { 'notes.md': 'mine' });

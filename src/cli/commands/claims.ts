@@ -18,15 +18,15 @@ export function define(command: Command): void {
       'after',
       examples('echo "Fixed the crash. All tests pass." | countersign claims', 'countersign claims --json < reply.md'),
     )
-    .action(async ({ json }: { json?: boolean }) => {
-      const message = readMessage(await readInput());
+    .action(({ json }: { json?: boolean }) => {
+      const message = readMessage(readInput());
       if (json) printJson(message);
       else print(...describeMessage(message));
     });
 }
 
-async function readInput(): Promise<string> {
-  const text = decodeSaved(await readStandardInput(MAX_MEGABYTES, 'countersign claims < reply.md'));
+function readInput(): string {
+  const text = decodeSaved(readStandardInput(MAX_MEGABYTES, 'countersign claims < reply.md'));
   if (!text.includes('\0')) return text;
   throw new CountersignError(
     'bad-input',

@@ -56,7 +56,7 @@ function definePrepare(command: Command): void {
     .option(...JSON_OPTION)
     .addHelpText('after', examples(`countersign effect prepare ${PAYMENT} --idempotency-key invoice-31`))
     .action(async (source: string, { json, ...options }: Options) => {
-      const proposal = await readProposal(source);
+      const proposal = readProposal(source);
       const manifest = await atDesk((desk) => desk.prepare(proposal, options));
       showManifest(manifest, json);
       if (!json) print('', `A person can now run: countersign effect seal ${manifest.id}`);
@@ -72,7 +72,7 @@ function defineCommit(command: Command): void {
     .option(...JSON_OPTION)
     .addHelpText('after', examples(`countersign effect commit ${ID} ${PAYMENT}`))
     .action(async (id: string, source: string, { json, actor }: Options) =>
-      showOutcome(await atDesk(async (desk) => desk.commit(id, await readProposal(source), { actor })), json),
+      showOutcome(await atDesk((desk) => desk.commit(id, readProposal(source), { actor })), json),
     );
 }
 
@@ -121,9 +121,9 @@ function defineList(command: Command): void {
     });
 }
 
-async function readProposal(source: string): Promise<Proposal> {
+function readProposal(source: string): Proposal {
   if (source === '-') {
-    const bytes = await readStandardInput(MAX_DOCUMENT_MEGABYTES, 'countersign effect prepare - < proposal.json');
+    const bytes = readStandardInput(MAX_DOCUMENT_MEGABYTES, 'countersign effect prepare - < proposal.json');
     return parseProposal(parseJson(decodeExactly(bytes, 'Standard input'), 'Standard input'));
   }
   return parseProposal(source.trimStart().startsWith('{') ? parseJson(source, 'The proposal') : readJson(source));

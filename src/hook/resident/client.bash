@@ -10,9 +10,9 @@ _payload='' _unread=true
 # A resident that is busy with another call is not waited for: the cold path takes about as long as this.
 # An old Bash counts in whole seconds, and reads a byte at a time.
 if ((BASH_VERSINFO[0] >= 5)); then
-  _patience=0.025 _limit=(-N 524288)
+  _patience=0.025 _limit=(-N 524288) _in_one_go=-N
 else
-  _patience=1 _limit=(-d '' -n 32768)
+  _patience=1 _limit=(-d '' -n 32768) _in_one_go=-n
 fi
 
 find_resident() {
@@ -40,7 +40,7 @@ list_variables() {
 converse() {
   printf '%s\n' "$_client_secret" >&3 &&
     list_variables &&
-    read -r -t "$_patience" -n 99 _proof <&3 && [[ $_proof == "$_server_secret" ]] &&
+    read -r -t "$_patience" "$_in_one_go" "${#_server_secret}" _proof <&3 && [[ $_proof == "$_server_secret" ]] &&
     printf '%s\0' "${#_variables[@]}" "$$" "$PWD" "$_host" "$_event" "${_variables[@]}" "$_payload" >&3 &&
     IFS= read -r -t 25 -d '' _status <&3 && IFS= read -r -t 1 -d '' _output <&3 && IFS= read -r -t 1 -d '' _errors <&3
 }

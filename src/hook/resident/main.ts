@@ -13,7 +13,7 @@ import { addressFile, formatAddress } from '../../platform/resident.js';
 import { allowsResident } from '../../policy/load.js';
 import { answer } from './answer.js';
 import { listen } from './server.js';
-import { BUILD } from './start.js';
+import { BUILD, isLaunched } from './start.js';
 
 const IDLE_MS = 10 * 60_000;
 const REVIEW_MS = 2000;
@@ -36,7 +36,7 @@ async function reside(): Promise<void> {
 
   const isWanted = (): boolean =>
     readTextIfPresent(addressFile()) === address &&
-    readTextIfPresent(launcherFile())?.includes(BUILD) === true &&
+    isLaunched() &&
     allowsResident() &&
     Date.now() - lastCallAt < IDLE_MS &&
     process.memoryUsage.rss() < MAX_MEMORY_BYTES;

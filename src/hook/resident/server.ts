@@ -38,7 +38,7 @@ function firstLine(bytes: Buffer, length: number): Buffer | undefined {
 
 async function takeTurn(socket: Socket, { serverSecret }: Secrets, answer: Answer): Promise<void> {
   if (socket.destroyed) return;
-  socket.write(`${serverSecret}\n`);
+  socket.write(serverSecret);
   const request = await readFrom(socket, (pieces) => parseRequest(pieces) ?? void socket.write(GO_ON));
   const output = request && (await answer(request));
   if (output) socket.end(formatAnswer(output));

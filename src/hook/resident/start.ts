@@ -1,10 +1,10 @@
 import { spawn } from 'node:child_process';
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { readTextIfPresent } from '../../platform/files.js';
+import { makePrivateFolder, readTextIfPresent } from '../../platform/files.js';
 import { launcherFile } from '../../platform/launcher.js';
 import { PACKAGE_ROOT } from '../../platform/package.js';
-import { addressFile, ageOf, findBash, runningResident } from '../../platform/resident.js';
+import { addressFile, findBash, runningResident, wasTouchedWithin } from '../../platform/resident.js';
 import { stateFolder } from '../../platform/state.js';
 import { allowsResident } from '../../policy/load.js';
 
@@ -23,14 +23,18 @@ export function startResident(): void {
     const isInstalledCopy = path.basename(path.dirname(PACKAGE_ROOT)) === 'runtime';
     if (!isInstalledCopy || runningResident()?.build === BUILD) return;
     const attempt = path.join(path.dirname(addressFile()), 'started');
-    if (ageOf(attempt) < BETWEEN_STARTS_MS || !findBash() || !readTextIfPresent(launcherFile())?.includes(BUILD))
-      return;
-    mkdirSync(path.dirname(attempt), { recursive: true, mode: 0o700 });
+    if (wasTouchedWithin(attempt, BETWEEN_STARTS_MS) || !findBash() || !isLaunched()) return;
+    makePrivateFolder(path.dirname(attempt));
     writeFileSync(attempt, '');
     if (allowsResident()) spawnResident();
   } catch {
     // The cold path goes on serving.
   }
+}
+
+/** Whether the launcher runs this copy. After an upgrade it runs another. */
+export function isLaunched(): boolean {
+  return readTextIfPresent(launcherFile())?.includes(BUILD) === true;
 }
 
 /** It gets none of the host's pipes, keys or folders, and is in no process group of the host's. */

@@ -1,5 +1,5 @@
 /*
- * What client.bash and the resident say to each other. First each sends its secret on a line, the client first.
+ * What client.bash and the resident say to each other. First the client sends its secret on a line, and the resident its own.
  * Then come the request and the answer, each a series of fields that end in NUL, which Bash cannot hold in a string.
  */
 import type { HookOutput } from '../../hosts/adapter.js';
