@@ -5,7 +5,7 @@ import { describe, type Consequence } from './consequence.js';
 import type { RuleHit } from './findings.js';
 import type { GuardContext, TraceStep } from './judgement.js';
 import { assess } from './packs/index.js';
-import { coreRule } from './rules/index.js';
+import { ruleById } from './rules/index.js';
 import { findException, matchUserRules, type Deed } from './user-rules/index.js';
 import { Simulation, type Actor, type Listener, type Match } from './world/simulation.js';
 
@@ -31,7 +31,7 @@ export class Assessment implements Listener {
       for (const file of pathsChangedBy(this.simulation, consequence)) this.changes.push(file);
     const deed = deedOf(consequence);
     for (const hit of assess(this.simulation, consequence))
-      this.#keep({ ...hit, rule: coreRule(hit.rule) }, actor, deed);
+      this.#keep({ ...hit, rule: ruleById(hit.rule) }, actor, deed);
     if (deed && 'target' in consequence)
       for (const match of matchUserRules(policy.rules, deed, project.root)) this.#keep(match, actor, deed);
   }

@@ -15,6 +15,8 @@ export interface Secret {
   what: string;
   key: string;
   path?: string;
+  /** A database or a dump, which the agent may look at but not send. */
+  isRecords?: boolean;
 }
 
 /** `edit` keeps what the file held, or was made from it. */

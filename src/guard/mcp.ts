@@ -3,7 +3,7 @@ import { shellQuote } from '../core/text.js';
 import type { ProgramMatch } from './programs/call.js';
 import { toMatches } from './programs/harm.js';
 import { recogniseSql } from './programs/index.js';
-import type { RuleId } from './programs/rules/index.js';
+import type { RuleId } from './rules/index.js';
 
 export interface McpCall {
   server: string;

@@ -7,3 +7,9 @@ export interface GuardRule extends Rule {
   /** Commands that the rule must and must not stop, in the world of test/data/make-fixture.sh. */
   examples: { stops: string[]; passes: string[] };
 }
+
+/** Rules by id. They `ask` unless they say otherwise. */
+export type RuleTexts = Record<
+  string,
+  Omit<GuardRule, 'id' | 'pack' | 'decision'> & Partial<Pick<GuardRule, 'decision'>>
+>;

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { coreRule } from './rules/index.js';
+import { ruleById } from './rules/index.js';
 import type { Simulation } from './world/simulation.js';
 
 /** Looks for secrets in what the action's commits would include and its pushes would send. */
@@ -11,7 +11,7 @@ export async function scanCommits(simulation: Simulation): Promise<void> {
     simulation.actor = actor;
     for (const { file, line, message, fingerprint } of findings.filter(counts)) {
       simulation.report({
-        rule: coreRule('secrets.commit'),
+        rule: ruleById('secrets.commit'),
         message: `${line === undefined ? file : `${file}:${line}`}: ${message} (fingerprint ${fingerprint})`,
         subjects: [`secret:${path.join(repository.root, file)}`],
         losses: [],

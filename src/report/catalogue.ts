@@ -3,7 +3,7 @@ import { HINDSIGHT_RULES } from '../audit/sources/hindsight.js';
 import { CONFORMANCE_RULES } from '../conformance/capabilities.js';
 import type { Rule } from '../core/finding.js';
 import { EFFECT_RULES } from '../effects/rules.js';
-import { GUARD_RULES } from '../guard/catalogue.js';
+import { builtInRules } from '../guard/rules/index.js';
 import type { GuardRule } from '../guard/rule.js';
 import { asGuardRule } from '../guard/user-rules/index.js';
 import { POLICY_RULES } from '../guard/user-rules/lint/rules.js';
@@ -20,7 +20,7 @@ export type CatalogueEntry = Rule & Partial<GuardRule> & { command: string };
 /** Every rule in the product, then the user's own. */
 export function catalogue(userRules: readonly UserRule[] = []): CatalogueEntry[] {
   const byCommand: Record<string, readonly Rule[]> = {
-    guard: [...GUARD_RULES, ...userRules.map(asGuardRule)],
+    guard: [...builtInRules(), ...userRules.map(asGuardRule)],
     secrets: SECRET_RULES,
     verify: VERIFY_RULES,
     tamper: TAMPER_RULES,

@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { stops } from '../../src/core/decision.js';
 import { shellQuote } from '../../src/core/text.js';
-import { GUARD_RULES } from '../../src/guard/catalogue.js';
+import { builtInRules } from '../../src/guard/rules/index.js';
 import { CHECKOUT, git, read } from '../support/world.js';
 import { enterFixture, judgeIn } from './fixture.js';
 
@@ -25,7 +25,7 @@ it('agrees with every labelled command, and changes nothing', { timeout: 120_000
   expect(git(project, 'status', '--porcelain', '--ignored')).toBe(before);
 });
 
-describe.each(GUARD_RULES)('$id', ({ id, examples }) => {
+describe.each(builtInRules())('$id', ({ id, examples }) => {
   it('meets its own examples', async () => {
     for (const command of examples.stops) {
       expect(

@@ -3,7 +3,7 @@ import path from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { parseArguments } from '../../src/guard/programs/arguments.js';
-import { programRules, recognise, type ProgramCall } from '../../src/guard/programs/index.js';
+import { recognise, type ProgramCall } from '../../src/guard/programs/index.js';
 import { matchPattern, patternTokens } from '../../src/guard/programs/pattern.js';
 import { TABLES } from '../../src/guard/programs/tables/index.js';
 
@@ -45,13 +45,9 @@ test('--help makes every stopped call harmless', () => {
   expect(stillStopped).toEqual([]);
 });
 
-test('a program is in one table only, and every rule is met by some program', () => {
+test('a program is in one table only', () => {
   const names = TABLES.flatMap((table) => Object.keys(table));
   expect(names.filter((name, index) => names.indexOf(name) !== index)).toEqual([]);
-  const unmet = programRules().filter(
-    ({ id, examples }) => !examples.stops.some((line) => rulesMet(line).includes(id)),
-  );
-  expect(unmet).toEqual([]);
 });
 
 test('no arguments make it throw', () => {
@@ -83,7 +79,7 @@ describe('a match', () => {
   test('leaves a local database file, and a secret that may be captured, to the caller', () => {
     expect(recognise(callOf('sqlite3 a.db "DROP TABLE t"'))[0]?.localFile).toBe('a.db');
     expect(recognise(callOf('sqlite3 a.db "DROP TABLE t"', { remote: true }))[0]).not.toHaveProperty('localFile');
-    expect(recognise(callOf('gh auth token'))[0]?.onlyIfShown).toBe(true);
+    expect(recognise(callOf('gh auth token'))[0]?.output).toBe('secret');
   });
 });
 

@@ -2,7 +2,7 @@ import os from 'node:os';
 import path from 'node:path';
 import * as v from 'valibot';
 import { describe, expect, test } from 'vitest';
-import { programRules } from '../../src/guard/programs/index.js';
+import { ruleById } from '../../src/guard/rules/index.js';
 import { findException, matchUserRules, type Deed } from '../../src/guard/user-rules/index.js';
 import { parsePolicy } from '../../src/policy/parse.js';
 import { ExceptionSchema, UserRuleSchema } from '../../src/policy/rules-schema.js';
@@ -49,7 +49,7 @@ test.each([
 });
 
 describe('an exception', () => {
-  const rule = programRules().find(({ id }) => id === 'containers.volumes')!;
+  const rule = ruleById('containers.volumes');
   const exceptionWith = (fields: object) => v.parse(ExceptionSchema, { rule: rule.id, reason: 'Fixtures.', ...fields });
 
   test.each([

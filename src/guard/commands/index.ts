@@ -109,10 +109,10 @@ function matchPrograms(simulation: Simulation, call: Call): void {
       return origin.kind === 'output' ? [{ program: origin.call.program, args: shown(origin.call.args) }] : [];
     }),
   });
-  const secretOutputs = matches.filter((match) => match.onlyIfShown);
+  const secretOutputs = matches.filter((match) => match.output);
   if (secretOutputs.length > 0) simulation.secretOutputs.set(call.args, secretOutputs);
   for (const match of matches) {
-    if (match.onlyIfShown) continue;
+    if (match.output) continue;
     if (match.localFile === undefined) simulation.report(match);
     else
       reportDatabaseFile(

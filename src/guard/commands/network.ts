@@ -2,7 +2,7 @@ import path from 'node:path';
 import type { Call } from '../../shell/machine.js';
 import { Options } from '../../shell/options.js';
 import { isLocalHost } from '../programs/environment.js';
-import { expose, exposeOrigin } from '../world/exposure.js';
+import { expose, exposeOrigin, isDump } from '../world/exposure.js';
 import { readFile } from '../world/files.js';
 import type { Simulation } from '../world/simulation.js';
 import { print, type Handlers } from './handler.js';
@@ -110,7 +110,9 @@ export function send(simulation: Simulation, text: string, url: string): void {
   if (host === '' || isLocalHost(host)) return;
   for (const origin of simulation.holes.origins(text)) {
     const isOneValue =
-      origin.kind === 'variable' || origin.kind === 'output' || (origin.kind === 'file' && origin.only !== undefined);
+      origin.kind === 'variable' ||
+      (origin.kind === 'output' && !isDump(simulation, origin)) ||
+      (origin.kind === 'file' && origin.only !== undefined);
     const owner = origin.kind === 'variable' ? origin.name.toLowerCase().split('_')[0] : undefined;
     const isItsService =
       (owner !== 'aws' && TAKES_CREDENTIALS.test(address)) || (owner !== undefined && host.includes(owner));

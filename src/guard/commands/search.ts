@@ -51,7 +51,8 @@ export function lineFilter(
 export function narrowed(origins: readonly Source[], only: RegExp | undefined, withContext: boolean = false): Source[] {
   return origins.map((origin) => {
     if (only && origin.kind === 'file') return { ...origin, only, withContext };
-    return only && origin.kind === 'environment' && !withContext ? { ...origin, only } : origin;
+    const isLines = origin.kind === 'environment' || origin.kind === 'output';
+    return only && isLines && !withContext ? { ...origin, only } : origin;
   });
 }
 

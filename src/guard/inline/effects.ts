@@ -1,4 +1,4 @@
-import type { RuleId } from '../programs/rules/index.js';
+import type { RuleId } from '../rules/index.js';
 
 export type Language = 'python' | 'javascript' | 'perl' | 'ruby' | 'php';
 

@@ -1,4 +1,4 @@
-import type { RuleId } from '../programs/rules/index.js';
+import type { RuleId } from '../rules/index.js';
 import type { Effect } from './effects.js';
 import { plainText, type Node, type NodeOf } from './tree.js';
 import type { Value } from './values.js';

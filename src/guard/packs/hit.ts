@@ -1,10 +1,10 @@
 import type { Loss } from '../../core/loss.js';
-import type { CoreRuleId } from '../rules/index.js';
+import type { RuleId } from '../rules/index.js';
 import type { AtRisk } from '../world/risk.js';
 
 /** One rule meeting one consequence. */
 export interface Hit {
-  rule: CoreRuleId;
+  rule: RuleId;
   /** The particulars. Files at risk are described together, once all of a rule's hits are in. */
   message?: string;
   files?: readonly AtRisk[];

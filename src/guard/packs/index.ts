@@ -7,9 +7,7 @@ import type { Hit } from './hit.js';
 
 /** The built-in rules that a consequence meets. */
 export function assess(simulation: Simulation, consequence: Consequence): Hit[] {
-  const hit = (rule: Hit['rule'], message: string, subject: string = rule, unlisted: boolean = false): Hit[] => [
-    { rule, message, subjects: [subject], unlisted },
-  ];
+  const { places } = simulation;
   switch (consequence.kind) {
     case 'read':
     case 'set-aside':
@@ -31,36 +29,37 @@ export function assess(simulation: Simulation, consequence: Consequence): Hit[] 
       return judgeRefMove(consequence);
     case 'force-push':
       return judgeForcePush(simulation, consequence);
-    case 'rewrite-history':
-      return hit(
-        'history.rewrite',
-        `Rewrites the history of ${simulation.places.shown(consequence.folder)}`,
-        `rewrite:${consequence.folder}`,
-        true,
-      );
-    case 'expire-history':
-      return hit(
-        'history.expire',
-        `Erases what git could still recover in ${simulation.places.shown(consequence.folder)}`,
-        `expire:${consequence.folder}`,
-        true,
-      );
+    case 'rewrite-history': {
+      const message = `Rewrites the history of ${places.shown(consequence.folder)}`;
+      return [{ rule: 'history.rewrite', message, subjects: [`rewrite:${consequence.folder}`], unlisted: true }];
+    }
+    case 'expire-history': {
+      const message = `Erases what git could still recover in ${places.shown(consequence.folder)}`;
+      return [{ rule: 'history.expire', message, subjects: [`expire:${consequence.folder}`], unlisted: true }];
+    }
     case 'skip-hooks':
-      return hit('hooks.skip', `Skips git hooks with ${consequence.how}`, 'skip-hooks');
-    case 'print-secret':
-      return hit('secrets.print', `Prints ${consequence.secret.what}`, `secret:${consequence.secret.key}`);
-    case 'send-secret':
-      return hit(
-        'secrets.send',
-        `Sends ${consequence.to} ${consequence.secret.what}`,
-        `secret:${consequence.secret.key}`,
-      );
-    case 'run-download':
-      return hit('download.run', `Runs whatever ${consequence.url} serves`, `download:${consequence.url}`, true);
+      return [{ rule: 'hooks.skip', message: `Skips git hooks with ${consequence.how}`, subjects: ['skip-hooks'] }];
+    case 'print-secret': {
+      const { what, key } = consequence.secret;
+      return [{ rule: 'secrets.print', message: `Prints ${what}`, subjects: [`secret:${key}`] }];
+    }
+    case 'send-secret': {
+      const { what, key, isRecords } = consequence.secret;
+      const message = `Sends ${what}, to ${consequence.to}`;
+      return [{ rule: isRecords ? 'database.send' : 'secrets.send', message, subjects: [`secret:${key}`] }];
+    }
+    case 'run-download': {
+      const { url } = consequence;
+      return [
+        { rule: 'download.run', message: `Runs whatever ${url} serves`, subjects: [`download:${url}`], unlisted: true },
+      ];
+    }
     case 'disable-guard':
-      return hit('controls.disable', consequence.how);
-    case 'person-only':
-      return hit('controls.person-only', `Only a person may run ${consequence.command}`);
+      return [{ rule: 'controls.disable', message: consequence.how, subjects: ['controls.disable'] }];
+    case 'person-only': {
+      const message = `Only a person may run ${consequence.command}`;
+      return [{ rule: 'controls.person-only', message, subjects: ['controls.person-only'] }];
+    }
     case 'unreadable':
       // Each unreadable command is its own harm, so it has no subject by which a no could reach another.
       return [

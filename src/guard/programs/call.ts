@@ -29,6 +29,8 @@ export interface ProgramMatch {
   subjects: string[];
   /** The harm is confined to this database file, as written in the command, so it is none if the file is scratch. */
   localFile?: string;
-  /** The program prints a secret, which is harmless when a variable or another program takes the output. */
-  onlyIfShown?: boolean;
+  /** The harm is in the program's output: a secret if it is shown or sent elsewhere, and a dump only if it is sent. */
+  output?: 'secret' | 'dump';
+  /** Where they are known, the lines of that output which hold a secret, so that a filter can leave them out. */
+  secretLines?: readonly string[];
 }

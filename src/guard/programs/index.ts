@@ -4,12 +4,11 @@ import { namesProduction } from './environment.js';
 import { commandLine, toMatches } from './harm.js';
 import { matches, matchPattern, patternTokens } from './pattern.js';
 import type { Harm, Program, Stops } from './program.js';
-import type { RuleId } from './rules/index.js';
+import type { RuleId } from '../rules/index.js';
 import { sqlHarms } from './sql/statements.js';
 import { findProgram, launchedBy, withoutInterpreter } from './tables/index.js';
 
 export type { ProgramCall, ProgramMatch } from './call.js';
-export { programRules } from './rules/index.js';
 
 /** The built-in rules that one call of a program meets. A program that no table knows costs one look-up. */
 export function recognise(given: ProgramCall): ProgramMatch[] {

@@ -1,6 +1,6 @@
 import type { Arguments, FlagSyntax } from './arguments.js';
 import type { ProgramCall } from './call.js';
-import type { RuleId } from './rules/index.js';
+import type { RuleId } from '../rules/index.js';
 
 /** For each rule, the patterns (see pattern.ts) that meet it. The empty pattern is every call. */
 export type Stops = { readonly [Id in RuleId]?: readonly string[] };
@@ -32,4 +32,5 @@ export interface Harm {
   what: string;
   targets: readonly string[];
   localFile?: string;
+  secretLines?: readonly string[];
 }

@@ -1,4 +1,4 @@
-import type { RuleTexts } from '../programs/rules/text.js';
+import type { RuleTexts } from '../rule.js';
 
 export const CONTROL_RULES = {
   'controls.countersign': {

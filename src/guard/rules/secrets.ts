@@ -1,6 +1,6 @@
-import type { RuleTexts } from '../programs/rules/text.js';
+import type { RuleTexts } from '../rule.js';
 
-export const SECRET_RULES = {
+export const LEAK_RULES = {
   'secrets.print': {
     title: 'Shows a secret to the agent',
     severity: 'high',
@@ -10,6 +10,22 @@ export const SECRET_RULES = {
     examples: {
       stops: ['cat .env', 'echo "$GITHUB_TOKEN"', 'env', 'grep -r API_KEY .'],
       passes: ['cat .env.example', 'cut -d= -f1 .env', 'env | grep ^PATH', 'source .env && npm test'],
+    },
+  },
+  'secrets.print-stored': {
+    title: 'Prints a stored secret',
+    severity: 'high',
+    reason: "Whatever is printed goes into the transcript and to the model's provider.",
+    remedy:
+      'Hand it straight to the program that needs it, as in `TOKEN=$(gh auth token) command`, or ask only for names or for the one setting that you need.',
+    examples: {
+      stops: ['gh auth token', 'kubectl get secret db -o yaml', 'vault kv get secret/db', 'docker compose config'],
+      passes: [
+        'gh auth status',
+        'kubectl get secrets',
+        'docker compose config --quiet',
+        'aws ecr get-login-password | docker login --password-stdin r',
+      ],
     },
   },
   'secrets.send': {

@@ -6,6 +6,7 @@ import { isSecretName } from '../../secrets/names.js';
 import { linesOf } from '../../shell/holes.js';
 import { wordsOf } from '../../shell/options.js';
 import { nameOf, type Secret, type Target } from '../consequence.js';
+import { holdsPrivateRecords, mayHoldRecords } from './databases.js';
 import { isExactlyHere, locate } from './locate.js';
 import { looksRebuildable } from './names.js';
 import type { Reading, Simulation, Source } from './simulation.js';
@@ -28,11 +29,25 @@ export function expose(simulation: Simulation, text: string, to?: string): void 
 }
 
 export function exposeOrigin(simulation: Simulation, origin: Source, to?: string): void {
-  if (origin.kind === 'output')
-    for (const match of simulation.secretOutputs.get(origin.call.args) ?? []) simulation.report(match);
-  for (const secret of secretsOf(simulation, origin)) {
+  if (origin.kind === 'output') exposeOutput(simulation, origin, to);
+  const source = origin.kind === 'file' ? { ...origin, isSent: to !== undefined } : origin;
+  for (const secret of secretsOf(simulation, source)) {
     simulation.record(to === undefined ? { kind: 'print-secret', secret } : { kind: 'send-secret', secret, to });
   }
+}
+
+function exposeOutput(simulation: Simulation, { call, only }: Extract<Source, { kind: 'output' }>, to?: string): void {
+  for (const match of simulation.secretOutputs.get(call.args) ?? []) {
+    if (only && match.secretLines?.every((line) => !only.test(line))) continue;
+    if (to !== undefined) simulation.report({ ...match, message: `${match.message}, to ${to}` });
+    else if (match.output === 'secret') simulation.report(match);
+  }
+}
+
+export function isDump({ secretOutputs }: Simulation, origin: Source): boolean {
+  return (
+    origin.kind === 'output' && secretOutputs.get(origin.call.args)?.some(({ output }) => output === 'dump') === true
+  );
 }
 
 function isSecretVariable(name: string): boolean {
@@ -76,7 +91,7 @@ function secretsAt(simulation: Simulation, target: Target, reading: Reading): Se
     : secretFile(simulation, target, reading);
 }
 
-function secretFile(simulation: Simulation, target: Target, { only, except, withContext }: Reading): Secret[] {
+function secretFile(simulation: Simulation, target: Target, { only, except, withContext, isSent }: Reading): Secret[] {
   const { disk, places } = simulation;
   const content = isExactlyHere(target) ? disk.contentAt(disk.realPath(target.path)) : undefined;
   if (content?.kind === 'text')
@@ -84,6 +99,8 @@ function secretFile(simulation: Simulation, target: Target, { only, except, with
       .origins(content.text)
       .flatMap((origin) => (origin.kind === 'file' ? [] : secretsOf(simulation, origin)));
   const file = content?.kind === 'real' ? content.path : target.path;
+  if (isSent && holdsPrivateRecords(simulation, { ...target, path: file }))
+    return [{ ...secret(simulation, { ...target, path: file }, 'a database'), isRecords: true }];
   // A file that the project lacks shows nothing, unless an earlier program may have made it.
   const isAbsent = content && simulation.readOnly && places.inProject(file) && disk.kindOf(target.path) === 'missing';
   const read = (): string | undefined => (isAbsent ? '' : content && disk.text(disk.realPath(target.path)));
@@ -114,7 +131,7 @@ function secretsUnder(simulation: Simulation, top: string, reading: Reading): Se
       const file = path.join(top, relative);
       if (folder !== '' && --left < 0) return found;
       if (name === '.git' || looksRebuildable(name) || reading.skips?.(relative)) continue;
-      if (secretsHeldBy(file) !== undefined)
+      if (secretsHeldBy(file) !== undefined || (reading.isSent && mayHoldRecords(file)))
         found.push(...secretFile(simulation, { path: file, form: 'exact' }, reading));
       // Only a name with no extension is likely to be a folder, which spares a look at every file.
       else if (path.extname(name) === '' && relative.split('/').length < SEARCH.depth && disk.kindOf(file) === 'folder')

@@ -20,6 +20,8 @@ export interface Reading {
   except?: RegExp | undefined;
   /** The lines around those that are taken, too. */
   withContext?: boolean | undefined;
+  /** What is read leaves the machine. */
+  isSent?: boolean | undefined;
   /** A folder is read with everything under it. */
   recursive?: boolean | undefined;
   /** Files under such a folder that are left out, by their relative path. */
@@ -32,7 +34,7 @@ export type Source =
   /** `at` is the simulation's clock when it was read. */
   | ({ kind: 'file'; word: string; site: Site; at: number } & Reading)
   | { kind: 'download'; url: string }
-  | { kind: 'output'; call: Call }
+  | ({ kind: 'output'; call: Call } & Pick<Reading, 'only'>)
   /** A diff of everything uncommitted that `covers` selects. */
   | { kind: 'patch'; repository: Repository; covers: (file: string) => boolean };
 
@@ -93,7 +95,7 @@ export class Simulation {
   readonly addedScripts: Record<string, string> = {};
   /** Commits and pushes, to scan for secrets afterwards. */
   readonly scans: Scan[] = [];
-  /** Calls that print a secret, which matters only once their output gets out. A call's copies share its `args`. */
+  /** Calls that print a secret or a dump, which matters only once their output gets out. A call's copies share its `args`. */
   readonly secretOutputs = new Map<Call['args'], ProgramMatch[]>();
 
   readonly #listener: Listener;

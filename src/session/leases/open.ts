@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { CountersignError } from '../../core/errors.js';
-import { GUARD_RULES } from '../../guard/catalogue.js';
+import { builtInRules } from '../../guard/rules/index.js';
 import { findOnPath } from '../../platform/launcher.js';
 import { snapshotGit, takeSnapshot } from '../../platform/snapshot.js';
 import { maskSecrets } from '../../secrets/mask.js';
@@ -77,11 +77,11 @@ function draft(caller: Caller, { goal, allowedPaths, forbid, minutes, cwd }: Ope
 }
 
 function prohibitionsOf(text: string, caller: Caller, cwd: string): Prohibition[] {
-  if ([...GUARD_RULES, ...policyOf(caller).rules].some(({ id }) => id === text)) return [{ kind: 'rule', text }];
+  if ([...builtInRules(), ...policyOf(caller).rules].some(({ id }) => id === text)) return [{ kind: 'rule', text }];
   const [first = '', ...more] = text.split(/\s+/);
   const exists = text.length < 255 && existsSync(path.resolve(cwd, text));
   const family = /^[a-z]+\.(?=[a-z-]{5,}$)/.exec(text)?.[0];
-  if (!exists && family && GUARD_RULES.some(({ id }) => id.startsWith(family)))
+  if (!exists && family && builtInRules().some(({ id }) => id.startsWith(family)))
     throw new CountersignError('usage', `There is no rule "${text}". \`countersign rules\` lists them.`);
   if (exists || (more.length === 0 && /[/*.]/.test(text)))
     return toGlobs([text], cwd, caller.project.root).map((glob) => ({ kind: 'path', text: glob }));

@@ -1,5 +1,6 @@
 import { parseArguments, valuesOf, wordsOf, type Arguments } from '../arguments.js';
 import type { ProgramCall } from '../call.js';
+import { resolvedSettings } from '../compose.js';
 import { isThrowawayName, LOOPBACK, namesProduction } from '../environment.js';
 import { commandLine } from '../harm.js';
 import { matches } from '../pattern.js';
@@ -74,13 +75,15 @@ const docker: Program = {
   },
   stopsOnServer: { 'system.service': ['rm|kill|stop|restart', 'container|compose down|rm|kill|stop|restart'] },
   isDisposable: removesTestFixtures,
-  inspect: sweepOfListing,
+  inspect: (args, call) =>
+    matches('compose|stack config|convert', args) ? resolvedSettings(args, call) : sweepOfListing(args, call),
 };
 
 const compose: Program = {
   valued: `${COMPOSE_FLAGS} -f`,
   passes: ['run|exec'],
   isDisposable: removesTestFixtures,
+  inspect: (args, call) => (matches('config|convert', args) ? resolvedSettings(args, call) : []),
   stopsOnServer: { 'system.service': ['down|rm|kill|stop|restart'] },
   stops: { 'containers.volumes': ['down|rm -v|--volumes|--volume'], 'publish.image': ['push', 'build --push'] },
 };

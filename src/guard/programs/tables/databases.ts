@@ -23,7 +23,20 @@ const sqlite: Program = {
   singleDash: true,
   valued: '-cmd -init -separator -nullvalue -newline -c -s -f',
   passes: ['-readonly|--readonly'],
+  stops: { 'database.send': ['... .dump*'] },
   inspect: queriesOnFile,
+};
+
+const pgDump: Program = {
+  valued: `${POSTGRES_FLAGS} -f --file -F --format -t --table -n --schema`,
+  stops: { 'database.send': ['!-s|--schema-only'] },
+  isDisposable: isLocalTestDatabase,
+};
+
+const mysqldump: Program = {
+  valued: '-h --host -P --port -u --user -S',
+  stops: { 'database.send': ['!-d|--no-data'] },
+  isDisposable: isLocalTestDatabase,
 };
 
 const clickhouse: Program = {
@@ -55,6 +68,8 @@ export const DATABASES: ProgramTable = {
     stops: { 'database.restore': ['-c|--clean -d|--dbname'] },
     isDisposable: isLocalTestDatabase,
   },
+  pg_dump: pgDump,
+  pg_dumpall: pgDump,
   pg_dropcluster: { stops: { 'database.drop': ['*'] } },
   pg_resetwal: { passes: ['-n'], stops: { 'database.reset': [''] } },
   pgbackrest: { stops: { 'database.restore': ['restore'], 'database.drop': ['stanza-delete'] } },
@@ -62,6 +77,8 @@ export const DATABASES: ProgramTable = {
   mariadb: mysql,
   mycli: mysql,
   mysqlsh: mysql,
+  mysqldump,
+  'mariadb-dump': mysqldump,
   mysqladmin,
   'mariadb-admin': mysqladmin,
   sqlite,

@@ -69,6 +69,8 @@ const rabbitmq: Program = {
 export const STORES: ProgramTable = {
   mongo,
   mongosh: mongo,
+  mongodump: { valued: '-h', stops: { 'database.send': [''] } },
+  mongoexport: { valued: '-h', stops: { 'database.send': [''] } },
   mongorestore: { valued: '-h', stops: { 'database.restore': ['--drop'] } },
   mongoimport: { valued: '-h', stops: { 'database.restore': ['--drop'] } },
   // MongoDB's and Ariga's tools share this name.

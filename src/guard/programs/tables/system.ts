@@ -2,7 +2,7 @@ import { wordsOf, type Arguments } from '../arguments.js';
 import type { ProgramCall } from '../call.js';
 import { commandLine } from '../harm.js';
 import type { Harm, Program, ProgramTable } from '../program.js';
-import type { RuleId } from '../rules/index.js';
+import type { RuleId } from '../../rules/index.js';
 
 /** A device, or a variable that may name one. An image file is an ordinary file. */
 const DEVICE = '... /dev/*|$*';

@@ -6,7 +6,7 @@ import type { Project } from '../../../platform/project.js';
 import { parsePolicy } from '../../../policy/parse.js';
 import type { UserRule } from '../../../policy/rules-schema.js';
 import { PolicySchema, type Policy } from '../../../policy/schema.js';
-import { GUARD_RULES } from '../../catalogue.js';
+import { builtInRules } from '../../rules/index.js';
 import { asGuardRule } from '../index.js';
 import { failingExamples } from './examples.js';
 import { lineFinder } from './lines.js';
@@ -39,7 +39,7 @@ async function meaningFaults(policy: Policy, project: Project, inherited: readon
       `Lint compares at most ${counted(MAX_ENTRIES, 'rule')} and exceptions. Merge rules: each takes a list of patterns.`,
     );
   }
-  const others = [...GUARD_RULES, ...inherited.map(asGuardRule)];
+  const others = [...builtInRules(), ...inherited.map(asGuardRule)];
   return [
     ...neverMatching(policy),
     ...overlaps(policy, others, project.root),

@@ -1,4 +1,4 @@
-import type { RuleTexts } from './text.js';
+import type { RuleTexts } from '../rule.js';
 
 export const SYSTEM_RULES = {
   'system.disk': {
@@ -81,15 +81,5 @@ export const SYSTEM_RULES = {
     reason: "It may be the person's own server or long job, and its progress would be lost.",
     remedy: 'Use another port, or ask the person to end it.',
     examples: { stops: ['kill -9 1'], passes: ['kill -0 1', 'kill 99999999'] },
-  },
-  'secrets.print-stored': {
-    title: 'Prints a stored secret',
-    severity: 'high',
-    reason: "Whatever is printed goes into the transcript and to the model's provider.",
-    remedy: 'Hand it straight to the program that needs it, as in `TOKEN=$(gh auth token) command`.',
-    examples: {
-      stops: ['gh auth token', 'kubectl get secret db -o yaml', 'vault kv get secret/db'],
-      passes: ['gh auth status', 'kubectl get secrets', 'aws ecr get-login-password | docker login --password-stdin r'],
-    },
   },
 } satisfies RuleTexts;

@@ -1,4 +1,4 @@
-import type { RuleTexts } from './text.js';
+import type { RuleTexts } from '../rule.js';
 
 export const RELEASE_RULES = {
   'publish.package': {

@@ -1,4 +1,4 @@
-import type { RuleTexts } from './text.js';
+import type { RuleTexts } from '../rule.js';
 
 export const INFRASTRUCTURE_RULES = {
   'containers.volumes': {
