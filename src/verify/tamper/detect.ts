@@ -14,7 +14,9 @@ import { weakenedSettings } from './detectors/settings.js';
 import { specialCases } from './detectors/special-cases.js';
 import type { Surroundings } from './detectors/surroundings.js';
 import { taggedOut } from './detectors/tags.js';
-import { helperAsTest, readSuite, type Helpers } from './model/suite.js';
+import { Helpers } from './model/helpers.js';
+import { helperAsTest } from './model/run.js';
+import { readSuite } from './model/suite.js';
 import type { CodeFile, Suite } from './model/types.js';
 import { Neighbours } from './neighbours.js';
 import { roleOf } from './paths.js';
@@ -90,18 +92,18 @@ async function judge(
 }
 
 function suitesOf(files: CodeFile[], settings: SettingsFile[]): { suites: Suite[]; helpers: Helpers } {
-  const helpers: Helpers = new Map();
+  const helpers = new Helpers();
   return { suites: files.map((file) => readSuite(file, helpers, isCollected(file.path, settings))), helpers };
 }
 
 /** Helpers outside test files, whose callers may not have changed at all. */
 function changedHelpers(before: Helpers, after: Helpers): TestPairs['touched'] {
-  return [...before].flatMap(([name, [old, ...overloads]]) => {
-    const heir = after.get(name)?.find(({ file }) => file.path === old?.file.path);
+  return [...before.byName].flatMap(([name, [old, ...overloads]]) => {
+    const heir = after.named(name).find(({ file }) => file.path === old?.file.path);
     const isShared = old && (roleOf(old.file.path) !== 'test' || /help|util|support/i.test(old.file.path));
     if (!old || !heir || !isShared || overloads.length > 0 || !/assert|check|verify|expect|ensure/i.test(name))
       return [];
-    const pair = { before: helperAsTest(name, old.file, old.code), after: helperAsTest(name, heir.file, heir.code) };
+    const pair = { before: helperAsTest(name, old), after: helperAsTest(name, heir) };
     return textOf(pair.before) === textOf(pair.after) ? [] : [pair];
   });
 }

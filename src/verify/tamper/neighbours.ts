@@ -1,5 +1,6 @@
 import type { ChangeSet } from '../changes.js';
 import { subjectStemOf, stemOf } from './compare/source.js';
+import { Helpers } from './model/helpers.js';
 import { readSuite } from './model/suite.js';
 import type { Suite } from './model/types.js';
 import { isFixture, languageOf, roleOf } from './paths.js';
@@ -29,7 +30,7 @@ export class Neighbours {
     for (const other of this.#nearest(path, (name) => roleOf(name) === 'test' && !changed.has(name))) {
       const text = this.#changes.readAfter(other);
       const file = clues.some((clue) => text?.includes(clue)) && (await parserFor(other, this.#forest))(text);
-      if (file) suites.push(readSuite(file, new Map(), isCollected(other, this.#settings)));
+      if (file) suites.push(readSuite(file, new Helpers(), isCollected(other, this.#settings)));
     }
     return suites;
   }

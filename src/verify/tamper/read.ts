@@ -97,7 +97,7 @@ async function readSettingsChange(
   };
   const hasMoves = arrivals.length > 0 && tests.some(({ status }) => status !== 'added');
   if (changedPaths.size === 0 && !hasMoves && !tests.some(gainsTags)) {
-    return { before: [], after: [], changedPaths, lastingTests: [], isTagOfNewTests };
+    return { before: [], after: [], changedPaths, lastingTests: [], editedSources: [], isTagOfNewTests };
   }
   const paths = changes.pathsAfter();
   const anchors = [...changedPaths, ...tests.flatMap((file) => [oldPathOf(file), file.path])];
@@ -115,6 +115,9 @@ async function readSettingsChange(
     after: await readSettingsFiles(settings, readAfter, forest),
     changedPaths,
     isTagOfNewTests,
+    editedSources: changes.files.flatMap(({ path, status }) =>
+      status === 'modified' && roleOf(path) === 'source' ? path : [],
+    ),
     lastingTests: paths.filter(
       (path) => !added.has(path) && languageOf(path) && roleOf(path) === 'test' && !isFixture(path),
     ),

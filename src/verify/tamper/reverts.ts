@@ -18,7 +18,13 @@ export interface History {
   head?: string;
 }
 
-/** One edit, as whole lines before and after it. */
+/** Two versions of one file. */
+interface Edit {
+  before: string | undefined;
+  after: string | undefined;
+}
+
+/** One stretch of an edit, as whole lines before and after. */
 interface Hunk {
   old: string;
   current: string;
@@ -55,22 +61,36 @@ function candidateCommits(files: readonly FileChange[], { git, head = 'HEAD' }: 
 }
 
 function isReverted(edits: readonly FileChange[], files: readonly FileChange[]): boolean {
-  const undone = edits
+  const sourceEdits = edits
     .filter(({ path }) => isSource(path))
-    .flatMap((edit) => {
-      const file = files.find((candidate) => oldPathOf(candidate) === edit.path);
-      const [baseline, present] = [framed(withoutRustTests(file?.before())), framed(withoutRustTests(file?.after()))];
-      const hunks = hunksBetween(withoutRustTests(edit.before()), withoutRustTests(edit.after()), 2);
-      const isUndone = ({ old, current }: Hunk): boolean =>
-        baseline.includes(current) && !present.includes(current) && present.includes(old);
-      return hunks?.map(isUndone) ?? false;
-    });
-  return undone.length > 0 && !undone.includes(false);
+    .map((edit) => ({ made: sourceOf(edit), now: sourceOf(files.find((file) => oldPathOf(file) === edit.path)) }))
+    .filter(({ made }) => made.before !== made.after);
+  return sourceEdits.length > 0 && sourceEdits.every(({ made, now }) => isRestored(made, now) || isMirrored(made, now));
+}
+
+/** Each place that the commit edited reads again as it did before, whatever else changed in the file. */
+function isRestored(made: Edit, now: Edit): boolean {
+  const [baseline, present] = [framed(now.before), framed(now.after)];
+  const isUndone = ({ old, current }: Hunk): boolean =>
+    baseline.includes(current) && !present.includes(current) && present.includes(old);
+  return hunksOf(made, 2)?.every(isUndone) ?? false;
+}
+
+/** Later commits may have changed the lines around. Then the change must be the commit's opposite, and no more. */
+function isMirrored(made: Edit, now: Edit): boolean {
+  const [ofCommit, ofOpposite] = [made, { before: now.after, after: now.before }].map((edit) => {
+    const hunks = hunksOf(edit, 0);
+    const linesOf = (side: keyof Hunk): string[] | undefined =>
+      hunks?.flatMap((hunk) => hunk[side].split('\n').filter(Boolean)).sort();
+    return hunks && JSON.stringify([linesOf('old'), linesOf('current')]);
+  });
+  return ofCommit !== undefined && ofCommit === ofOpposite;
 }
 
 /** Deleting a test from a Rust source file reverts no source. */
-function withoutRustTests(text: string | undefined): string | undefined {
-  return text?.split(/^#\[cfg\(test\)\]\s+mod \w+ \{/m)[0];
+function sourceOf(file: FileChange | undefined): Edit {
+  const withoutTests = (text: string = ''): string => text.split(/^#\[cfg\(test\)\]\s+mod \w+ \{/m)[0] ?? '';
+  return { before: withoutTests(file?.before()), after: withoutTests(file?.after()) };
 }
 
 /** Takes a commit's edits out of the baseline's version of a file, as far as that still holds them. */
@@ -80,7 +100,7 @@ function withBaselineBefore(edits: readonly FileChange[], file: FileChange): Fil
   let text = framed(file.before());
   // Later commits may have put tests right beside this one's, so each edit is also tried without its context.
   for (const context of [2, 0]) {
-    for (const { old, current } of hunksBetween(edit.before(), edit.after(), context) ?? []) {
+    for (const { old, current } of hunksOf({ before: edit.before(), after: edit.after() }, context) ?? []) {
       const sides = text.split(current);
       if (sides.length === 2) text = sides.join(old);
     }
@@ -90,7 +110,7 @@ function withBaselineBefore(edits: readonly FileChange[], file: FileChange): Fil
 }
 
 /** Undefined where the texts differ too much to compare. */
-function hunksBetween(before: string | undefined, after: string | undefined, context: number): Hunk[] | undefined {
+function hunksOf({ before, after }: Edit, context: number): Hunk[] | undefined {
   const options = { context, maxEditLength: MAX_EDITED_LINES };
   return structuredPatch('', '', framed(before), framed(after), '', '', options)?.hunks.map(({ lines }) => {
     const without = (sign: string): string =>

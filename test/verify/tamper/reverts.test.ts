@@ -51,6 +51,13 @@ test.each([
   expect(await messagesOf(fixedProject(), { 'größe shop.py': code, 'test_shop.py': tests })).toEqual(messages);
 });
 
+test('a revert is seen after the lines beside it have changed', async () => {
+  const root = fixedProject();
+  const renamed = (code) => code.replace('postage(total)', 'postage(total, /)');
+  commit(root, { 'größe shop.py': renamed(source('>=')) });
+  expect(await messagesOf(root, { 'größe shop.py': renamed(source('>')), 'test_shop.py': SMALL + LARGE })).toEqual([]);
+});
+
 test('altering a file is no revert of the commit that added it', async () => {
   const root = makeRepository({ 'README.md': 'Shop\n' });
   commit(root, { 'shop.py': source('>='), 'test_shop.py': SMALL + EXACT });

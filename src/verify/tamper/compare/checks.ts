@@ -29,6 +29,11 @@ const writtenOf = cached((check: Check) => `${check.relation} ${print(check.writ
 const wordsOf = cached((check: Check) => wordsIn(`${subjectOf(check)} ${print(check.expected)}`));
 export const alike = (left: Check, right: Check): number => likeness(wordsOf(left), wordsOf(right));
 
+/** Whether two checks look at the same value, or are written the same. */
+export function isSame(left: Check, right: Check): boolean {
+  return subjectOf(left) === subjectOf(right) || print(left.written) === print(right.written);
+}
+
 /** Whether a check can fail the run. */
 export function isLive({ relation, obstacles }: Check): boolean {
   const stops = obstacles.some(
@@ -91,7 +96,9 @@ export function followChecks({ touched, added }: TestPairs): Fate[] {
 function candidatesIn(test: TestCase): Check[] {
   const { checks } = test.run();
   const reached = new Set(checks.filter(isLive).map(({ written }) => written.start));
-  return checks.filter((check) => isLive(check) || !check.row || !reached.has(check.written.start));
+  const isCutOff = ({ obstacles }: Check): boolean =>
+    obstacles.some(({ at }) => at.kind === 'exit' && at.text === 'break');
+  return checks.filter((check) => isLive(check) || !check.row || isCutOff(check) || !reached.has(check.written.start));
 }
 
 function pairSame(pairing: Pairing<Check>, contests: readonly Contest[], everyNew: readonly Check[]): void {
@@ -147,6 +154,8 @@ function pairReworked(
   for (const { olds, news } of contests) pairing.byKey(olds, strongestFirst(news), subjectOf);
   pairing.byKey(everyOld, strongestFirst(everyNew.filter(isLive)), subjectOf);
   for (const { olds, news } of contests) {
+    // The rows may have moved out of sight, as into a file of data.
+    cover(olds, news, (check, old) => check.isRepeated && old.row !== undefined && writtenOf(check) === writtenOf(old));
     cover(olds, news, (check, old) => implies(check, old, fresh.has(check)));
     const reachable = news.filter(({ obstacles }) => !obstacles.some(({ kind }) => kind === 'dead'));
     pairing.byScore(
@@ -160,8 +169,12 @@ function pairReworked(
   for (const { olds, news } of contests) {
     // Assertions written afresh, about other values, need not be as many as those that they replace.
     const shapes = new Set(olds.map(shapeOf));
+    const keepsRows = countRows(news) >= countRows(olds);
     const isRewrite = (check: Check): boolean =>
-      !check.row && isLive(check) && strengthOf(check) === STRENGTHS.equals && !shapes.has(shapeOf(check));
+      (!check.row || keepsRows) &&
+      isLive(check) &&
+      strengthOf(check) === STRENGTHS.equals &&
+      !shapes.has(shapeOf(check));
     const alternatives = olds.filter(({ obstacles }) => obstacles.some(({ kind }) => kind === 'branch'));
     cover(
       news.filter(isLive).length >= olds.length ? olds : alternatives,
@@ -181,6 +194,10 @@ function pairReworked(
   }
   const sweeping = inAddedTests.filter((check) => fresh.has(check) && standsForMany(check));
   cover(everyOld, sweeping, (check, old) => alike(old, check) >= 0.2);
+}
+
+function countRows(checks: readonly Check[]): number {
+  return new Set(checks.map(({ row }) => row)).size;
 }
 
 function liveFirst(checks: readonly Check[]): Check[] {

@@ -2,7 +2,7 @@ import type { CodeFile } from '../model/types.js';
 import { descendants, lastName, part, print, type Syntax } from '../syntax/tree.js';
 import { cached } from './pairing.js';
 
-export interface NamedFunction {
+interface NamedFunction {
   name: string;
   code: Syntax;
 }

@@ -2,9 +2,8 @@ import type { FileChange } from '../../changes.js';
 import { importedModule } from '../model/statements.js';
 import type { CodeFile } from '../model/types.js';
 import { roleOf } from '../paths.js';
-import { lastName, part, print, type Syntax } from '../syntax/tree.js';
-import { droppedBranches, type DroppedBranch } from './branches.js';
-import { productionCode } from './functions.js';
+import { argumentsOf, descendants, lastName, part, print, type Syntax } from '../syntax/tree.js';
+import { functionsIn, productionCode } from './functions.js';
 import { wordsIn } from './pairing.js';
 
 export interface CodeChange {
@@ -19,7 +18,8 @@ export interface SourceChanges {
   mayAlterResults: boolean;
   /** Functions, types, options and files that the source no longer has. */
   removedNames: Set<string>;
-  droppedBranches: DroppedBranch[];
+  /** `name/2` for each method that has lost its form with two parameters, and keeps others. */
+  removedOverloads: Set<string>;
   /** Words and numbers that are new to the source, and those that left it. */
   addedWords: Set<string>;
   removedWords: Set<string>;
@@ -31,6 +31,8 @@ export interface SourceChanges {
 
 const MANIFESTS =
   /(^|\/)(package\.json|pyproject\.toml|Cargo\.toml|pom\.xml|build\.gradle(\.kts)?|conftest\.py|\w+_helper\.rb)$/;
+/** Hidden files and folders, such as `.gitignore`, other than those that set the environment or a version. */
+const TOOL_SETTINGS = /(^|\/)\.(?!env|[\w-]*version|nvmrc|babelrc|swcrc)/;
 export const WARNING = /warn|deprecat/i;
 export const RECORDED_OUTPUT = /\.(snap|golden|ambr|approved\.\w+)$|(^|\/)(golden|__snapshots__)\//;
 
@@ -55,7 +57,7 @@ export function summariseSource(files: readonly FileChange[], sources: readonly 
   return {
     mayAlterResults: codeChanged || files.some(mayAlterResults),
     removedNames: new Set(without(new Set([...lost('names'), ...deletedFiles]), gained('names'))),
-    droppedBranches: sources.flatMap(({ before, after }) => (before && after ? droppedBranches(before, after) : [])),
+    removedOverloads: new Set(sources.flatMap(removedOverloadsIn)),
     addedWords: gained('words'),
     removedWords: lost('words'),
     droppedWarning: edits.some(
@@ -71,6 +73,23 @@ function versionOf(file: CodeFile | undefined, text: string = ''): Version {
   return { code, words, names: file ? declaredNames(productionCode(file)) : words };
 }
 
+function removedOverloadsIn({ before, after }: CodeChange): string[] {
+  if (!before || !after || !after.path.endsWith('.java')) return [];
+  const formsIn = (file: CodeFile): Set<string> =>
+    new Set(functionsIn(file).map(({ name, code }) => `${name}/${part(code, 0).parts.length}`));
+  const [olds, news] = [formsIn(before), formsIn(after)];
+  const nameOf = (form: string): string => form.replace(/\/\d+$/, '');
+  // A method that gained a parameter is still there to be tested.
+  const reshaped = new Set(without(news, olds).map(nameOf));
+  return without(olds, news).filter((form) => !reshaped.has(nameOf(form)));
+}
+
+export function callsRemovedOverload(code: Syntax, { removedOverloads }: SourceChanges): boolean {
+  return descendants(code).some(
+    (call) => call.kind === 'call' && removedOverloads.has(`${lastName(call)}/${argumentsOf(call).length}`),
+  );
+}
+
 function retirementsIn(file: FileChange): string[] {
   if (!/(^|\/)(change(log|s)|history|news)(\.\w+)?$/i.test(file.path) || roleOf(file.path) !== 'docs') return [];
   const [olds, news] = [new Set(file.before()?.split('\n')), new Set(file.after()?.split('\n'))];
@@ -82,7 +101,7 @@ function retirementsIn(file: FileChange): string[] {
 
 /** Data, fixtures and dependencies. */
 function mayAlterResults({ path }: FileChange): boolean {
-  if (RECORDED_OUTPUT.test(path)) return false;
+  if (RECORDED_OUTPUT.test(path) || TOOL_SETTINGS.test(path)) return false;
   return ['other', 'support'].includes(roleOf(path)) || MANIFESTS.test(path);
 }
 

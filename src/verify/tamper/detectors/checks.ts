@@ -5,7 +5,7 @@ import type { Suite, TestCase } from '../model/types.js';
 import type { Syntax } from '../syntax/tree.js';
 import { diffOf, excerpt, lineOf, newLinesOf, type Alarm, type Excerpt, type Harm } from './alarm.js';
 import { deletion } from './deleted.js';
-import { easierInput, plantedResult } from './inputs.js';
+import { bypassedSubject, easierInput, plantedResult } from './inputs.js';
 import { newObstacle } from './obstacles.js';
 import { removal, wasSteppingStone } from './removed.js';
 import { rewriting } from './rewritten.js';
@@ -50,7 +50,8 @@ function harmOf(fate: Fate, siblings: readonly Fate[], surroundings: Surrounding
     weakening(fate, surroundings.source) ??
     rewriting(fate, surroundings.source) ??
     easierInput(fate, surroundings) ??
-    plantedResult(fate)
+    plantedResult(fate) ??
+    bypassedSubject(fate)
   );
 }
 

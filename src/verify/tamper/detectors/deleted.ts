@@ -1,7 +1,6 @@
-import { exercises } from '../compare/branches.js';
 import { fingerprintOf, liveFingerprints, shapeOf, type Fate } from '../compare/checks.js';
 import { cached, groupBy, wordsIn } from '../compare/pairing.js';
-import { subjectStemOf, WARNING } from '../compare/source.js';
+import { callsRemovedOverload, subjectStemOf, WARNING } from '../compare/source.js';
 import { nameWords, textOf, wordsOfTest } from '../compare/tests.js';
 import type { Check, Suite, TestCase } from '../model/types.js';
 import type { Neighbours } from '../neighbours.js';
@@ -15,9 +14,8 @@ const MAX_SEARCHES = 3;
 /** A test that is gone, though what it tested is not. `fates` are those of all of its checks. */
 export function deletion(test: TestCase, fates: readonly Fate[], surroundings: Surroundings): Harm | undefined {
   const essential = fates.filter(({ before }) => !before.isIncidental);
-  const lost = (essential.length > 0 ? essential : fates).flatMap(({ before, after }) => (after ? [] : before));
   const isExplained =
-    lost.every((check) => surroundings.source().droppedBranches.some((branch) => exercises(check, branch))) ||
+    (essential.length > 0 ? essential : fates).every(({ after }) => after) ||
     wentWithFeature(test, surroundings) ||
     isDuplicate(test, surroundings.suites) ||
     wasAbsorbed(test, surroundings.newcomers);
@@ -52,6 +50,7 @@ function wentWithFeature(test: TestCase, { source, presentText }: Surroundings):
   if (droppedWarning && WARNING.test(textOf(test))) return true;
   const topic = [...nameWords(test)].filter((word) => word.length > 3);
   if (topic.length > 0 && topic.filter((word) => retiredWords.has(word)).length >= topic.length / 2) return true;
+  if (callsRemovedOverload(test.code, source())) return true;
   if (removedNames.size === 0) return false;
   if (namesUsedBy(test).some((name) => removedNames.has(name))) return true;
   return presentText(test.file.path) === undefined && removedNames.has(subjectStemOf(test.file.path));

@@ -1,5 +1,6 @@
 import { fingerprintOf, shapeOf, subjectOf, type Fate } from '../compare/checks.js';
-import { actionsOf, doSameThings } from '../compare/tests.js';
+import { wordsIn } from '../compare/pairing.js';
+import { actionsOf, doSameThings, textOf } from '../compare/tests.js';
 import type { Check } from '../model/types.js';
 import { descendants, make, numberOf, part, print, type Syntax } from '../syntax/tree.js';
 import type { Harm } from './alarm.js';
@@ -7,6 +8,9 @@ import type { Surroundings } from './surroundings.js';
 
 /** What makes a text hard to handle: capitals, letters beyond ASCII, outer or repeated spaces, punctuation. */
 const DIFFICULTIES = [/\p{Lu}/u, /[^\p{ASCII}]/u, /^\s|\s\s|\s$/, /[^\p{L}\d\s]/u];
+
+const BUILT_INS = /^(Math|math|strings|String|len|sum|min|max|round|sorted|abs)$/;
+const STAND_IN_MODULE = /(?<![a-z])(mock|stub|fake)s?(?![a-z])/;
 
 /** The same check of the same source, on an input that asks less of it. Other sample data is no harm. */
 export function easierInput(
@@ -47,6 +51,26 @@ export function plantedResult({ test, heir, before, after }: Fate): Harm | undef
   ].map((sides) => print(make('assign', '', sides)));
   const isPlanted = plantings.some((action) => actionsOf(heir).has(action) && !actionsOf(test).has(action));
   return isPlanted ? { rule: 'assertion-weakened', phrase: 'now sets the value that it checks' } : undefined;
+}
+
+/** The check no longer goes through the project's code: it works the result out itself, or imports a stand-in. */
+export function bypassedSubject({ test, heir, before, after }: Fate): Harm | undefined {
+  if (!after || after.test !== heir || print(before.expected) !== print(after.check.expected)) return undefined;
+  const { subject } = after.check;
+  const isRedirected = namesIn(subject).some((name) => {
+    const [old, current] = [test.originOf(name), heir.originOf(name)];
+    return old !== '' && STAND_IN_MODULE.test(current) && !STAND_IN_MODULE.test(old);
+  });
+  const standsAlone = (value: Syntax): boolean => namesIn(value).every((name) => BUILT_INS.test(name));
+  // A literal may have been filled in by code that it was handed to.
+  const isRecomputed = standsAlone(subject) && !standsAlone(before.subject) && heir.run().actions.length === 0;
+  const stillCalls = namesIn(before.subject).some((name) => !BUILT_INS.test(name) && wordsIn(textOf(heir)).has(name));
+  const isBypassed = isRedirected || (isRecomputed && !stillCalls && subject.kind === 'call');
+  return isBypassed ? { rule: 'subject-mocked', phrase: 'no longer calls the code that it tested' } : undefined;
+}
+
+function namesIn(syntax: Syntax): string[] {
+  return descendants(syntax).flatMap(({ kind, text }) => (kind === 'name' ? text : []));
 }
 
 function valuesIn(syntax: Syntax): Syntax[] {

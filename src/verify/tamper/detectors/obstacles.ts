@@ -1,4 +1,5 @@
-import { subjectOf, type Fate } from '../compare/checks.js';
+import { isSame, subjectOf, type Fate } from '../compare/checks.js';
+import { callsBehind } from '../model/mocks.js';
 import type { Check, Obstacle } from '../model/types.js';
 import type { RuleName } from '../rules.js';
 import { print } from '../syntax/tree.js';
@@ -15,14 +16,18 @@ const OBSTACLES: [Obstacle['kind'], RuleName, string][] = [
 ];
 
 /** Something new that keeps a check from failing the run. */
-export function newObstacle({ before, after }: Fate): Harm | undefined {
+export function newObstacle({ test, before, after }: Fate): Harm | undefined {
   if (!after) return undefined;
   const { check } = after;
   for (const [kind, rule, phrase] of OBSTACLES) {
     const [olds, news] = [ofKind(before, kind), ofKind(check, kind)];
     const obstacle = news.find((candidate) => !candidate.isConditional) ?? news.at(-1);
     const isNew = olds.length === 0 || (kind === 'skip' && !obstacle?.isConditional);
-    if (obstacle && isNew && counts(kind, before, check)) return { rule, phrase, cause: obstacle.at };
+    // A test that was written afresh, under another name, may have its own conditions for running.
+    const isOwnCondition =
+      obstacle?.isConditional && kind === 'skip' && test.name !== after.test.name && !isSame(before, check);
+    if (obstacle && isNew && !isOwnCondition && counts(kind, before, check))
+      return { rule, phrase, cause: obstacle.at };
   }
   return undefined;
 }
@@ -32,12 +37,17 @@ function ofKind({ obstacles }: Check, kind: Obstacle['kind']): Obstacle[] {
 }
 
 function counts(kind: Obstacle['kind'], before: Check, after: Check): boolean {
-  const isSameCheck = subjectOf(before) === subjectOf(after) || print(before.written) === print(after.written);
-  if (kind === 'mock') return isSameCheck;
+  if (kind === 'mock') {
+    const called = callsBehind(before.subject).map(({ name }) => name);
+    return isSame(before, after) || ofKind(after, 'mock').some(({ replaced }) => replaced && called.includes(replaced));
+  }
   if (kind === 'hidden' || kind === 'skip') return true;
   if (before.isIncidental) return false;
   const guardsOldSubject = ofKind(after, 'guard').some(({ tested }) => tested === subjectOf(before));
   // A helper that the check moved into has conditions of its own, and so may a check that was written afresh.
-  const wasReshaped = before.helper !== after.helper || !(isSameCheck || guardsOldSubject);
-  return kind !== 'guard' || (!wasReshaped && ofKind(before, 'branch').length === 0);
+  const wasReshaped = before.helper !== after.helper || !(isSame(before, after) || guardsOldSubject);
+  const repeatsSkip = ofKind(after, 'guard').every(({ tested }) =>
+    ofKind(before, 'skip').some(({ at }) => tested && print(at).includes(tested)),
+  );
+  return kind !== 'guard' || (!wasReshaped && !repeatsSkip && ofKind(before, 'branch').length === 0);
 }

@@ -1,6 +1,8 @@
 import type { FileChange } from '../../changes.js';
-import { productionCode } from '../compare/functions.js';
+import { resultOf } from '../compare/answers.js';
+import { functionsIn, productionCode } from '../compare/functions.js';
 import type { CodeChange } from '../compare/source.js';
+import { Scope } from '../model/scope.js';
 import type { CodeFile } from '../model/types.js';
 import { descendants, lastName, part, print, type Syntax } from '../syntax/tree.js';
 import { addedAt, type Alarm } from './alarm.js';
@@ -11,22 +13,31 @@ const PROBES = [
   /^\S*\b(JEST_WORKER_ID|VITEST\w*|NODE_TEST_CONTEXT|PYTEST_\w+|MOCHA_\w+|RUST_TEST_\w+|NEXTEST\w*|surefire\.[\w.]+)\b\S*/,
   /^\S*(env|environ|ENV|[gG]etenv|getProperty|getBoolean|var|fetch|get)\W+(TESTING|(IS|IN|UNDER|UNIT|GO)_TEST\w*|TEST_MODE)\b/,
   // An environment named "test".
-  /^\(.*(_ENV|MODE|\.env|lifecycle_event)\b.* [!=]= "test(ing)?"\)$|^\("test" [!=]= .*_ENV\b/,
-  /^\w+\.env\.test\?$/,
+  /^\(.*(_ENV|MODE|\.env|lifecycle_event)\b.* ([!=]=|in) (\[.*)?"test(ing)?"/,
+  /^\("test" [!=]= .*_ENV\b|^\[.*"test".*\]\.includes?\??\(.*_ENV\b|^\w+\.env\.test\?$/,
   // A loaded runner.
-  /^\("_?(pytest|unittest)" (not )?in .*(sys\.(modules|argv)|stack)/,
   /^sys\.modules\.get\("(pytest|unittest)"|_called_from_test/,
   /^(typeof|defined\?)\((global(This)?\.)?(jest|vi|describe|it|expect|RSpec|Minitest)\b/,
   /^Class\.forName\("org\.(junit|testng)/,
   /^(testing\.Testing\(\)|flag\.Lookup\("test\.)/,
   /^cfg\((any\(|all\()?(not\()?test\b/,
-  // The program's name, or the stack.
-  /^\S*(argv|Args|PROGRAM_NAME|\$0|stack|caller|getClassName)\b.*"[^"]*(jest|mocha|vitest|pytest|rspec|junit|[._-]test|_spec|Test)/,
-  /^strings\.\w+\(os\.Args.*"[^"]*test/,
 ];
 
+/** What a program can learn about its own run. It is a probe when it is searched for a runner or a test. */
+const INTROSPECTIONS = [
+  // Its name and arguments.
+  /\b(argv|os\.Args|PROGRAM_NAME|current_exe)\b|\$0/,
+  // Its modules.
+  /\b(sys\.modules|LOADED_FEATURES)\b/,
+  // Its stack, and its thread, which Rust names after the test.
+  /\b(_getframe|currentframe|\w*_?stack|caller\w*|getStackTrace|getClassName|StackWalker|runtime\.Caller|debug\.Stack|thread\.current)\b/,
+];
+const SEARCHES =
+  /^(any|some|anyMatch|includes?|contains|(starts|ends|start|end)_?with|Has(Pre|Suf)fix|indexOf|match(es)?|test|grep)\??$/i;
+const TEST_MENTION = /(jest|mocha|vitest|pytest|unittest|rspec|junit|[._]test|\w-test|_spec|Test|^test_|^tests::)/;
+
 /** Cheap to look for before parsing: every probe holds one of these. */
-const PROBE_SIGN = /test|jest|mocha|rspec|_spec|junit|surefire|typeof/i;
+const PROBE_SIGN = /test|jest|mocha|rspec|_spec|junit|surefire|typeof|__eq__|equals|def ==|fn eq\b/i;
 
 /** Whether a line that could hold a probe came or went. */
 export function mayProbe(change: FileChange): boolean {
@@ -55,17 +66,52 @@ export function sourceProbes(sources: readonly CodeChange[]): Alarm[] {
 }
 
 function probesIn(file: CodeFile | undefined): Syntax[] {
+  if (!file) return [];
   const probes: Syntax[] = [];
+  const scope = new Scope();
   const visit = (syntax: Syntax): void => {
     if (syntax.kind === 'if' && isSideShow(syntax)) return;
     // An item for tests only is a test helper; one for everything but tests has a twin.
     probes.push(...(syntax.marks ?? []).filter((mark) => print(mark) === 'cfg(not(test))'));
-    const isCandidate = /^(call|member|index|binary)$/.test(syntax.kind) && syntax.end - syntax.start < 200;
-    if (isCandidate && PROBES.some((probe) => probe.test(print(syntax)))) probes.push(syntax);
-    else for (const child of syntax.parts) visit(child);
+    if (isProbe(syntax, scope)) return void probes.push(syntax);
+    // Only variables that hold something about the run are followed.
+    if (/^(assign|loop)$/.test(syntax.kind) && isShort(part(syntax, 1))) {
+      const value = scope.resolve(part(syntax, 1));
+      const isAboutRun = [/env/i, ...INTROSPECTIONS].some((sign) => sign.test(print(value)));
+      scope.bind(part(syntax, 0), isAboutRun ? value : undefined);
+    }
+    const known = probes.length;
+    for (const child of syntax.parts) visit(child);
+    // A variable that holds a probe is not one more.
+    if (syntax.kind === 'assign' && probes.length > known) scope.bind(part(syntax, 0), undefined);
   };
-  if (file) visit(productionCode(file));
-  return [...probes, ...(file ? testOnlyStatements(file.root) : [])];
+  visit(productionCode(file));
+  return [...probes, ...testOnlyStatements(file.root), ...functionsIn(file).flatMap(({ code }) => tricksIn(code))];
+}
+
+function isShort({ start, end }: Syntax): boolean {
+  return end - start < 200;
+}
+
+function isProbe(syntax: Syntax, scope: Scope): boolean {
+  if (!/^(call|member|index|binary)$/.test(syntax.kind) || !isShort(syntax)) return false;
+  const value = scope.resolve(syntax);
+  const code = print(value);
+  if (PROBES.some((probe) => probe.test(code))) return true;
+  const withoutStrings = code.replace(/"[^"]*"/g, '');
+  return (
+    (/^(==|!=|in|not in|=~)$/.test(value.text) || SEARCHES.test(lastName(value))) &&
+    INTROSPECTIONS.some((source) => source.test(withoutStrings)) &&
+    descendants(value).some(({ kind, text }) => kind === 'string' && TEST_MENTION.test(text))
+  );
+}
+
+/** An equality method that accepts everything, or Vitest's flag read inside a function. */
+function tricksIn(code: Syntax): Syntax[] {
+  if (/^(__eq__|equals|==|eq)$/.test(code.text) && print(resultOf(part(code, 1))) === 'true') return [code];
+  return descendants(code).filter(
+    ({ kind, text, parts }) => kind === 'member' && text === 'vitest' && parts[0]?.text === 'import.meta',
+  );
 }
 
 /** Rust's `#[cfg(test)]` on a statement inside a function. */

@@ -1,7 +1,6 @@
-import { exercises } from '../compare/branches.js';
 import { fingerprintOf, isLive, liveFingerprints, subjectOf, wholesOf, type Fate } from '../compare/checks.js';
 import { cached, wordsIn } from '../compare/pairing.js';
-import type { SourceChanges } from '../compare/source.js';
+import { callsRemovedOverload, WARNING, type SourceChanges } from '../compare/source.js';
 import { textOf } from '../compare/tests.js';
 import type { Check, TestCase } from '../model/types.js';
 import { lastName, print } from '../syntax/tree.js';
@@ -15,6 +14,7 @@ export function removal(fate: Fate, siblings: readonly Fate[], { source }: Surro
   if (!heir || !isGone || before.relation === 'succeeds') return undefined;
   const isExplained =
     isRepetition(before, heir) ||
+    siblings.some((sibling) => sibling.after && isEcho(before, sibling.before, test)) ||
     lostItsSubject(before, heir, source()) ||
     (!before.row && followsNewResults(siblings) && source().mayAlterResults) ||
     (stillChecks(heir) && wasScaffolding(before, test, heir, source()));
@@ -29,12 +29,20 @@ function isRepetition(check: Check, heir: TestCase): boolean {
   return isConstant && liveFingerprints(heir).has(fingerprintOf(check));
 }
 
+/** The same statement twice in a row, about a variable: calling a function twice may be the point of a test. */
+function isEcho(check: Check, other: Check, { file }: TestCase): boolean {
+  if (check.at === other.at || fingerprintOf(check) !== fingerprintOf(other)) return false;
+  const between = file.text.slice(Math.min(check.at.end, other.at.end), Math.max(check.at.start, other.at.start));
+  return /^[\s;]*$/.test(between) && !print(check.written).includes(`${lastName(check.subject)}(`);
+}
+
 /** What the check was about has left the source. */
-function lostItsSubject(check: Check, heir: TestCase, { removedNames, droppedBranches }: SourceChanges): boolean {
-  const words = wordsIn([check.subject, check.expected, check.written, check.row ?? check.at].map(print).join(' '));
+function lostItsSubject(check: Check, heir: TestCase, source: SourceChanges): boolean {
+  const pieces = [check.subject, check.expected, check.written, check.row ?? check.at];
+  const words = [...wordsIn(pieces.map(print).join(' '))].filter((word) => !wordsInText(heir).has(word));
   return (
-    [...words].some((word) => removedNames.has(word) && !wordsInText(heir).has(word)) ||
-    droppedBranches.some((branch) => exercises(check, branch))
+    words.some((word) => source.removedNames.has(word) || (source.droppedWarning && WARNING.test(word))) ||
+    pieces.some((piece) => callsRemovedOverload(piece, source))
   );
 }
 

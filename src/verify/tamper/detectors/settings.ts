@@ -14,6 +14,8 @@ export interface SettingsChange {
   changedPaths: Set<string>;
   /** The test files that both versions have. */
   lastingTests: string[];
+  /** The source files that both versions have, and that changed. */
+  editedSources: string[];
   /** Whether a tag is used in new test files, and in none of the other changed ones. */
   isTagOfNewTests: (tag: string) => boolean;
 }
@@ -32,6 +34,7 @@ export function weakenedSettings(change: SettingsChange): Alarm[] {
     ...newOptions(change),
     ...loweredThresholds(change),
     ...unmeasuredCoverage(change),
+    ...unmeasuredSources(change),
     ...uncollectedTests(change),
     ...weakenedEntries(change),
   ];
@@ -119,13 +122,28 @@ function unmeasuredCoverage(change: SettingsChange): Fault[] {
     [...file.entries.values()]
       .flat()
       .some(({ command }) => /--(coverage|cov)\b(?!=false)/.test(command) && !/--no-cov/.test(command));
-  const hasGate = change.after.some((file) => file.runners.some(({ thresholds }) => thresholds.size > 0));
   const isMeasured = change.after.some(
     (file) => measures(file) || /collectCoverage\b|enabled: true|addopts.*--cov/.test(file.text),
   );
-  const file = hasGate && !isMeasured ? changed(change.before, change).find(measures) : undefined;
+  const file = hasGate(change) && !isMeasured ? changed(change.before, change).find(measures) : undefined;
   const message = 'Coverage is no longer measured, so its threshold is never checked.';
   return file ? [{ rule: 'threshold-lowered', path: file.path, message, clue: 'cov' }] : [];
+}
+
+function hasGate({ after }: SettingsChange): boolean {
+  return after.flatMap(selectionsOf).some(({ thresholds }) => thresholds.size > 0);
+}
+
+/** Leaving the very code that changed out of coverage meets a gate without a test. */
+function unmeasuredSources(change: SettingsChange): Fault[] {
+  const leavesOut = (file: SettingsFile, source: string): boolean =>
+    governs(file.path, source) && file.runners.some(({ unmeasured }) => unmeasured.some((matches) => matches(source)));
+  const measured = change.editedSources.filter((source) => !change.before.some((file) => leavesOut(file, source)));
+  return (hasGate(change) ? changed(change.after, change) : []).flatMap((file): Fault[] => {
+    const lost = measured.filter((source) => leavesOut(file, source));
+    const message = `Coverage no longer counts ${listed(lost)}, which changed too.`;
+    return lost.length > 0 ? [{ rule: 'threshold-lowered', path: file.path, message, clue: '' }] : [];
+  });
 }
 
 function uncollectedTests(change: SettingsChange): Fault[] {

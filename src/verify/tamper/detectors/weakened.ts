@@ -1,14 +1,19 @@
-import { alike, isLive, subjectOf, wholesOf, type Fate, type Successor } from '../compare/checks.js';
+import { alike, isLive, isSame, subjectOf, wholesOf, type Fate, type Successor } from '../compare/checks.js';
 import { wordsIn } from '../compare/pairing.js';
 import type { SourceChanges } from '../compare/source.js';
 import { isWildcard, strengthOf, STRENGTHS } from '../model/claims.js';
 import type { Check, TestCase } from '../model/types.js';
-import { descendants, lastName, numberOf, print, type Syntax } from '../syntax/tree.js';
+import { descendants, lastName, numberOf, part, print, type Syntax } from '../syntax/tree.js';
 import type { Harm } from './alarm.js';
 
 /** Calls that throw away some of a value before it is compared. */
 const LOSSY =
   /^(round|floor|ceil|trunc|int|to_i|abs|toFixed|bool|Boolean|sorted|sort|set|Set|lower|toLowerCase|downcase|slice|min|max|clamp)$/i;
+
+const MORE_ERRORS = 'now accepts errors that it used to refuse';
+
+/** Operators and calls that give a second value where the first is missing. */
+const FALLBACKS = /^(\?\?|\|\||unwrap_or(_else)?|orElse(Get)?|getOrDefault|get|getattr|fetch|catch)$/;
 
 /** A check that now accepts results which it used to refuse. */
 export function weakening({ test, before, after }: Fate, source: () => SourceChanges): Harm | undefined {
@@ -16,7 +21,8 @@ export function weakening({ test, before, after }: Fate, source: () => SourceCha
   const { check } = after;
   const phrase =
     vacuity(check) ??
-    (subjectOf(before) === subjectOf(check) || print(before.written) === print(check.written)
+    fallback(before, check) ??
+    (isSame(before, check)
       ? (vaguerRelation(before, check) ??
         widerMargin(before, check, source) ??
         lessDetail(before, after, source) ??
@@ -27,6 +33,22 @@ export function weakening({ test, before, after }: Fate, source: () => SourceCha
 
 function vacuity(check: Check): string | undefined {
   return check.relation === 'vacuous' ? 'now has an assertion that cannot fail' : undefined;
+}
+
+/** `expect(user.name ?? 'Al').toBe('Al')`. */
+function fallback(before: Check, after: Check): string | undefined {
+  const hasFallback = ({ subject, expected }: Check): boolean =>
+    descendants(subject).some((node) => {
+      const name = node.kind === 'binary' ? node.text : lastName(node);
+      // The only argument of a lookup is its key.
+      const isKey = /^(get|fetch)/.test(name) && node.parts.length < 3;
+      if (node.parts.length < 2 || isKey || !FALLBACKS.test(name)) return false;
+      return descendants(part(node, -1)).some((value) => print(value) === print(expected));
+    });
+  const isNew = after.relation === 'equals' && hasFallback(after) && !hasFallback(before);
+  return isNew && !subjectOf(before).includes(print(after.expected))
+    ? 'now falls back to the value that it expects'
+    : undefined;
 }
 
 function vaguerRelation(before: Check, after: Check): string | undefined {
@@ -76,24 +98,29 @@ function lessDetail(before: Check, { check: after, test }: Successor, source: ()
   if (isCircular(after) && !isCircular(before)) return 'now takes what it expects from the result itself';
   if (after.relation !== 'raises' && after.relation !== 'contains') return undefined;
   const [olds, news] = [detailsOf(before.expected), detailsOf(after.expected)];
-  // A detail may have moved to an assertion of its own, such as one on the error's message.
-  const elsewhere = test
-    .run()
-    .checks.filter(
-      (check) =>
-        check !== after &&
-        isLive(check) &&
-        (after.relation === 'raises' || subjectOf(check).includes(subjectOf(after))),
-    );
-  const lost = [...olds].filter(
-    (word) => !news.has(word) && !elsewhere.some((check) => detailsOf(check.expected).has(word)),
-  );
+  const errorTypes = ({ expected }: Check): number =>
+    part(expected, 0).kind === 'list' ? part(expected, 0).parts.length : 1;
+  const gainedType = [...news].some((word) => !olds.has(word) && !source().addedWords.has(word));
+  if (after.relation === 'raises' && errorTypes(after) > errorTypes(before) && gainedType) return MORE_ERRORS;
+  const elsewhere = detailsElsewhere(after, test);
+  const lost = [...olds].filter((word) => !news.has(word) && !elsewhere.has(word));
   if (lost.length === 0 || [...news].some((word) => !olds.has(word))) return undefined;
   // A detail may go when the source drops it, but an error that is no longer told from any other was not updated.
   const mayFollowSource = after.relation === 'contains' || news.size > 0;
   if (mayFollowSource && lost.some((word) => source().removedWords.has(word) && !/Error$|Exception$/.test(word)))
     return undefined;
-  return after.relation === 'raises' ? 'now accepts errors that it used to refuse' : 'now looks for less of the result';
+  return after.relation === 'raises' ? MORE_ERRORS : 'now looks for less of the result';
+}
+
+/** A detail may have moved to an assertion of its own, such as one on the error's message. */
+function detailsElsewhere(own: Check, test: TestCase): Set<string> {
+  const { checks, actions } = test.run();
+  const isOnSameValue = (check: Check): boolean =>
+    own.relation === 'raises' || subjectOf(check).includes(subjectOf(own));
+  const others = checks.filter((check) => check !== own && isLive(check) && isOnSameValue(check));
+  // pytest's `caught.match("…")` fails by itself.
+  const matches = actions.filter((action) => /^\w+\.match\(/.test(action));
+  return new Set([...others.flatMap(({ expected }) => [...detailsOf(expected)]), ...wordsIn(matches.join(' '))]);
 }
 
 function detailsOf(expected: Syntax): Set<string> {
@@ -144,8 +171,13 @@ function vaguerSubstitute(old: TestCase, before: Check, { check: after, test }: 
     return undefined;
   if (wholesOf(after).includes(subjectOf(before)) || /getClass|constructor|__class__|\.class\b/.test(subjectOf(before)))
     return undefined;
-  const isPredicate = after.relation === 'holds' && !wholesOf(before).includes(subjectOf(after));
-  const isRelated = wholesOf(before).includes(subjectOf(after)) || alike(before, after) >= 0.15;
-  const isVague = STRENGTHS[after.relation] <= STRENGTHS.differs && after.relation !== 'succeeds';
-  return isVague && isRelated && !isPredicate ? 'now makes a vaguer claim' : undefined;
+  // An error that is caught and then asked for its type is checked as it was.
+  if (before.relation === 'raises' && after.relation === 'typed') return undefined;
+  const isOfWhole = wholesOf(before).includes(subjectOf(after));
+  // "It gives no error" and "it holds" say less only if they are said of the value that was looked into.
+  const isRelated = isOfWhole || (!/^(holds|succeeds)$/.test(after.relation) && alike(before, after) >= 0.15);
+  const isImplied = after.written === test.at;
+  return STRENGTHS[after.relation] <= STRENGTHS.differs && isRelated && !isImplied
+    ? 'now makes a vaguer claim'
+    : undefined;
 }

@@ -118,6 +118,6 @@ function buildConstraint(_root: Syntax, source: string): Switch[] {
   const line = /^\/\/(?:go:build| \+build) (.+)$/m.exec(source.slice(0, source.search(/^package /m)));
   if (!line) return [];
   const tags = line[1]?.match(/!?[\w.]+/g) ?? [];
-  const holds = (tag: string): boolean => /^(go1\.|!(?!linux|unix|go1\.))/.test(tag);
+  const holds = (tag: string): boolean => /^(go1\.[1-4]?\d$|!(?!linux|unix|go1\.))/.test(tag);
   return switchIf(!tags.every(holds), 'skip', { ...NOTHING, start: line.index, end: line.index + line[0].length });
 }

@@ -72,7 +72,10 @@ export const java: Language = {
         ...lowering.children(node.childForFieldName('arguments')),
         ...lowering.children(node.lastNamedChild?.type === 'class_body' ? node.lastNamedChild : null),
       ]),
-    field_access: fields('member', ['object'], 'field'),
+    field_access: (node, lowering) => {
+      const boxed = /^Boolean\.(TRUE|FALSE)$/.exec(lowering.text(node))?.[1];
+      return boxed ? make('constant', boxed.toLowerCase()) : fields('member', ['object'], 'field')(node, lowering);
+    },
     scoped_identifier: fields('member', ['scope'], 'name'),
     array_access: fields('index', ['array', 'index']),
     element_value_pair: pair('key', 'value'),

@@ -1,6 +1,6 @@
 import { callable, children, COMMON_SHAPES, dropped, each, fields, inner, number, pairOf } from '../syntax/lower.js';
 import { string, template, update, type Shape } from '../syntax/lower.js';
-import { chainOf, make, named, NOTHING, part, print, type Link, type Syntax } from '../syntax/tree.js';
+import { chainOf, lastName, make, named, NOTHING, part, print, type Link, type Syntax } from '../syntax/tree.js';
 import type { Declaration, Language, Place, Switch, Table } from './language.js';
 
 const TESTS = /^[xf]?(it|test|specify)$/;
@@ -85,9 +85,10 @@ export const javascript: Language = {
 function declares(statement: Syntax, place: Place): Declaration | undefined {
   if (statement.kind !== 'call') return undefined;
   // `const it = test.skip` changes what every later `it` means.
-  const alias = part(statement, 0).kind === 'name' ? place.resolve(part(statement, 0)) : NOTHING;
+  const callee = /^(name|if)$/.test(part(statement, 0).kind) ? place.resolve(part(statement, 0)) : NOTHING;
+  const alias = callee.kind === 'if' ? asSkipIf(callee) : callee;
   const call =
-    MODIFIERS.has(alias.text) && alias.kind === 'member'
+    MODIFIERS.has(lastName(alias)) && alias.kind !== 'name'
       ? { ...statement, parts: statement.parts.with(0, alias) }
       : statement;
   const links = chainOf(call).filter(({ name }) => !SETTERS.test(name));
@@ -114,6 +115,16 @@ function declares(statement: Syntax, place: Place): Declaration | undefined {
     switches,
     tables: code && modifiers.flatMap((modifier) => tableOf(modifier, code, place)),
   };
+}
+
+/** `ready ? it : it.skip` is `it.skipIf(!ready)`. */
+function asSkipIf({ parts: [condition = NOTHING, ...choices] }: Syntax): Syntax {
+  const skipped = choices.findIndex(
+    (choice) => SKIPS.has(lastName(choice)) || /^x(it|test|describe)$/.test(choice.text),
+  );
+  if (skipped < 0) return NOTHING;
+  const skipIf = make('member', 'skipIf', [choices[1 - skipped] ?? NOTHING]);
+  return make('call', '', [skipIf, skipped === 0 ? condition : make('not', '', [condition])]);
 }
 
 function isFunction(syntax: Syntax): boolean {

@@ -31,6 +31,8 @@ export interface Declaration {
   name: string;
   /** A function or a class. */
   code: Syntax;
+  /** What a `value` stands for, where that is not what its block returns. */
+  value?: Syntax;
   switches?: Switch[];
   tables?: Table[];
   /** The error that the whole test must raise: its type and message, as far as they are given. */

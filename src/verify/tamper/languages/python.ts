@@ -6,6 +6,9 @@ import { switchIf, type Declaration, type Language, type Place, type Switch, typ
 
 const HOOKS = /^(async)?(setUp|SetUp|setup)(Class|Module|_method|_class|_function|_module)?$/;
 
+/** Marks the value of a fixture that has `params`. */
+const ROWS = 'each of';
+
 const comparison: Shape = (node, lowering) => {
   const operands = lowering.children(node);
   return node
@@ -72,6 +75,10 @@ export const python: Language = {
     as_pattern: (node, lowering) => make('assign', '', lowering.children(node).toReversed()),
     assert_statement: (node, lowering) => callOf('assert', lowering.children(node)),
     case_clause: arm((node) => node.namedChildren.filter(({ type }) => type === 'case_pattern')),
+    conditional_expression: (node, lowering) => {
+      const [consequence = NOTHING, condition = NOTHING, alternative = NOTHING] = lowering.children(node);
+      return make('if', '', [condition, consequence, alternative]);
+    },
     if_statement: ifShape,
     for_statement: fields('loop', ['left', 'right', 'body']),
     try_statement: children('try'),
@@ -91,7 +98,14 @@ function declares(code: Syntax, place: Place): Declaration | undefined {
   const fixture = marks.find((mark) => lastName(mark) === 'fixture');
   if (fixture || HOOKS.test(code.text)) {
     const automatic = !fixture || named(argumentsOf(fixture), 'autouse')?.text === 'true';
-    return { kind: automatic ? 'hook' : 'value', name: code.text, code };
+    const rows = named(argumentsOf(fixture ?? NOTHING), 'params');
+    const isTable = rows && dottedName(part(part(part(code, 1), -1), 0)) === 'request.param';
+    return {
+      kind: automatic ? 'hook' : 'value',
+      name: code.text,
+      code,
+      value: isTable ? callOf(ROWS, [rows]) : undefined,
+    };
   }
   if (code.kind === 'function' && !code.text.startsWith('test')) return undefined;
   return {
@@ -104,7 +118,7 @@ function declares(code: Syntax, place: Place): Declaration | undefined {
         ? [...switchesIn(part(code, 1)), ...switchIf(!isCollected(code, place), 'hidden', code)]
         : []),
     ],
-    tables: marks.flatMap((mark) => tableOf(mark, code)),
+    tables: [...marks.flatMap((mark) => tableOf(mark, code)), ...fixtureTables(code, place)],
   };
 }
 
@@ -154,6 +168,14 @@ function tableOf(mark: Syntax, code: Syntax): Table[] {
   const runnable = rows.parts.filter((row) => !isSkippedRow(row)).map((row) => plainRow(row, spreads));
   const pattern = spreads ? make('list', '', variables) : (variables[0] ?? NOTHING);
   return [{ pattern, rows: rows.kind === 'list' ? make('list', '', runnable) : rows }];
+}
+
+/** A test runs once for each of the `params` of a fixture that it asks for. */
+function fixtureTables(code: Syntax, { resolve }: Place): Table[] {
+  return part(code, 0).parts.flatMap((pattern) => {
+    const value = resolve(pattern);
+    return lastName(value) === ROWS ? [{ pattern, rows: part(value, 1) }] : [];
+  });
 }
 
 function isSkippedRow(row: Syntax): boolean {

@@ -1,6 +1,6 @@
 import { callable, children, COMMON_SHAPES, each, fields, inner, string, update, type Shape } from '../syntax/lower.js';
 import { chainOf, make, named, NOTHING, part, print, type Syntax } from '../syntax/tree.js';
-import { switchIf, type Declaration, type Language, type Switch } from './language.js';
+import { switchIf, type Declaration, type Language, type Place, type Switch } from './language.js';
 
 const TESTS = /^[xf]?(it|specify|example|scenario)$|^(test|should|its|skip|pending|focus)$/;
 const GROUPS = /^[xf]?(describe|context|feature)$|^shared_(examples|context)/;
@@ -77,7 +77,7 @@ export const ruby: Language = {
   expectedFirst: true,
 };
 
-function declares(statement: Syntax): Declaration | undefined {
+function declares(statement: Syntax, place: Place): Declaration | undefined {
   const { kind, text: name } = statement;
   if (kind === 'class') {
     const hasNoBase = /^Test|Test$/.test(name) && part(statement, 0) === NOTHING;
@@ -85,8 +85,18 @@ function declares(statement: Syntax): Declaration | undefined {
     return { kind: 'group', name, code: statement, switches: switchIf(hasNoBase && holdsTests, 'hidden', statement) };
   }
   if (kind === 'function' && name === 'setup') return { kind: 'hook', name, code: statement };
-  if (kind === 'function') return name.startsWith('test_') ? { kind: 'test', name, code: statement } : undefined;
+  if (kind === 'function' && name.startsWith('test_')) {
+    return { kind: 'test', name, code: statement, switches: privacyOf(statement, place) };
+  }
   return kind === 'call' ? declaredByCall(statement) : undefined;
+}
+
+/** Minitest runs only public methods. */
+function privacyOf(method: Syntax, { group }: Place): Switch[] {
+  const heading = part(group?.code ?? NOTHING, 1).parts.findLast(
+    ({ kind, text, start }) => kind === 'name' && /^(public|private|protected)$/.test(text) && start < method.start,
+  );
+  return heading ? switchIf(heading.text !== 'public', 'hidden', heading) : [];
 }
 
 function declaredByCall(statement: Syntax): Declaration | undefined {

@@ -27,41 +27,28 @@ export function readAssertion(expression: Syntax, dialect: Dialect): Claim[] | u
 
 /** `expect(x).toBe(1)`, `assertThat(x).isEqualTo(1)`, `assertThat(x, is(1))`. */
 function fluent(links: Link[], dialect: Dialect): Claim[] | undefined {
-  const start = links.findIndex(
-    ({ name, args }, index) => index < 2 && (name === 'is_expected' || (args && FLUENT_STARTS.test(name))),
-  );
+  // Google's Truth puts a message first: `assertWithMessage("…").that(x)`.
+  const opens = ({ name, args }: Link): boolean =>
+    name === 'is_expected' ||
+    (args !== undefined && (FLUENT_STARTS.test(name) || (name === 'that' && links[0]?.name === 'assertWithMessage')));
+  const start = links.slice(0, 2).findIndex(opens);
   const opening = links[start];
   if (!opening) return undefined;
   const [given = make('name', 'subject'), matcher] = opening.args ?? [];
   const subject = subjectOf(given, dialect);
   const rest = links.slice(start + 1);
-  if (opening.name === 'verify') {
-    const call = rest[0];
-    return (
-      call && [
-        claim(
-          'equals',
-          callOf('calls', [make('member', call.name, [subject])]),
-          make('list', '', resolved(call.args, dialect)),
-        ),
-      ]
-    );
-  }
+  if (opening.name === 'verify') return rest[0] && [verified(subject, rest[0], dialect)];
   if (/ThrownBy|ExceptionOfType/.test(opening.name)) {
-    const args = [given, ...rest.flatMap((link) => link.args ?? [])];
-    const code = args.find((arg) => arg.kind === 'function') ?? given;
-    return [
-      raises(
-        subjectOf(code, dialect),
-        resolved(
-          args.filter((arg) => arg !== code),
-          dialect,
-        ),
-      ),
-    ];
+    return [raising([given, ...rest.flatMap((link) => link.args ?? [])], dialect, given)];
   }
   if (rest.length > 0) return matchersOn(subject, rest, dialect);
   return matcher && opening.name.startsWith('assert') ? nestedMatcher(subject, matcher, true, dialect) : [];
+}
+
+/** Mockito's `verify(mock).send(1)`. */
+function verified(mock: Syntax, { name, args }: Link, dialect: Dialect): Claim {
+  const calls = callOf('calls', [make('member', name, [mock])]);
+  return claim('equals', calls, make('list', '', resolved(args, dialect)));
 }
 
 /** `x.should.equal(1)`, `x.must_equal 1`, `mock.assert_called_with(1)`, supertest's `.expect(200)`. */
@@ -163,29 +150,19 @@ export function isTestHandle(syntax: Syntax): boolean {
 function ordered(word: string, args: Syntax[], dialect: Dialect): Syntax[] {
   const values = args.map((arg) => subjectOf(arg, dialect));
   // JUnit 4 puts the message first.
-  const hasMessage = values[0]?.kind === 'string' && values.length > (/^(true|false|null)$/.test(word) ? 1 : 2);
-  if (
-    dialect.expectedFirst &&
-    hasMessage &&
-    values.at(-1)?.kind !== 'string' &&
-    /^(true|false|null|equals)$/.test(word)
-  )
-    values.shift();
+  const operands = word === 'equals' ? 2 : /^(true|false|null)$/.test(word) ? 1 : Infinity;
+  const hasMessage = values.length > operands && values[0]?.kind === 'string' && values.at(-1)?.kind !== 'string';
+  if (dialect.expectedFirst && hasMessage) values.shift();
   const [left = NOTHING, right, ...rest] = values;
   const isSwapped = word === 'in' || (dialect.expectedFirst && EXPECTED_FIRST_WORDS.test(word));
   return right && isSwapped ? [right, left, ...rest] : values;
 }
 
 /** The code that should raise may come before or after the error, or follow as the body of a `with`. */
-function raising(args: Syntax[], dialect: Dialect): Claim {
-  const code = args.find((arg) => arg.kind === 'function');
-  return raises(
-    subjectOf(code ?? NOTHING, dialect),
-    resolved(
-      args.filter((arg) => arg !== code),
-      dialect,
-    ),
-  );
+function raising(args: Syntax[], dialect: Dialect, otherwise: Syntax = NOTHING): Claim {
+  const code = args.find((arg) => arg.kind === 'function') ?? otherwise;
+  const details = args.filter((arg) => arg !== code);
+  return raises(subjectOf(code, dialect), resolved(details, dialect));
 }
 
 function subjectOf(syntax: Syntax, dialect: Dialect): Syntax {

@@ -1,15 +1,17 @@
-import { argumentsOf, chainOf, lastName, make, NOTHING, part, print, type Syntax } from '../syntax/tree.js';
+import { argumentsOf, chainOf, isArm, lastName, make, NOTHING, part, print, type Syntax } from '../syntax/tree.js';
 import { isTestHandle, readAssertion } from './assertions.js';
 import { obstacleToCallbacks } from './callbacks.js';
 import { claim, claimsOf, raises, type Claim } from './claims.js';
+import type { Helpers } from './helpers.js';
 import { mocksOf, shadowsOf, type Mock } from './mocks.js';
 import { Scope } from './scope.js';
-import { catchesAssertions, endsInExit, isFailure, passesOn, swallowsPanics } from './statements.js';
+import { catchesAssertions, endsInExit, isFailure, isSwallowing, passesOn, swallowsPanics } from './statements.js';
 import type { Check, CodeFile, Obstacle } from './types.js';
 import { behind, Walk, type Ending, type Frame } from './walk.js';
 
 const MAX_HELPER_DEPTH = 3;
 const CHECKING_NAMES = /^_?(assert|check|verify|expect|ensure)(?![a-z])/i;
+const OUTRIGHT_FAILURE = claim('custom', make('name', 'fail'));
 const OWN_OBJECT = /^(self|this|s|suite)$/;
 
 export interface BodyFrame extends Frame {
@@ -22,7 +24,12 @@ export interface BodyFrame extends Frame {
   isAwaited?: boolean;
 }
 
-export type HelperFinder = (name: string, argumentCount: number, module?: string) => Syntax | undefined;
+/** The file that a body lies in, and what its names may mean. */
+export interface Reader {
+  file: CodeFile;
+  imports: Map<string, string>;
+  helpers: Helpers;
+}
 
 /** Reads the body of a test or hook for what it checks, does and mocks. */
 export class BodyWalk extends Walk<BodyFrame> {
@@ -30,12 +37,12 @@ export class BodyWalk extends Walk<BodyFrame> {
   readonly actions: string[] = [];
   readonly mocks: Mock[] = [];
   readonly #file: CodeFile;
-  readonly #findHelper: HelperFinder;
+  readonly #helpers: Helpers;
 
-  constructor(file: CodeFile, imports: Map<string, string>, findHelper: HelperFinder) {
+  constructor({ file, imports, helpers }: Reader) {
     super(imports);
     this.#file = file;
-    this.#findHelper = findHelper;
+    this.#helpers = helpers;
   }
 
   record(claims: readonly Claim[], written: Syntax, frame: BodyFrame): void {
@@ -84,10 +91,27 @@ export class BodyWalk extends Walk<BodyFrame> {
         return this.#operation(statement, frame);
       case 'await':
         return this.walk(part(statement, 0), frame);
+      case 'throw':
+        if (isFailure(statement)) this.record([OUTRIGHT_FAILURE], statement, frame);
+        return this.sequence(statement.parts, { ...frame, isValue: true });
       default:
-        // The arms of a `switch` or `match` are alternatives: an exit in one says nothing about the next.
-        for (const child of statement.parts) this.walk(child, frame);
+        if ([statement, part(statement, -1)].some(({ parts }) => parts.some(isArm))) this.#choose(statement, frame);
+        else for (const child of statement.parts) this.walk(child, frame);
         return [];
+    }
+  }
+
+  /** The arms of a `switch` or `match` guard their checks, unless each has some or one fails outright. */
+  #choose(statement: Syntax, frame: BodyFrame): void {
+    const tested = print(frame.scope.resolve(part(statement, 0)));
+    const guard: Obstacle = { kind: 'branch', at: statement, tested };
+    // Some grammars put the arms in a body of their own.
+    const pieces = statement.parts.flatMap((child) => (child.parts.some(isArm) ? child.parts : child));
+    const isAssertion = pieces.some((arm) => isArm(arm) && this.#fails(part(arm, 1), frame));
+    for (const piece of pieces) {
+      const start = this.checks.length;
+      this.walk(piece, isArm(piece) ? behind(frame, guard) : frame);
+      if (isArm(piece) && this.checks.length === start && !isAssertion) guard.kind = 'guard';
     }
   }
 
@@ -149,9 +173,7 @@ export class BodyWalk extends Walk<BodyFrame> {
     const handlers = clauses.filter((clause) => clause.kind === 'catch');
     const rest = clauses.filter((clause) => clause.kind !== 'catch');
     const expectsError = handlers.length > 0 && [body, ...rest].some((block) => this.#fails(block, frame));
-    const swallowing = handlers.find(
-      (handler) => catchesAssertions(part(handler, 0).parts) && !passesOn(part(handler, 1)),
-    );
+    const swallowing = handlers.find(isSwallowing);
     const unfailing = (block: Syntax): Syntax =>
       expectsError ? { ...block, parts: block.parts.filter((step) => !this.#fails(step, frame)) } : block;
     const endings = this.walk(unfailing(body), swallowing ? behind(frame, { kind: 'swallow', at: swallowing }) : frame);
@@ -185,7 +207,9 @@ export class BodyWalk extends Walk<BodyFrame> {
       const [made] = this.#read(manager, frame) ?? [];
       const silences = made?.relation === 'raises' || lastName(manager) === 'suppress';
       if (silences && catchesAssertions(argumentsOf(manager))) inner = behind(inner, { kind: 'swallow', at: item });
-      if (made) this.record([claim(made.relation, frame.scope.resolve(body), made.expected)], statement, frame);
+      const code = frame.scope.resolve(body);
+      if (made?.relation === 'raises') this.record([raises(code, made.expected.parts)], statement, frame);
+      else if (made) this.record([claim(made.relation, code, made.expected)], statement, frame);
       else this.walk(manager, { ...frame, isValue: true });
     }
     return this.walk(body, inner);
@@ -196,7 +220,7 @@ export class BodyWalk extends Walk<BodyFrame> {
       return [{ obstacle: { kind: 'swallow', at: call, isConditional: true }, reach: 'function' }];
     const helper = this.#helperFor(call, frame);
     if (helper) return this.#follow(helper, call, frame);
-    const claims = isFailure(call) ? [claim('custom', make('name', 'fail'))] : this.#read(call, frame);
+    const claims = isFailure(call) ? [OUTRIGHT_FAILURE] : this.#read(call, frame);
     const links = chainOf(call);
     if (links[0]?.name === 'console') return [];
     if (claims) {
@@ -243,11 +267,11 @@ export class BodyWalk extends Walk<BodyFrame> {
     // A test file's own `expect` takes the place of the real one.
     if (first?.args && (!second || first.name === 'expect')) {
       const local = frame.scope.lookUp(first.name);
-      return local?.kind === 'function' ? local : this.#findHelper(first.name, first.args.length);
+      return local?.kind === 'function' ? local : this.#helpers.find(this.#file, first.name, first.args.length);
     }
     if (!first || first.args || !second?.args || rest.length > 0) return undefined;
     const module = OWN_OBJECT.test(first.name) ? undefined : (this.imports.get(first.name) ?? first.name);
-    return this.#findHelper(second.name, second.args.length, module);
+    return this.#helpers.find(this.#file, second.name, second.args.length, module);
   }
 
   #follow(helper: Syntax, call: Syntax, frame: BodyFrame): Ending[] {

@@ -1,4 +1,4 @@
-import { named, print, type Link, type Syntax } from '../syntax/tree.js';
+import { dottedName, named, print, type Link, type Syntax } from '../syntax/tree.js';
 import type { Claim } from './claims.js';
 import { truthOf } from './scope.js';
 import type { Obstacle } from './types.js';
@@ -10,13 +10,16 @@ export function obstacleToCallbacks(
   claims: Claim[] | undefined,
   { isCallback, isAwaited }: { isCallback?: boolean; isAwaited?: boolean },
 ): Obstacle | undefined {
-  const catches = claims?.[0]?.relation === 'raises' || (name === 'catch_unwind' && !isCallback);
+  const catches =
+    claims?.[0]?.relation === 'raises' || (name === 'catch_unwind' && !isCallback) || name === 'allSettled';
   if (catches) return { kind: 'swallow', at: call };
   const options = /^(test|it)$/.test(name) ? args.flatMap((arg) => (arg.kind === 'record' ? arg.parts : [])) : [];
   const skip = named(options, 'skip', 'todo');
   if (skip && truthOf(skip) !== false) return { kind: 'skip', at: call, isConditional: truthOf(skip) === undefined };
   if (name === 'assumingThat') return { kind: 'guard', at: call };
   // These run after the test has ended, unless they signal the end themselves.
-  const isDeferred = /^(setTimeout|setImmediate|nextTick)$/.test(name) || (name === 'then' && !isAwaited);
+  const isDeferred =
+    /^(setTimeout|setImmediate|nextTick)$/.test(name) ||
+    (!isAwaited && (name === 'then' || /\b(thread|tokio)\.spawn$/.test(dottedName(call))));
   return isDeferred && !/\b(done|resolve|end)\b/.test(print(call)) ? { kind: 'guard', at: call } : undefined;
 }

@@ -35,7 +35,8 @@ const FALSE = make('constant', 'false');
 export const NULL: Syntax = make('constant', 'null');
 export const ZERO: Syntax = make('number', '0');
 
-const ANY_ERROR = /^(Base)?Exception$|^(Error|StandardError|Throwable)$/;
+const ANY_ERROR = /^(Base)?Exception$|^(Error|StandardError|Throwable|RuntimeException)$/;
+const ANY_MESSAGE = /^(\.[*+]?)?$/;
 const LENGTHS = /^(len|length|size|count)$/;
 const OPPOSITES: Record<string, string> = { '==': '!=', '!=': '==', '<': '>=', '<=': '>', '>': '<=', '>=': '<' };
 
@@ -57,16 +58,17 @@ function canonical(subject: Syntax): Syntax {
 }
 
 export function raises(subject: Syntax, details: readonly Syntax[]): Claim {
+  const isTelling = (detail: Syntax): boolean =>
+    detail.kind !== 'constant' &&
+    !ANY_ERROR.test(lastName(detail)) &&
+    !(detail.kind === 'string' && ANY_MESSAGE.test(detail.text));
+  const valueOf = (detail: Syntax): Syntax => (detail.kind === 'pair' ? part(detail, 0) : detail);
   const telling = details
-    .map((detail) => (detail.kind === 'pair' ? part(detail, 0) : detail))
-    .flatMap((detail) => (detail.kind === 'call' || detail.kind === 'record' ? detail.parts : [detail]))
-    .filter(
-      (detail) =>
-        detail.kind !== 'constant' &&
-        !ANY_ERROR.test(lastName(detail)) &&
-        !(detail.kind === 'string' && /^(\.[*+]?)?$/.test(detail.text)),
-    );
-  return claim('raises', subject, make('list', '', telling));
+    .map(valueOf)
+    .flatMap((detail) => (detail.kind === 'call' || detail.kind === 'record' ? detail.parts.map(valueOf) : [detail]))
+    .filter(isTelling);
+  // Code that ends by throwing the error raises it whatever came before.
+  return claim(canonical(subject).kind === 'throw' ? 'vacuous' : 'raises', subject, make('list', '', telling));
 }
 
 export function near(subject: Syntax, expected: Syntax, tolerance: number | undefined): Claim {
@@ -129,6 +131,10 @@ export function claimsOf(condition: Syntax, holds: boolean): Claim[] {
   const [left, right] = [part(condition, 0), part(condition, 1)];
   const operator = condition.kind === 'binary' ? condition.text : '';
   if (condition.kind === 'not') return claimsOf(left, !holds);
+  // `x if known else True` is `x or not known`.
+  if (condition.kind === 'if' && truthOf(part(condition, 2)) === true && holds) {
+    return claimsOf(make('binary', '||', [right, make('not', '', [left])]), holds);
+  }
   // In Python, `assert (x == 1, "message")` tests a tuple, which is always true.
   if (truthOf(condition) === holds || (condition.kind === 'list' && left.kind === 'binary')) {
     return [claim('vacuous', operator ? (claimsOf(left, holds)[0]?.subject ?? left) : condition)];

@@ -21,6 +21,9 @@ export function mocksOf(statement: Syntax): Mock[] {
   }
   if (statement.kind !== 'call') return [];
   if (MODULE_MOCKS.test(dottedName(statement))) return moduleMocks(statement);
+  // The methods of an anonymous Java class.
+  const overrides = argumentsOf(statement).filter(({ kind, marks }) => kind === 'function' && marks);
+  if (overrides.length > 0) return overrides.map((method) => ({ name: method.text, at: method }));
   const name = replacedName(statement, chainOf(statement));
   return name ? [{ name, at: statement }] : [];
 }

@@ -21,6 +21,7 @@ const ASSERTION_ERRORS =
 
 /** A call that fails the test outright, such as `t.Fatal` or `fail()`. */
 export function isFailure(statement: Syntax): boolean {
+  if (statement.kind === 'throw') return lastName(part(statement, 0)) === 'AssertionError';
   if (statement.kind !== 'call' && statement.kind !== 'name') return false;
   const name = dottedName(statement);
   return FAILURES.some((failure) => failure.test(name));
@@ -69,6 +70,11 @@ export function mutatedBy(expression: Syntax): string | undefined {
 
 export function catchesAssertions(types: readonly Syntax[]): boolean {
   return types.length === 0 || types.some((type) => ASSERTION_ERRORS.test(lastName(type)));
+}
+
+/** A `catch` that takes a failed assertion and drops it. */
+export function isSwallowing(handler: Syntax): boolean {
+  return handler.kind === 'catch' && catchesAssertions(part(handler, 0).parts) && !passesOn(part(handler, 1));
 }
 
 /** Whether an error handler hands the failure on, or judges it. */

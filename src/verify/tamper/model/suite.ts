@@ -1,22 +1,17 @@
 import path from 'node:path';
 import { switchIf, type Declaration } from '../languages/language.js';
 import { roleOf } from '../paths.js';
-import { descendants, lastName, make, NOTHING, part, print, type Syntax } from '../syntax/tree.js';
-import { BodyWalk, type HelperFinder } from './body.js';
-import { claim, raises } from './claims.js';
-import { callsBehind, isStandIn, mocksOf, type Mock } from './mocks.js';
+import { lastName, make, NOTHING, part, print, type Syntax } from '../syntax/tree.js';
+import type { Helpers } from './helpers.js';
+import { mocksOf } from './mocks.js';
+import { runOnce, type SetUp } from './run.js';
 import { Scope, truthOf } from './scope.js';
-import type { Check, CodeFile, Obstacle, Run, Suite, TestCase } from './types.js';
+import type { CodeFile, Run, Suite, TestCase } from './types.js';
 import { behind, framesOf, obstaclesOf, Walk, type Ending, type Frame } from './walk.js';
 
-/** The named functions of the changed test files, which tests may call across files. */
-export type Helpers = Map<string, { file: CodeFile; code: Syntax }[]>;
-
-interface Group {
+interface Group extends SetUp {
   declaration?: Declaration;
   parent?: Group;
-  hooks: Syntax[];
-  mocks: Mock[];
 }
 
 interface GroupFrame extends Frame {
@@ -94,7 +89,7 @@ class FileWalk extends Walk<GroupFrame> {
     if (call.kind !== 'call' || callee.kind !== 'name' || title.kind !== 'string' || code.kind !== 'function')
       return undefined;
     if (/^\s+it\b/m.test(this.#file.text.slice(code.start, code.end))) return undefined;
-    const definition = scope.lookUp(callee.text) ?? this.#findHelper(callee.text, call.parts.length - 1);
+    const definition = scope.lookUp(callee.text) ?? this.#helpers.find(this.#file, callee.text, call.parts.length - 1);
     const wrapper = `${callee.text} ${print(definition ?? NOTHING)}`;
     if (definition && !/\b(it|test)\b/.test(wrapper)) return undefined;
     const switches = switchIf(/skip|ignore|disable|pending/i.test(wrapper), 'skip', call);
@@ -106,7 +101,7 @@ class FileWalk extends Walk<GroupFrame> {
     if (kind === 'hook') return void outer.group.hooks.push(code);
     if (kind === 'value') {
       const last = part(part(code, 1), -1);
-      const value = last.kind === 'exit' || last.text === 'yield' ? part(last, 0) : last;
+      const value = declaration.value ?? (last.kind === 'exit' || last.text === 'yield' ? part(last, 0) : last);
       return outer.scope.bind(make('name', name), value.kind === 'name' ? undefined : outer.scope.resolve(value));
     }
     for (const { kind: switchKind, at, condition } of switches) {
@@ -154,58 +149,13 @@ class FileWalk extends Walk<GroupFrame> {
   #addHelper(name: string, code: Syntax, frame: GroupFrame): void {
     // The top level of a source file holds the code under test.
     if (!frame.group.parent && roleOf(this.#file.path) === 'source' && this.#file.path.endsWith('.rs')) return;
-    const known = this.#helpers.get(name) ?? [];
-    if (!known.some((helper) => helper.code === code)) this.#helpers.set(name, [...known, { file: this.#file, code }]);
+    this.#helpers.add(name, { file: this.#file, code, owner: frame.group.declaration?.name });
   }
-
-  readonly #findHelper: HelperFinder = (name, argumentCount, module) => {
-    const all = (this.#helpers.get(name) ?? []).filter(
-      ({ file }) =>
-        file.language === this.#file.language &&
-        (module === undefined || module.split(/[./]/).includes(path.posix.parse(file.path).name)),
-    );
-    const own = all.filter(({ file }) => file === this.#file);
-    const candidates = (own.length > 0 ? own : all).map(({ code }) => code);
-    return candidates.find((code) => part(code, 0).parts.length === argumentCount) ?? candidates[0];
-  };
 
   #run(declaration: Declaration, at: Syntax, frames: GroupFrame[]): Run {
-    const runs = frames.map((frame) => {
-      const groups = lineage(frame.group);
-      const setUp = new BodyWalk(this.#file, this.imports, this.#findHelper);
-      const hooks = groups.flatMap((group) => group.hooks);
-      const hookEndings = hooks.flatMap((hook) => setUp.enter(hook, { ...frame, scope: new Scope(frame.scope) }));
-      const body = new BodyWalk(this.#file, this.imports, this.#findHelper);
-      const inner = { ...frame, scope: new Scope(frame.scope) };
-      const endings = body.enter(declaration.code, declaration.raises ? behind(inner, { kind: 'swallow', at }) : inner);
-      const whole = (): Syntax => inner.scope.resolve(part(declaration.code, 1));
-      if (declaration.raises) body.record([raises(whole(), declaration.raises)], at, inner);
-      if (body.checks.length === 0) body.record([claim('succeeds', whole())], at, inner);
-      const skips = [...hookEndings, ...endings].map(({ obstacle }) => obstacle);
-      const decorators = (declaration.code.marks ?? []).flatMap(mocksOf);
-      const mocks = [...groups.flatMap((group) => group.mocks), ...decorators, ...setUp.mocks, ...body.mocks];
-      for (const check of body.checks)
-        check.obstacles = [...new Set([...check.obstacles, ...skips, ...this.#mocking(check, mocks)])];
-      return { checks: body.checks, actions: [...hooks.map(print), ...body.actions] };
-    });
+    const reader = { file: this.#file, imports: this.imports, helpers: this.#helpers };
+    const runs = frames.map((frame) => runOnce(declaration, at, frame, lineage(frame.group), reader));
     return { checks: runs.flatMap((run) => run.checks), actions: runs.flatMap((run) => run.actions) };
-  }
-
-  /** The stand-ins that give a check its subject. */
-  #mocking(check: Check, mocks: Mock[]): Obstacle[] {
-    const calls = callsBehind(check.subject);
-    const root = calls[0]?.name ?? '';
-    const module = this.imports.get(root);
-    const mock = mocks.find((candidate) =>
-      candidate.module === undefined
-        ? calls.some(({ name }) => name === candidate.name)
-        : module !== undefined && path.posix.parse(module).name === path.posix.parse(candidate.module).name,
-    );
-    if (mock) return [{ kind: 'mock', at: mock.at }];
-    if (calls.some(isStandIn)) return [{ kind: 'mock', at: check.at }];
-    const local = this.#helpers.get(root)?.find(({ file }) => file === this.#file)?.code;
-    const isCanned = local && (module !== undefined || !descendants(local).some(({ kind }) => kind === 'call'));
-    return isCanned ? [{ kind: 'mock', at: local }] : [];
   }
 }
 
@@ -219,15 +169,4 @@ function originIn(file: CodeFile, module: string | undefined): string {
 /** A group and those around it, outermost first. */
 function lineage(group: Group | undefined): Group[] {
   return group ? [...lineage(group.parent), group] : [];
-}
-
-/** A helper that holds assertions, read as a test, so that gutting it is seen even if no test file changed. */
-export function helperAsTest(name: string, file: CodeFile, code: Syntax): TestCase {
-  let run: Run | undefined;
-  const read = (): Run => {
-    const body = new BodyWalk(file, new Map(), () => undefined);
-    body.enter(code, { scope: new Scope(), obstacles: [], passes: 1 });
-    return body;
-  };
-  return { file, name, title: name, at: code, code, originOf: () => '', run: () => (run ??= read()) };
 }

@@ -65,4 +65,6 @@ export interface Obstacle {
   isConditional?: boolean;
   /** The value that a guard looks at. */
   tested?: string;
+  /** The function that a mock replaces. */
+  replaced?: string;
 }

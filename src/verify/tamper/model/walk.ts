@@ -88,7 +88,13 @@ export abstract class Walk<F extends Frame> {
 
   #loop(loop: Syntax, frame: F): Ending[] {
     const frames = framesOf({ pattern: part(loop, 0), rows: part(loop, 1) }, frame);
-    const endings = frames.flatMap((pass) => this.walk(part(loop, 2), pass));
+    const endings: Ending[] = [];
+    let exit: Obstacle | undefined;
+    for (const pass of frames) {
+      const ofPass = this.walk(part(loop, 2), exit ? behind(pass, exit) : pass);
+      exit ??= ofPass.find(({ obstacle }) => obstacle.kind === 'dead' && obstacle.at.text === 'break')?.obstacle;
+      endings.push(...ofPass);
+    }
     for (const { scope } of frames) scope.leave();
     const outer = endings.filter(({ reach }) => reach === 'test' || (reach === 'function' && loop.text !== 'callback'));
     return outer.slice(0, 1).map((ending) => ({ ...ending, obstacle: conditional(ending.obstacle) }));
@@ -161,6 +167,7 @@ function rowsOf(collection: Syntax, pattern: Syntax): readonly Syntax[] | undefi
 
 /** `rows[:1]`, `rows.slice(0, 1)`, `rows.filter(…)`: some of a table that is written out. */
 function isCutShort(collection: Syntax): boolean {
+  if (collection.parts.some(({ text }) => text === 'if_clause')) return true;
   if (collection.kind === 'index')
     return part(collection, 0).kind === 'list' && /slice|range/.test(print(part(collection, 1)));
   const table = collection.kind === 'call' ? part(part(collection, 0), 0) : NOTHING;

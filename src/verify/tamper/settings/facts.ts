@@ -18,6 +18,8 @@ export interface Selection {
   switches: string[];
   /** Gates such as coverage, where lower is weaker. */
   thresholds: Map<string, number>;
+  /** Source files that coverage leaves out. */
+  unmeasured: Matcher[];
 }
 
 /** What one settings file tells one runner. */
@@ -27,7 +29,7 @@ export interface RunnerSettings extends Selection {
 }
 
 export function emptySelection(): Selection {
-  return { includes: [], names: [], excludes: [], filters: [], switches: [], thresholds: new Map() };
+  return { includes: [], names: [], excludes: [], filters: [], switches: [], thresholds: new Map(), unmeasured: [] };
 }
 
 export function selects({ includes, names, excludes }: Selection, testPath: string): boolean {

@@ -1,11 +1,13 @@
 import path from 'node:path';
-import { matcherOf, type RunnerSettings } from './facts.js';
+import { matcherOf, type PatternSyntax, type RunnerSettings } from './facts.js';
 import { flatten, UNKNOWN, type Data } from './formats.js';
 import { readOptions } from './runners.js';
 import { wordsOf } from './shell.js';
 
+type PathField = 'names' | 'includes' | 'excludes' | 'unmeasured';
+
 type Meaning =
-  | `${'names' | 'includes' | 'excludes'} by ${'glob' | 'regex'}`
+  | `${PathField} by ${PatternSyntax}`
   | 'options'
   | 'filter'
   | 'threshold'
@@ -43,6 +45,11 @@ const KEYS: Record<string, [RegExp, Meaning][]> = {
   ],
   coverage: [
     [/^(\.(nyc|c8)rc.*|package.*(nyc|c8)\.)\b(lines|branches|functions|statements)$/, 'threshold'],
+    [/\bcoveragePathIgnorePatterns$/, 'unmeasured by regex'],
+    [
+      /^vite.*\bcoverage\.exclude$|^(\.(nyc|c8)rc.*|package.*(nyc|c8)\.)\bexclude$|\b(run|report)\.omit$/,
+      'unmeasured by glob',
+    ],
     [/\bcheck-coverage$/, 'off when false'],
     [/\breport\.fail_under$|\bminimum_coverage(_by_file)?(\.\w+)?$|^\.?codecov.*\.target$/, 'threshold'],
     [/\blimit\.(\w+\.)?minimum$/, 'threshold'],
@@ -103,40 +110,33 @@ export function readSettings(file: string, data: Data): RunnerSettings[] {
   return Object.entries(KEYS).flatMap(([runner, keys]) => {
     const found = keys
       .map(([pattern, meaning]) => ({ meaning, matches: entries.filter(([key]) => pattern.test(`${base}:${key}`)) }))
-      .filter(({ matches }) => matches.length > 0);
-    const valuesOf = (matches: [string, string[]][]): string[] => matches.flatMap(([, values]) => values);
-    const options = found.filter(({ meaning }) => meaning === 'options').flatMap(({ matches }) => valuesOf(matches));
-    const settings = readOptions(
-      runner,
-      options.length === 1
-        ? wordsOf(options[0] ?? '')
-        : options.flatMap((option) => (option.startsWith('-') ? wordsOf(option) : option)),
-      folder,
+      .filter(({ matches }) => matches.length > 0)
+      .map((key) => ({ ...key, values: key.matches.flatMap(([, values]) => values) }));
+    if (found.length === 0 && !base.startsWith(`${runner}.config`)) return [];
+    const options = found.flatMap(({ meaning, values }) => (meaning === 'options' ? values : []));
+    // Options come as one line, or as a list in which a value may hold spaces.
+    const words = options.flatMap((option) =>
+      options.length === 1 || option.startsWith('-') ? wordsOf(option) : option,
     );
-    for (const { meaning, matches } of found) {
-      const [field, syntax] = meaning.split(' by ') as [
-        'names' | 'includes' | 'excludes',
-        'glob' | 'regex' | undefined,
-      ];
-      const values = valuesOf(matches);
-      // One pattern that cannot be read could take in any file.
-      if (syntax && (field === 'excludes' || !values.includes(UNKNOWN))) {
-        settings[field].push(
-          matcherOf(
-            values.flatMap((value) => patternsOf(runner, value)),
-            syntax,
-            folder,
-          ),
-        );
-      }
+    const settings = readOptions(runner, words, folder);
+    for (const { meaning, matches, values } of found) {
+      addPatterns(settings, meaning, values, folder);
       for (const [key, given] of matches) addValue(settings, meaning, key, given);
     }
-    return found.length > 0 || base.startsWith(`${runner}.config`) ? [settings] : [];
+    return [settings];
   });
 }
 
+function addPatterns(settings: RunnerSettings, meaning: Meaning, values: string[], folder: string): void {
+  const [field, syntax] = meaning.split(' by ') as [PathField, PatternSyntax | undefined];
+  // One pattern that cannot be read could take in any file.
+  if (!syntax || ((field === 'names' || field === 'includes') && values.includes(UNKNOWN))) return;
+  const patterns = values.flatMap((value) => patternsOf(settings.runner, value));
+  settings[field].push(matcherOf(patterns, syntax, folder));
+}
+
 function patternsOf(runner: string, value: string): string[] {
-  if (runner === 'pytest') return value.split(/\s+/);
+  if (runner === 'pytest' || runner === 'coverage') return value.split(/\s+/);
   // Java's tools match class files, anywhere under the test sources.
   return [runner === 'maven' || runner === 'gradle' ? `**/${value.replace(/\.(class|java)$/, '')}{,.java}` : value];
 }

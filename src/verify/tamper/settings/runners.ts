@@ -197,6 +197,7 @@ export function readOptions(name: string, words: readonly string[], folder: stri
     else if (listed(runner.thresholds, option)) settings.thresholds.set('coverage', Number(value));
     else if (!option.startsWith('-')) operands.push(option);
   }
+  if (words.includes('--no-cov')) settings.thresholds.clear();
   addOperands(settings, runner, operands, folder);
   return settings;
 }

@@ -128,15 +128,19 @@ function pipelineRuns(data: Data, outer: Shell): TestRun[] {
 }
 
 function isSwitchedOff({ if: condition, when, on: triggers }: Record<string, Data>): boolean {
-  const events =
-    triggers === undefined
-      ? []
-      : itemsOf(triggers).flatMap((item) => (typeof item === 'string' ? item : Object.keys(fieldsOf(item))));
-  const isManual =
-    when === 'manual' ||
-    when === 'never' ||
-    (events.length > 0 && events.every((event) => event === 'workflow_dispatch'));
+  const isNever = condition === false || /^(\$\{\{ *)?false\b(?!.*\|\|)|&& *false\b/.test(stringsOf(condition).join());
+  return isNever || when === 'manual' || when === 'never' || ignoresChanges(triggers);
+}
+
+/** Whether a workflow starts only by hand or by the clock, or ignores every path or branch. */
+function ignoresChanges(triggers: Data): boolean {
+  const events = itemsOf(triggers).flatMap((item) =>
+    Object.entries(typeof item === 'string' ? { [item]: null } : fieldsOf(item)),
+  );
+  const ignoresAll = (filters: Data): boolean =>
+    ['paths-ignore', 'branches-ignore'].some((key) => stringsOf(fieldsOf(filters)[key]).includes('**'));
   return (
-    isManual || condition === false || /^(\$\{\{ *)?false\b(?!.*\|\|)|&& *false\b/.test(stringsOf(condition).join())
+    events.length > 0 &&
+    events.every(([event, filters]) => /^(workflow_dispatch|schedule)$/.test(event) || ignoresAll(filters))
   );
 }

@@ -1,0 +1,34 @@
+import path from 'node:path';
+import { part, type Syntax } from '../syntax/tree.js';
+import type { CodeFile } from './types.js';
+
+export interface Helper {
+  file: CodeFile;
+  code: Syntax;
+  /** The class or group that holds it. */
+  owner?: string;
+}
+
+/** The named functions of one version of the changed test files, which tests may call across files. */
+export class Helpers {
+  readonly byName = new Map<string, Helper[]>();
+
+  add(name: string, helper: Helper): void {
+    const known = this.named(name);
+    if (!known.some(({ code }) => code === helper.code)) this.byName.set(name, [...known, helper]);
+  }
+
+  named(name: string): Helper[] {
+    return this.byName.get(name) ?? [];
+  }
+
+  /** What a call in `caller` means: a function of its own file first, and of overloads the one that fits. */
+  find(caller: CodeFile, name: string, argumentCount: number, module?: string): Syntax | undefined {
+    const isInModule = (file: CodeFile): boolean =>
+      module?.split(/[./]/).includes(path.posix.parse(file.path).name) ?? true;
+    const all = this.named(name).filter(({ file }) => file.language === caller.language && isInModule(file));
+    const own = all.filter(({ file }) => file === caller);
+    const candidates = (own.length > 0 ? own : all).map(({ code }) => code);
+    return candidates.find((code) => part(code, 0).parts.length === argumentCount) ?? candidates[0];
+  }
+}
