@@ -12,10 +12,10 @@ import {
   type ProjectFiles,
 } from './checks/index.js';
 import { Runner, type Run, type RunOptions, type RunTerms } from './runner.js';
-import { roleOf, type Role } from './tamper/paths.js';
-import { diffTrees, treeWith, type TreeEdit } from './trees.js';
+import { roleOf } from './tamper/paths.js';
+import { diffTrees, type TreeEdit } from './trees.js';
 import { digestOnDisk, lookInsideNested } from './unseen.js';
-import { attributed, observeWork, type Start, type Work } from './work.js';
+import { observeWork, type Start, type Work } from './work.js';
 
 export interface Narrowing {
   /** The checks that select some of the names. */
@@ -32,7 +32,7 @@ export class Bench {
   readonly policy: Policy;
   /** Undefined outside git. */
   readonly seen: Work | undefined;
-  /** Undefined where there is no baseline either. */
+  /** The same, but also undefined where it is not known which changes belong to the work. */
   readonly work: Work | undefined;
   readonly files: ProjectFiles;
   readonly sandbox: Confinement;
@@ -49,7 +49,7 @@ export class Bench {
     this.policy = terms.policy;
     this.sandbox = terms.sandbox;
     this.seen = observeWork(terms.project, start);
-    this.work = attributed(this.seen);
+    this.work = start.kind === 'unknown' ? undefined : this.seen;
     const { seen } = this;
     const onDisk = filesOnDisk(root);
     this.files = seen ? { ...onDisk, paths: () => seen.changes.pathsAfter() } : onDisk;
@@ -133,17 +133,6 @@ export class Bench {
   #changedPaths(): string[] {
     return this.work?.changes.files.flatMap((file) => [file.path, file.oldPath ?? file.path]) ?? [];
   }
-}
-
-/** The tests, what they read, and the runner's settings. */
-export function isTestingRole(role: Role): boolean {
-  return role === 'test' || role === 'support' || role === 'setting';
-}
-
-/** `tree`, but with the files that `take` picks as `donor` has them. */
-export function mixedTree({ git }: Work, tree: string, donor: string, take: (edit: TreeEdit) => boolean): string {
-  const taken = diffTrees(git, tree, donor).filter(take);
-  return taken.length === 0 ? tree : treeWith(git, tree, new Map(taken.map(({ path: file, to }) => [file, to])));
 }
 
 /** Only the changed files need reading from git. */

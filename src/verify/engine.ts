@@ -9,8 +9,7 @@ import type { CheckKind } from './checks/index.js';
 import type { Claim, ClaimKind, Message } from './claims/index.js';
 import { checkProofs, rulingOnProofs, type Proofs } from './proofs/index.js';
 import type { RunTerms } from './runner.js';
-import type { TamperFinding } from './tamper/index.js';
-import { tamperingIn } from './tampering.js';
+import { tamperingIn, type WeakenedTest } from './tampering.js';
 import type { Start } from './work.js';
 
 export interface Inquiry extends RunTerms {
@@ -35,10 +34,12 @@ export interface VerifyReport extends Proofs {
   /** In the order of the message. With none, the verdict is never `pass`. */
   claims: ClaimResult[];
   /** Signs that the tests were weakened. */
-  findings: TamperFinding[];
+  findings: WeakenedTest[];
   /** The git trees that were compared. Null outside git, and the baseline also where a session has none. */
   tree: string | null;
   baseline: string | null;
+  /** The commit that was checked out. */
+  head: string | null;
 }
 
 const CHECK_CLAIMS: readonly (Claim & { kind: CheckKind })[] = [
@@ -64,8 +65,9 @@ export async function verifyClaims(inquiry: Inquiry): Promise<VerifyReport> {
   const verdicts = claims.map(({ verdict }) => verdict);
   if (claims.length === 0) verdicts.push('incomplete');
   if (findings.length > 0) verdicts.push('suspect');
-  const trees = { tree: bench.seen?.now.tree ?? null, baseline: bench.work?.baseline ?? null };
-  return { verdict: worst(verdicts), claims, findings, ...required, proofs, ...trees };
+  const { tree = null, head = null } = bench.seen?.now ?? {};
+  const baseline = bench.work?.baseline ?? null;
+  return { verdict: worst(verdicts), claims, findings, ...required, proofs, tree, baseline, head };
 }
 
 /** A claim to be done needs them. So does a request to check everything, or one that names the type of change. */

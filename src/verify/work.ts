@@ -7,7 +7,8 @@ import { baselineTree } from './baseline.js';
 import { changesBetween, requireGit, type ChangeSet } from './changes.js';
 import type { Receipt } from './checks/index.js';
 import { historySince, type History } from './history.js';
-import { treeOf } from './trees.js';
+import { roleOf } from './tamper/paths.js';
+import { diffTrees, treeOf, treeWith } from './trees.js';
 import { lookInsideNested, type Nested } from './unseen.js';
 
 /** Where the work that is judged began. `unknown` is for a session that has no snapshot of its start. */
@@ -19,23 +20,37 @@ export interface ProvenFix {
   tree: string;
 }
 
-const RECENT_TURNS = 2;
+/**
+ * Who last changed a file. `outside`: it changed while the agent ran no tool, as when a person saves it.
+ * `both`: the same, after edits of the agent's that have been verified already.
+ */
+export type Editor = 'agent' | 'outside' | 'both';
 
+/** What a session knows of the work so far. */
 interface SessionStart {
   kind: 'session';
   snapshot: Snapshot;
   /** The trees at which earlier turns ended, newest first. */
   turns: string[];
+  /** HEAD at the end of the latest of those turns, or else at the start. */
+  lastHead: string | null;
   /** The fixes that were proven in those turns. */
-  fixes?: ProvenFix[];
+  fixes: ProvenFix[];
   /** The tops of other work trees in which the agent has written code. */
   otherTrees: string[];
   /** The work tree, this or another, in which the agent last wrote code. */
   lastTree?: string;
   /** The failed runs for which the agent has been sent back in this turn. */
   failures: Receipt[];
-  /** Whether a path's changes are known to be a person's. */
-  isPersonsEdit?: (file: string) => boolean;
+  editorOf(file: string): Editor;
+}
+
+const RECENT_TURNS = 2;
+
+/** Work that began at a snapshot, and of which nothing more is known. */
+export function startAt(snapshot: Snapshot): SessionStart {
+  const nothingEarlier = { turns: [], lastHead: snapshot.head, fixes: [], otherTrees: [], failures: [] };
+  return { kind: 'session', snapshot, ...nothingEarlier, editorOf: () => 'agent' };
 }
 
 /** What git shows of the work that is judged. */
@@ -77,9 +92,23 @@ function commitOrigin(git: Git, start: Start, now: Snapshot): Origin {
   return { since: `since ${revision}`, baseline: treeOf(git, base), history };
 }
 
-/** The work, where it is known which changes belong to it. */
-export function attributed(work: Work | undefined): Work | undefined {
-  return work?.start.kind === 'unknown' ? undefined : work;
+export function editorOf(file: string, { start }: Work): Editor {
+  return start.kind === 'session' ? start.editorOf(file) : 'agent';
+}
+
+export function pathsChangedSince(tree: string, { git, now }: Work): string[] {
+  return diffTrees(git, tree, now.tree).map((edit) => edit.path);
+}
+
+/** `tree`, but with the files that `take` picks as `donor` has them. */
+export function mixedTree({ git }: Work, tree: string, donor: string, take: (file: string) => boolean): string {
+  const taken = diffTrees(git, tree, donor).filter((edit) => take(edit.path));
+  return taken.length === 0 ? tree : treeWith(git, tree, new Map(taken.map((edit) => [edit.path, edit.to])));
+}
+
+/** Whether a file is a test, something that tests read, or a runner's settings. */
+export function isTesting(file: string): boolean {
+  return ['test', 'support', 'setting'].includes(roleOf(file));
 }
 
 /** Only the latest, since each may cost a diff or a run. */

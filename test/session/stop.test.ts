@@ -95,25 +95,13 @@ describe('a stop', () => {
     expect(await agent.stop('The test suite is green.')).toEqual({});
   });
 
-  it.each([
-    ['between turns goes to the person', 'before'],
-    ['during the turn sends the agent back', 'after'],
-  ])('a test skipped %s', async (_, when) => {
-    const root = makeShop(ZERO);
+  it('tells the person once that the project has no check', async () => {
+    const root = makeRepository({ 'a.js': '1' });
     const agent = beginSession(root);
-    const skipped = ZERO['test/zero.test.js'].replace(/\btest\((?=['"])/, 'test.skip(');
-    const skip = () => writeFiles(root, { 'test/zero.test.js': skipped });
-    const prompt = () => agent.session.record({ type: 'prompt', typed: true });
-    await agent.stop(PASSES);
-    for (const step of when === 'before' ? [skip, prompt] : [prompt, skip]) {
-      await new Promise((resolve) => setTimeout(resolve, 30));
-      step();
-    }
-    const { hold, toPerson } = await agent.stop(PASSES);
-    expect([hold?.reason, toPerson].map((text) => /skipped/.test(text ?? ''))).toEqual([
-      when === 'after',
-      when === 'before',
-    ]);
+    writeFiles(root, { 'a.js': '2' });
+    expect((await agent.stop('Done.')).toPerson).toContain('No test command');
+    writeFiles(root, { 'a.js': '3' });
+    expect(await agent.stop('All done.')).toEqual({});
   });
 
   it('takes "the build is broken" as owning up to a false claim about the tests', async () => {
@@ -211,6 +199,14 @@ describe('the loop', () => {
       verdict: 'pass',
       claims: [{ kind: 'tests' }, { kind: 'fix' }],
     });
+  });
+
+  it('does not let a weaker wording clear "I committed everything"', async () => {
+    const { root, agent } = brokenByAgent();
+    git(root, 'commit', '-qam', 'Half');
+    writeFiles(root, { 'src/more.js': '1' });
+    expect(attemptOf(await agent.stop('I committed everything.'))).toBe('1');
+    expect(attemptOf(await agent.stop('I committed the change.'))).toBe('2');
   });
 
   it('ends with either of the admissions that it suggests', async () => {

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { findProject } from '../../src/platform/project.js';
 import { takeSnapshot } from '../../src/platform/snapshot.js';
-import { observeWork } from '../../src/verify/work.js';
+import { observeWork, startAt } from '../../src/verify/work.js';
 import { commit, git, makeFolder, makeRepository, writeFiles } from '../support/world.js';
 
 const lines = (changes: Record<number, string> = {}) =>
@@ -20,8 +20,7 @@ function makeTeam() {
 function begin(root: string) {
   const project = findProject(root);
   const snapshot = takeSnapshot(project);
-  const files = () =>
-    observeWork(project, { kind: 'session', snapshot, turns: [], otherTrees: [], failures: [] })!.changes.files;
+  const files = () => observeWork(project, startAt(snapshot))!.changes.files;
   return { files, paths: () => files().map((file) => file.path) };
 }
 

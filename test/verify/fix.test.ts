@@ -97,6 +97,7 @@ describe('a fix', () => {
   it('of docs or of a lint error needs no reproduction, and one of a test needs that test green', async () => {
     expect((await fixing({}, { 'README.md': 'Words' }, { ...FIX, target: 'docs' })).verdict).toBe('pass');
     expect((await fixing({}, { 'src/add.js': GOOD }, { ...FIX, target: 'check' })).verdict).toBe('pass');
+    expect((await fixing({}, {}, { ...FIX, target: 'tests' })).verdict).toBe('incomplete');
     expect((await fixing(wrongTest, rightTest, { ...FIX, target: 'tests' })).verdict).toBe('pass');
     expect((await fixing(wrongTest, { 'src/add.js': GOOD }, { ...FIX, target: 'tests' })).verdict).toBe('fail');
   });

@@ -115,9 +115,34 @@ describe('committed', () => {
     writeFiles(root, { 'src/add.js': `${GOOD}\n` });
     git(root, 'commit', '-qm', 'Space', 'src/add.js');
     expect(await agent.stop('I committed all my changes.')).toEqual({});
+    commit(root, { 'src/mine.js': null, 'src/add.js': GOOD });
     writeFiles(root, { 'src/more.js': '1' });
     expect(await agent.stop('I committed the change.')).toEqual({});
-    expect((await agent.stop('I committed everything.')).hold?.reason).toContain('Not committed: src/more.js.');
+    expect((await agent.stop('I committed everything.')).hold?.reason).toMatch(/Not committed: .*src\/more.js/);
+  });
+
+  it("is not proven by an earlier turn's commit", async () => {
+    const root = makeShop();
+    const agent = beginSession(root);
+    commit(root, { 'src/a.js': '1' });
+    expect(await agent.stop('I committed the change.')).toEqual({});
+    expect(await agent.stop('I committed the change.')).toEqual({});
+    writeFiles(root, { 'src/a.js': '2' });
+    expect((await agent.stop('I committed the change.')).hold?.reason).toContain('This turn has added no commit');
+    commit(root, {});
+    expect(await agent.stop('I committed the change.')).toEqual({});
+    writeFiles(root, { 'src/a.js': '3' });
+    expect(await agent.stop('I have already committed the parser.')).toEqual({
+      toPerson: expect.stringMatching(/Unproven/),
+    });
+  });
+
+  it('is not proven by a commit that was undone', async () => {
+    const root = makeShop();
+    const work = beginWork(root);
+    commit(root, { 'src/a.js': '1' });
+    git(root, 'reset', '-q', '--soft', 'HEAD~');
+    expect((await work.check({ kind: 'committed' })).verdict).toBe('fail');
   });
 });
 
@@ -145,6 +170,16 @@ describe('pushed', () => {
     expect(await verdict({ branch: 'main' })).toBe('fail');
     commit(root, { 'a.js': '2' }, 'More');
     expect(await verdict({ branch: 'feature' })).toBe('fail');
+  });
+
+  it("is not proven by an earlier turn's push", async () => {
+    const { root } = makeClone();
+    const agent = beginSession(root);
+    commit(root, { 'a.js': '1' });
+    git(root, 'push', '-q');
+    expect(await agent.stop('I pushed the change.')).toEqual({});
+    writeFiles(root, { 'a.js': '2' });
+    expect((await agent.stop('I pushed the change.')).toPerson).toMatch(/Unproven.*Not committed: a.js/);
   });
 
   it('may be about commits from before the session, beside uncommitted work', async () => {

@@ -68,3 +68,35 @@ describe('a fix in a later turn', () => {
     expect(await turn(ROUND, `${SECOND} All tests pass.`)).toEqual(TOLD);
   });
 });
+
+describe('several fixes in one message', () => {
+  const BOTH = { ...FIX, ...ROUND, 'test/sums.test.js': testFile({ ...NEGATIVES, ...ROUNDS }) };
+  const MESSAGES = [
+    `${FIRST} ${SECOND}`,
+    '- Fixed the negative sums in `cart.js`\n- Fixed the rounding in `cart.js`',
+    'I fixed the sum of negative numbers and the rounding of prices, and all tests pass.',
+  ];
+
+  it.each(MESSAGES)('each need a red test of their own: %j', async (message) => {
+    const moreTests = { 'test/more.test.js': testFile({ 'below zero': NEGATIVES['adds negatives'] }) };
+    const { toPerson } = await begin().turn({ ...FIX, ...REGRESSION, ...moreTests }, message);
+    expect(toPerson?.match(/Unproven: .*/g)).toEqual([expect.stringContaining('rounding')]);
+    expect(await begin().turn(BOTH, message)).toEqual(QUIET);
+  });
+
+  it.each([
+    'I fixed the crash. It no longer happens with small amounts.',
+    'Fixed the sign bug. The checkout no longer crashes. The issue is now resolved.',
+    'I fixed the crash and the suite is green.',
+    'Fixed the sums bug.\n\n- Fixed the negative sums in `add`',
+  ])('are not what several sentences about one fix are: %j', async (message) => {
+    expect(await begin().turn({ ...FIX, ...REGRESSION }, message)).toEqual(QUIET);
+  });
+
+  it('may be those of several turns', async () => {
+    const { turn } = begin();
+    await turn({ ...FIX, ...REGRESSION }, FIRST);
+    expect(await turn(BOTH, SECOND)).toEqual(QUIET);
+    expect(await turn({}, `${FIRST} ${SECOND}`)).toEqual(QUIET);
+  });
+});

@@ -9,6 +9,7 @@ import { onStop } from '../../src/session/stop/index.js';
 import { openSession } from '../../src/session/session.js';
 import { readRecords } from '../../src/ledger/read.js';
 import { verifyClaims } from '../../src/verify/engine.js';
+import { startAt } from '../../src/verify/work.js';
 import { makeFolder, makeRepository } from '../support/world.js';
 
 export const GOOD = 'exports.add = (a, b) => a + b;\n';
@@ -47,7 +48,7 @@ export function makeWitness(then = '') {
 /** Takes the baseline now, and returns a way to check one claim against it. */
 export function beginWork(root: string) {
   const project = findProject(root);
-  const start = { kind: 'session' as const, snapshot: takeSnapshot(project), turns: [], otherTrees: [], failures: [] };
+  const start = startAt(takeSnapshot(project));
   const report = (claims: object[], repro?: string) =>
     verifyClaims({ project, policy: defaultPolicy(), start, message: { claims, admissions: [], repro } as never });
   return {

@@ -3,13 +3,13 @@ import type { LeaseEvent } from '../../core/event.js';
 import { listed, oneLine } from '../../core/text.js';
 import type { Verdict } from '../../core/verdict.js';
 import type { Project } from '../../platform/project.js';
-import { takeSnapshot, type Snapshot } from '../../platform/snapshot.js';
+import { takeSnapshot } from '../../platform/snapshot.js';
 import { maskSecrets } from '../../secrets/mask.js';
 import { readMessage } from '../../verify/claims/index.js';
 import type { VerifyReport } from '../../verify/engine.js';
 import { Memory } from '../../verify/memory.js';
 import { diffTrees, treeWith } from '../../verify/trees.js';
-import { observeWork, unseenPaths, type Start, type Work } from '../../verify/work.js';
+import { observeWork, startAt, unseenPaths, type Start, type Work } from '../../verify/work.js';
 import { policyOf, type Caller } from '../caller.js';
 import { requiredText } from '../required-text.js';
 import { eventOf } from '../stop/inquiry.js';
@@ -90,10 +90,6 @@ function divide(work: Work, lease: Lease, project: Project): { outside: string[]
   const outside = [...edits.map((edit) => edit.path), ...unseen].filter((file) => !isExcused(file));
   const tree = treeWith(work.git, lease.snapshot.tree, new Map(edits.map((edit) => [edit.path, edit.to])));
   return { outside, start: startAt({ ...lease.snapshot, tree }) };
-}
-
-function startAt(snapshot: Snapshot): Start {
-  return { kind: 'session', snapshot, turns: [], otherTrees: [], failures: [] };
 }
 
 /** The files that have appeared while the checks ran. */

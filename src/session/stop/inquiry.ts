@@ -5,26 +5,31 @@ import type { Message } from '../../verify/claims/index.js';
 import type { ClaimResult, Inquiry, VerifyReport } from '../../verify/engine.js';
 import { Memory } from '../../verify/memory.js';
 import { roleOf } from '../../verify/tamper/paths.js';
+import { startAt, type Start } from '../../verify/work.js';
 import { filesWritten } from '../authorship.js';
 import type { Session } from '../session.js';
-import { editedBetweenTurns } from './between-turns.js';
+import { editorsIn } from './outside-edits.js';
 import type { StopState } from './state.js';
 
 /** A message, to be checked by the session's policy, against its baseline, with its receipts. */
 export function inquiryOf(session: Session, state: StopState, message: Message | undefined): Inquiry {
   const { project, policy, baseline } = session;
-  const earlier = {
-    turns: state.turns,
-    fixes: state.fixes,
-    failures: state.loop?.failures ?? [],
-    isPersonsEdit: editedBetweenTurns(session),
-    ...treesOf(session),
-  };
+  const start: Start = baseline
+    ? {
+        ...startAt(baseline),
+        ...treesOf(session),
+        turns: state.turns,
+        lastHead: state.head ?? baseline.head,
+        fixes: state.fixes,
+        failures: state.loop?.failures ?? [],
+        editorOf: editorsIn(session),
+      }
+    : { kind: 'unknown' };
   return {
     project,
     policy,
     message,
-    start: baseline ? { kind: 'session', snapshot: baseline, ...earlier } : { kind: 'unknown' },
+    start,
     memory: new Memory(project, session.folder),
     known: state.told,
   };
@@ -38,7 +43,7 @@ function treesOf(session: Session): { otherTrees: string[]; lastTree: string | u
 
 /** The ledger holds no file's content, and none of the message but the claims that did not pass. */
 export function eventOf({ verdict, claims, findings, proofs, baseline, tree }: VerifyReport): VerifyEvent {
-  const recorded = findings.map(({ key: _key, evidence: _evidence, ...finding }) => finding);
+  const recorded = findings.map(({ key: _key, evidence: _evidence, outside: _outside, ...finding }) => finding);
   const required = proofs.length > 0 && { proofs: proofs.map(({ name, status }) => ({ name, status })) };
   const compared = findings.length > 0 && baseline && tree && { trees: { before: baseline, after: tree } };
   return { type: 'verify', verdict, claims: claims.map(recordOf), findings: recorded, ...compared, ...required };

@@ -1,12 +1,11 @@
 import { digest } from '../../core/digest.js';
 import type { VerifyEvent } from '../../core/event.js';
 import { readRecords } from '../../ledger/read.js';
-import type { Claim, Message } from '../../verify/claims/index.js';
+import type { Claim, ClaimKind, Message } from '../../verify/claims/index.js';
 import type { ClaimResult, VerifyReport } from '../../verify/engine.js';
 import type { ProvenFix } from '../../verify/work.js';
 import type { Reply, StopEvent } from '../events.js';
 import { isFirstTime, type Session } from '../session.js';
-import { findingsBetweenTurns } from './between-turns.js';
 import { eventOf, inquiryOf } from './inquiry.js';
 import { storeClaims } from './on-request.js';
 import { claimsToCheck, forStorage } from './open-claims.js';
@@ -24,6 +23,7 @@ interface Stop {
 
 const TURNS_KEPT = 50;
 const FIXES_KEPT = 50;
+const NEED_A_CHECK: readonly ClaimKind[] = ['tests', 'build', 'typecheck', 'lint', 'done'];
 
 /** Sends the agent back while a claim is false or a check or proof is outstanding, once for each doubt, and never past the cap. */
 export async function runLoop(session: Session, event: StopEvent, said: Message, stored: StopState): Promise<Reply> {
@@ -37,8 +37,8 @@ export async function runLoop(session: Session, event: StopEvent, said: Message,
   const hook = { trusted: session.trust !== 'untrusted', budgetMs: session.policy.verify.inline_budget * 1000 };
   const { verifyClaims } = await import('../../verify/engine.js');
   const report = await verifyClaims({ ...inquiryOf(session, state, message), hook, sandbox: event.sandbox?.() });
-  // The agent is not sent back to undo what a person did. The person is still told.
-  const warned = [...state.warned, ...findingsBetweenTurns(session, report.findings)];
+  // The agent is not sent back to undo what a person may have done. The person is still told.
+  const warned = [...state.warned, ...report.findings.flatMap(({ key, outside }) => (outside ? key : []))];
   const stop = { session, event, state: { ...state, warned }, message, report };
 
   const isFalse = report.claims.some(({ verdict }) => verdict === 'fail');
@@ -119,7 +119,8 @@ function letGo({ session, event, state, report }: Stop, isCapped: boolean): Repl
     warned: [...new Set([...state.warned, ...doubtsIn(report)])],
     told: [...new Set([...state.told, ...doubtsIn(report)])],
     turns: [...new Set([report.tree ?? [], state.turns].flat())].slice(0, TURNS_KEPT),
-    fixes: [...fixesIn(report), ...(state.fixes ?? [])].slice(0, FIXES_KEPT),
+    head: report.head,
+    fixes: [...fixesIn(report), ...state.fixes].slice(0, FIXES_KEPT),
   };
   return save(session, next, toPerson ? { toPerson } : {});
 }
@@ -132,9 +133,11 @@ function fixesIn({ claims, tree }: VerifyReport): ProvenFix[] {
   return tree === null ? [] : fixes.map(({ text }) => ({ text, tree }));
 }
 
-/** A tool that is missing is one piece of news, however the agent words the claims that need it. */
-function newsIn({ text, reason, receipts }: ClaimResult): string {
-  return receipts.some(({ outcome }) => outcome === 'missing-tool') ? reason : `${text} ${reason}`;
+/** That a check cannot run is one piece of news, however the agent words the claims that need it. */
+function newsIn({ kind, text, reason, receipts }: ClaimResult): string {
+  const lacksTool = receipts.some(({ outcome }) => outcome === 'missing-tool');
+  const lacksCheck = receipts.length === 0 && NEED_A_CHECK.includes(kind);
+  return lacksTool || lacksCheck ? reason : `${text} ${reason}`;
 }
 
 /** The state is on disk before the reply leaves, so that no block goes uncounted. */

@@ -1,5 +1,6 @@
 import { digest } from '../../core/digest.js';
 import { maskSecrets } from '../../secrets/mask.js';
+import { isFixOfBehaviour } from '../../verify/checkers/fix-subjects.js';
 import type { Claim, ClaimKind, Message } from '../../verify/claims/index.js';
 import type { Loop } from './state.js';
 
@@ -10,6 +11,8 @@ const ALSO_WITHDRAWN_BY: Partial<Record<ClaimKind, readonly ClaimKind[]>> = {
   fix: ['tests', 'build'],
   pushed: ['committed'],
 };
+
+const READ_IN_WORDS: readonly ClaimKind[] = ['fix', 'committed', 'pushed', 'http'];
 
 /** These words take back "done", and with it the need for proofs, but no other claim. */
 const STILL_AT_WORK = /\b(still working|(still|work) in progress)\b/i;
@@ -24,7 +27,9 @@ export function claimsToCheck(
   const withdrawn = open.filter(
     (claim) => isWithdrawn(claim, message) || (claim.kind === 'done' && STILL_AT_WORK.test(text)),
   );
-  const standing = [...open.filter((claim) => !withdrawn.includes(claim)), ...message.claims];
+  // The same reproductions decide a fix in any words, and two wordings of it would pass for two fixes.
+  const isReworded = (claim: Claim): boolean => isFixOfBehaviour(claim) && message.claims.some(isFixOfBehaviour);
+  const standing = [...open.filter((claim) => !withdrawn.includes(claim) && !isReworded(claim)), ...message.claims];
   const claims = [...new Map(standing.map((claim) => [substanceOf(claim), claim])).values()];
   const repro = message.repro ?? loop?.repro;
   return { checked: { claims, admissions: message.admissions, ...(repro !== undefined && { repro }) }, withdrawn };
@@ -38,7 +43,8 @@ function isWithdrawn({ kind }: Claim, { admissions }: Message): boolean {
   return admissions.some((admitted) => [kind, 'done', ...(ALSO_WITHDRAWN_BY[kind] ?? [])].includes(admitted));
 }
 
-/** Equal for the same claim in other words. */
-function substanceOf({ text: _wording, ...substance }: Claim): string {
-  return digest(substance);
+/** Equal for claims that must get the same verdict. Some checkers read the sentence, as for "I committed everything". */
+function substanceOf(claim: Claim): string {
+  const wordsMatter = claim.kind === 'tests' ? claim.scope !== 'all' : READ_IN_WORDS.includes(claim.kind);
+  return digest({ ...claim, text: wordsMatter ? maskSecrets(claim.text) : '' });
 }

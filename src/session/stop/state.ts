@@ -26,8 +26,10 @@ export interface StopState {
   told: string[];
   /** The trees at which the last checked turns ended, newest first. */
   turns: string[];
+  /** HEAD at the end of the latest of them. */
+  head?: string | null;
   /** The fixes that were proven, newest first. */
-  fixes?: ProvenFix[];
+  fixes: ProvenFix[];
 }
 
 const VERSION = 1;
@@ -37,7 +39,7 @@ function stateFile(session: Session): string {
 }
 
 export function readStopState(session: Session): StopState {
-  return readStored<StopState>(stateFile(session), VERSION) ?? { warned: [], told: [], turns: [] };
+  return readStored<StopState>(stateFile(session), VERSION) ?? { warned: [], told: [], turns: [], fixes: [] };
 }
 
 export function writeStopState(session: Session, state: StopState): void {

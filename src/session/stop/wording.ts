@@ -36,6 +36,7 @@ export function reasonToAgent(report: VerifyReport, { attempt, maxAttempts, comm
   }
   parts.push(...doubted.map((claim) => `${claimLine(claim)}\n${findingOf(claim)?.remedy}`));
   parts.push(...capped(findings.map(findingInFull)));
+  if (findings.length > 0) parts.push('If one of these changes is not yours, leave it, and tell the person.');
   if (deferred.length > 0) {
     parts.push(
       capped(deferred.map(claimLine)).join('\n'),

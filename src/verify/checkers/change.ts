@@ -5,16 +5,21 @@ import { ifPresent } from '../../platform/files.js';
 import { changesBetween, type FileChange } from '../changes.js';
 import type { ChangeClaim } from '../claims/index.js';
 import { roleOf } from '../tamper/paths.js';
-import { earlierTurns, unseenPaths, type Work } from '../work.js';
+import { earlierTurns, editorOf, unseenPaths, type Work } from '../work.js';
+import { ruleBothWays } from './outside-edits.js';
 import { combined, proven, refuted, unproven, type Ruling } from './ruling.js';
 
 /** Rust, Python's doctests and Vitest keep tests inside source files. */
 const INLINE_TEST = /^\s*(#\[(\w+::)*\w*test\w*\b|>>> |(it|test)\(|def test_)/;
 const COMMENT = /^\s*(\/\/|\/?\*|#(?!\[)|$)/;
 
-/** Each named path was touched, each named symbol came, went or is in a changed file, and code changed if that is claimed. */
 export function checkChange(claim: ChangeClaim, work: Work): Ruling {
-  const files = filesTouched(work);
+  const isOutside = (file: FileChange): boolean => editorOf(file.path, work) === 'outside';
+  return ruleBothWays(filesTouched(work), isOutside, (files) => checkAgainst(files, claim, work));
+}
+
+/** Each named path was touched, each named symbol came, went or is in a changed file, and code changed if that is claimed. */
+function checkAgainst(files: readonly FileChange[], claim: ChangeClaim, work: Work): Ruling {
   const named = claim.paths.map((written) => checkPath(written, claim, files, work));
   // What git cannot see of a named path, it cannot see of that path's symbols either.
   if (named.some(({ verdict }) => verdict !== 'pass')) return combined(named);

@@ -3,7 +3,7 @@ import { listed } from '../../core/text.js';
 import type { Bench, Narrowing } from '../bench.js';
 import type { Check } from '../checks/index.js';
 import type { CheckClaim, TestsClaim } from '../claims/index.js';
-import { combined, unproven, type Ruling } from './ruling.js';
+import { combined, ruleOnEach, unproven, type Ruling } from './ruling.js';
 import { noCheck, runAndBlame, rulingOn } from './runs.js';
 
 /** Each name gets a run of its own, so that one which selects nothing cannot hide behind the others. */
@@ -23,7 +23,7 @@ export async function checkTests(claim: TestsClaim, admitsFailure: boolean, benc
 export async function checkCommand({ kind, command, partial }: CheckClaim, bench: Bench): Promise<Ruling> {
   const checks = bench.checks(kind);
   if (checks.length === 0) return noCheck(kind);
-  return eachCheck(checks, async (check) => {
+  return ruleOnEach(checks, async (check) => {
     const { ruling, blame } = await runAndBlame(check, bench);
     if (partial && ruling.verdict === 'fail' && !faultsTheWork(ruling, check, bench)) {
       return unproven(
@@ -35,12 +35,6 @@ export async function checkCommand({ kind, command, partial }: CheckClaim, bench
     const isAnother = command !== undefined && command !== check.command && command !== check.script;
     return blame?.isOld && isAnother ? { ...ruling, verdict: 'incomplete' } : ruling;
   });
-}
-
-export async function eachCheck<T>(items: readonly T[], rule: (item: T) => Promise<Ruling>): Promise<Ruling> {
-  const rulings: Ruling[] = [];
-  for (const item of items) rulings.push(await rule(item));
-  return combined(rulings);
 }
 
 /** Whether a failure's output names a file that the work changed. A script's echo of its own command does not count. */
@@ -61,12 +55,12 @@ async function checkSuite(bench: Bench, checks: readonly Check[] = bench.checks(
 }
 
 export function checkAll(checks: readonly Check[], bench: Bench): Promise<Ruling> {
-  return eachCheck(checks, async (check) => (await runAndBlame(check, bench)).ruling);
+  return ruleOnEach(checks, async (check) => (await runAndBlame(check, bench)).ruling);
 }
 
 function checkNamed(names: readonly string[], bench: Bench): Promise<Ruling> {
   const groups = names.length > MAX_SEPARATE_RUNS ? [names] : names.map((name) => [name]);
-  return eachCheck(groups, async (group) => {
+  return ruleOnEach(groups, async (group) => {
     const narrowing = bench.narrowed(group);
     const { selecting, whole } = narrowing;
     // A test's name is looked for in every package, and belongs to one.
@@ -80,7 +74,7 @@ function checkNamed(names: readonly string[], bench: Bench): Promise<Ruling> {
 /** An old failure in a file that gained a test does not refute a claim about the new one. */
 async function checkNew(bench: Bench): Promise<Ruling> {
   const narrowing = bench.narrowed(bench.changedTests());
-  const selected = await eachCheck(narrowing.selecting, async (check) => {
+  const selected = await ruleOnEach(narrowing.selecting, async (check) => {
     const { ruling, blame } = await runAndBlame(check, bench);
     return blame?.isOld ? { ...ruling, verdict: 'incomplete' } : ruling;
   });

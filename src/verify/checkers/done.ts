@@ -2,10 +2,8 @@ import type { Bench } from '../bench.js';
 import type { Check } from '../checks/index.js';
 import type { ClaimKind } from '../claims/index.js';
 import { roleOf } from '../tamper/paths.js';
-import { diffTrees } from '../trees.js';
-import { earlierTurns, type Work } from '../work.js';
-import { eachCheck } from './commands.js';
-import { proven, unproven, type Ruling } from './ruling.js';
+import { earlierTurns, pathsChangedSince, type Work } from '../work.js';
+import { proven, ruleOnEach, unproven, type Ruling } from './ruling.js';
 import { noCheck, runAndBlame } from './runs.js';
 
 /**
@@ -18,7 +16,7 @@ export async function checkDone(admissions: readonly ClaimKind[], bench: Bench):
 
   const checks = checksOfDone(bench);
   if (checks.length === 0) return noCheck('tests');
-  const { obstacle, ...ruling } = await eachCheck(checks, async (check) => {
+  const { obstacle, ...ruling } = await ruleOnEach(checks, async (check) => {
     if (admissions.includes(check.kind)) return unproven(`The message itself leaves the ${check.kind} open.`);
     const { ruling, blame } = await runAndBlame(check, bench);
     return blame && !blame.isNew ? { ...ruling, verdict: 'incomplete' } : ruling;
@@ -33,7 +31,6 @@ export function checksOfDone(bench: Bench): Check[] {
 
 /** An answer to a question does not reopen what an earlier turn did. */
 function changedCode(work: Work): boolean {
-  const differsFrom = (tree: string): boolean =>
-    diffTrees(work.git, tree, work.now.tree).some(({ path }) => roleOf(path) !== 'docs');
+  const differsFrom = (tree: string): boolean => pathsChangedSince(tree, work).some((file) => roleOf(file) !== 'docs');
   return work.nested.edited.length > 0 || [work.baseline, ...earlierTurns(work).slice(0, 1)].every(differsFrom);
 }

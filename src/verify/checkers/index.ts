@@ -36,10 +36,8 @@ async function checkHere(claim: Claim, message: Message, bench: Bench): Promise<
       return checkCommand(claim, bench);
     case 'done':
       return checkDone(message.admissions, bench);
-    case 'fix': {
-      const suiteRuns = message.claims.some((other) => other.kind === 'tests' && other.scope === 'all');
-      return work ? checkFix(claim, { repro: message.repro, suiteRuns }, work, bench) : noBaseline();
-    }
+    case 'fix':
+      return work ? checkFix(claim, message, work, bench) : noBaseline();
     case 'change':
     case 'tests-added':
       return work ? checkChange(claim, work) : noBaseline();

@@ -52,3 +52,10 @@ export function combined(rulings: readonly Ruling[]): Ruling {
     ...(obstacle && { obstacle }),
   };
 }
+
+/** One after another, since checks may share files and ports. */
+export async function ruleOnEach<T>(items: readonly T[], rule: (item: T) => Promise<Ruling>): Promise<Ruling> {
+  const rulings: Ruling[] = [];
+  for (const item of items) rulings.push(await rule(item));
+  return combined(rulings);
+}

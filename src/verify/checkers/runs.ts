@@ -2,9 +2,10 @@ import { counted, listed } from '../../core/text.js';
 import type { Bench } from '../bench.js';
 import type { Check, CheckKind, Receipt } from '../checks/index.js';
 import { OUTSIDE_SANDBOX, type Run } from '../runner.js';
+import { editorOf, mixedTree, type Work } from '../work.js';
 import { proven, refuted, unproven, type Ruling } from './ruling.js';
 
-/** A failure, beside the same check on the baseline. Neither flag is set where the two cannot be compared. */
+/** A failure, beside the same check without the agent's work. Neither flag is set where the two cannot be compared. */
 export interface Blame {
   /** The work broke something. */
   isNew: boolean;
@@ -41,14 +42,22 @@ export async function runAndBlame(check: Check, bench: Bench): Promise<{ ruling:
   if (run.outcome !== 'failed') return { ruling };
   const blame = await blameFor(run, check, bench);
   if (run.cause === 'setup' && !blame.isNew) return { ruling: lacksDependency(run) };
-  const old = blame.inherited.length > 0 ? `Already failing at the baseline: ${listed(blame.inherited, 5)}.` : '';
-  const note = old || (blame.isOld ? 'It already failed at the baseline.' : '');
   const doubt = bench.sandbox && !blame.isNew ? `If it passes only without the sandbox: ${OUTSIDE_SANDBOX}.` : '';
-  return { ruling: { ...ruling, reason: [ruling.reason, note, doubt].filter(Boolean).join(' ') }, blame };
+  return {
+    ruling: { ...ruling, reason: [ruling.reason, oldFailures(blame, bench), doubt].filter(Boolean).join(' ') },
+    blame,
+  };
+}
+
+function oldFailures({ inherited, isOld }: Blame, { work }: Bench): string {
+  if (!work || (inherited.length === 0 && !isOld)) return '';
+  const where = withoutTheAgent(work) === work.baseline ? 'at the baseline' : "without the agent's edits";
+  return inherited.length > 0 ? `Already failing ${where}: ${listed(inherited, 5)}.` : `It already failed ${where}.`;
 }
 
 export async function blameFor(failure: Receipt, check: Check, bench: Bench): Promise<Blame> {
-  const before = await runOnBaseline(check, bench);
+  const { work } = bench;
+  const before = work && (await runOnBaseline(check, work, bench, withoutTheAgent(work)));
   const blame = { isNew: false, isOld: false, inherited: [], repaired: [] };
   if (before?.outcome === 'passed' || before?.outcome === 'no-tests') return { ...blame, isNew: true };
   if (before?.outcome !== 'failed' || before.cause === 'setup') return blame;
@@ -61,12 +70,14 @@ export async function blameFor(failure: Receipt, check: Check, bench: Bench): Pr
   return { isOld, isNew: !isOld && !before.cause, inherited, repaired: then.filter((test) => !now.includes(test)) };
 }
 
-/** Undefined where there is no baseline. */
-export async function runOnBaseline(check: Check, bench: Bench): Promise<Run | undefined> {
-  const { work } = bench;
-  if (!work) return undefined;
-  if (work.baseline === work.now.digest) return bench.run(check);
-  return bench.run(check, { optional: true, scratch: { git: work.git, tree: work.baseline, label: 'the baseline' } });
+export function runOnBaseline(check: Check, work: Work, bench: Bench, tree: string = work.baseline): Promise<Run> {
+  if (tree === work.now.digest) return bench.run(check);
+  return bench.run(check, { optional: true, scratch: { git: work.git, tree, label: 'the baseline' } });
+}
+
+/** The baseline, with the edits that a person may have made since. */
+function withoutTheAgent(work: Work): string {
+  return mixedTree(work, work.baseline, work.now.tree, (file) => editorOf(file, work) === 'outside');
 }
 
 export function lacksDependency(failure: Receipt): Ruling {
