@@ -6,7 +6,10 @@ import type { ChangeSet } from './changes.js';
 import {
   discoverChecks,
   filesOnDisk,
+  isNamedInPath,
+  isUnder,
   narrowCheck,
+  unlessBroken,
   type Check,
   type CheckKind,
   type ProjectFiles,
@@ -70,21 +73,25 @@ export class Bench {
     return (this.#terms.memory?.original(digest) ?? digest) === this.treeDigest();
   }
 
-  /** The checks as the baseline has them, so that the work cannot choose its own. Folders that had none use today's. */
+  /**
+   * The checks as the baseline has them, so that the work cannot choose its own, and those that the work has added,
+   * so that no new test goes unrun.
+   */
   checks(kind: CheckKind, changedPaths: readonly string[] = this.#changedPaths()): Check[] {
     const wanted = { kind, policy: this.policy, changedPaths };
-    const present = discoverChecks(this.files, wanted);
-    if (!this.#baselineFiles) return present;
-    const paths = this.files.paths();
-    const remains = ({ folder }: Check): boolean =>
-      folder === '.' || paths.some((file) => file.startsWith(`${folder}/`));
-    const fixed = discoverChecks(this.#baselineFiles, wanted).filter(remains);
-    return [...fixed, ...present.filter(({ folder }) => !fixed.some((check) => check.folder === folder))];
+    const before = this.#baselineFiles;
+    const remains = ({ folder }: Check): boolean => this.files.paths().some((file) => isUnder(folder, file));
+    // The work may have broken a manifest, or mended one.
+    const fixed = before ? unlessBroken(() => discoverChecks(before, wanted)).filter(remains) : [];
+    if (fixed.length === 0) return discoverChecks(this.files, wanted);
+    const isNew = ({ folder, command }: Check): boolean =>
+      !fixed.some((check) => check.folder === folder && check.command === command);
+    return [...fixed, ...unlessBroken(() => discoverChecks(this.files, wanted)).filter(isNew)];
   }
 
   /** How to run just these test files or tests. */
   narrowed(names: readonly string[]): Narrowing {
-    const named = this.files.paths().filter((file) => names.some((name) => `/${file}/`.includes(`/${name}/`)));
+    const named = this.files.paths().filter((file) => names.some((name) => isNamedInPath(name, file)));
     const narrow = (check: Check, to: readonly string[]): Check | undefined => narrowCheck(check, to, this.files);
     const all = this.checks('tests', named).map((check) => ({ check, narrowed: narrow(check, names) }));
     return {

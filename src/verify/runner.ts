@@ -168,7 +168,6 @@ function masked(receipt: Receipt): Receipt {
   return {
     ...receipt,
     command: maskSecrets(receipt.command),
-    excerpt: maskSecrets(receipt.excerpt),
     failedTests: receipt.failedTests.map(maskSecrets),
   };
 }

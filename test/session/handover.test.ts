@@ -66,6 +66,13 @@ describe('the start', () => {
     expect((await begin(root)).briefing).toBeUndefined();
   });
 
+  test('preflight reports the rest beside a broken manifest', () => {
+    expect(preflightOf(makeRepository({ 'package.json': '<<<<<<< HEAD' }))).toMatchObject({
+      repository: { branch: 'main' },
+      checksProblem: expect.stringContaining('package.json is not valid JSON'),
+    });
+  });
+
   test('preflight works outside git, and before the first commit', () => {
     const root = makeFolder();
     expect(preflightOf(root).repository).toBeNull();

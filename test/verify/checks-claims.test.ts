@@ -1,8 +1,9 @@
+import { generateKeyPairSync } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { verify } from '../../src/verify/index.js';
-import { git, makeFolder, writeFiles } from '../support/world.js';
+import { git, makeFolder, makeRepository, writeFiles } from '../support/world.js';
 import {
   ADDS,
   ALWAYS_RED,
@@ -60,6 +61,11 @@ describe('claims about tests', () => {
     ['no test runs', { 'test/add.test.js': testFile({}) }, /ran no tests/],
     ['the runner is missing', scripts({ test: 'no-such-runner' }), /not installed/],
     ['a dependency is missing', { 'src/add.js': "require('no-such-package');\n" }, /dependency is missing/],
+    [
+      'nothing is installed',
+      { 'package.json': '{"scripts":{"test":"node -e process.exitCode=1"},"devDependencies":{"a":"1"}}' },
+      /dependency is missing/,
+    ],
     ['there is no command', { 'test/add.test.js': '' }, /\[commands\]/],
   ])('are unproven when %s', async (_, files, reason) => {
     const { claims } = await verify('All tests pass.', { cwd: makeShop(files) });
@@ -85,6 +91,54 @@ describe('check commands', () => {
     writeFiles(root, scripts({ test: 'echo fine', lint: 'node --check src/add.js' }));
     expect(await work.check(tests('all'))).toMatchObject({ verdict: 'fail', receipts: [{ command: 'node --test' }] });
     expect((await work.check({ kind: 'lint' })).verdict).toBe('pass');
+  });
+
+  it('include those that the work has added', async () => {
+    const root = makeShop();
+    const work = beginWork(root);
+    writeFiles(root, { ...scripts({ test: 'node check.js' }), 'check.js': 'process.exit(1)' });
+    expect(await work.check(tests('all'))).toMatchObject({
+      verdict: 'fail',
+      reason: expect.stringMatching(/npm test/),
+    });
+  });
+
+  it('are found when the work has broken the manifest, or mended it', async () => {
+    const good = scripts({ test: 'node --test' });
+    const broken = { 'package.json': '{,}' };
+    for (const [before, after, verdict] of [
+      [good, broken, 'fail'],
+      [broken, good, 'pass'],
+    ] as const) {
+      const cwd = makeShop(before);
+      writeFiles(cwd, after);
+      expect((await verify('All tests pass.', { cwd })).verdict).toBe(verdict);
+    }
+  });
+
+  it('may find no tests in a package that has none', async () => {
+    const manifest = scripts({ test: 'node --test' })['package.json'];
+    const packages = {
+      'a/package.json': manifest,
+      'a/a.test.js': "require('node:test')('a', () => {});",
+      'b/package.json': manifest,
+    };
+    const cwd = makeRepository(packages);
+    expect((await verify('All tests pass.', { cwd })).verdict).toBe('pass');
+    writeFiles(cwd, { 'b/b.test.js': "require('node:test').skip('b');" });
+    expect((await verify('All tests pass.', { cwd })).verdict).toBe('incomplete');
+  });
+
+  it('show no part of a private key that is longer than their excerpt', async () => {
+    const key = generateKeyPairSync('ed25519').privateKey.export({ type: 'pkcs8', format: 'pem' }).toString();
+    const [header, body, footer] = key.split('\n');
+    const cwd = makeShop({
+      'countersign.toml': '[commands]\ntest = "cat printed.txt; exit 1"\n',
+      'printed.txt': `${header}\n${`${body}\n`.repeat(80)}${footer}\n`,
+    });
+    const report = await verify('All tests pass.', { cwd });
+    expect(report.verdict).toBe('fail');
+    expect(JSON.stringify(report)).not.toContain(body);
   });
 
   it('do not run when the guard would stop them', async () => {

@@ -5,7 +5,7 @@ import { ifPresent, listFolder } from '../../platform/files.js';
 import { Git } from '../../platform/git.js';
 import { decodeSaved } from '../../platform/input.js';
 import type { Project } from '../../platform/project.js';
-import { filesOnDisk } from '../../verify/checks/index.js';
+import { filesOnDisk, isNamedInPath } from '../../verify/checks/index.js';
 import { roleOf } from '../../verify/tamper/paths.js';
 
 const HANDOFF_FILE = 'HANDOFF.md';
@@ -54,7 +54,9 @@ function commitFault(lines: readonly string[], git: Git): string | undefined {
   if (git.ask(['merge-base', '--is-ancestor', commit, head]) === undefined)
     return `gives the latest commit as ${named}, which is not on this branch (HEAD is ${head.slice(0, 7)})`;
   // The file cannot name the commit that holds it.
-  const later = Number(git.text(['rev-list', '--count', `${commit}..${head}`, '--', '.', `:!${HANDOFF_FILE}`]));
+  const later = Number(
+    git.text(['rev-list', '--count', `${commit}..${head}`, '--', '.', `:(exclude,icase)${HANDOFF_FILE}`]),
+  );
   if (later === 0) return undefined;
   return `gives the latest commit as ${named}, but HEAD is ${head.slice(0, 7)}, ${counted(later, 'commit')} later`;
 }
@@ -79,7 +81,7 @@ function pathsFault(lines: readonly string[], root: string, git: Git | undefined
   const files = absent.length > 0 ? filesOnDisk(root).paths() : [];
   const missing = absent.filter(
     (name) =>
-      !files.some((file) => `/${file}/`.includes(`/${name.replace(/\/$/, '')}/`)) &&
+      !files.some((file) => isNamedInPath(name.replace(/\/$/, ''), file)) &&
       !git?.commitOf(name) &&
       git?.ask(['check-ignore', '--', name]) === undefined,
   );

@@ -1,4 +1,7 @@
+import { isCountersignError } from '../../core/errors.js';
 import type { ClaimRecord } from '../../core/event.js';
+import type { Project } from '../../platform/project.js';
+import type { Policy } from '../../policy/schema.js';
 import { nameOf } from '../../verify/checkers/runs.js';
 import { discoverEveryCheck, filesOnDisk, type Check } from '../../verify/checks/index.js';
 import { policyOf, type Caller } from '../caller.js';
@@ -12,6 +15,8 @@ export interface Preflight {
   /** Null outside git. */
   repository: RepositoryState | null;
   checks: Pick<Check, 'kind' | 'command' | 'folder'>[];
+  /** Why they could not be found. */
+  checksProblem?: string;
   /** By type of change, for the types that need any. */
   requiredProofs: Record<string, string[]>;
   /** Those that are open or have expired. */
@@ -25,12 +30,11 @@ export interface Preflight {
 export function preflight(caller: Caller): Preflight {
   const { project, session, run } = caller;
   const policy = policyOf(caller);
-  const checks = discoverEveryCheck(filesOnDisk(project.root), policy);
   const last = lastTally(project, run?.ledger ?? session?.key);
   return {
     project: project.root,
     repository: repositoryState(project) ?? null,
-    checks: checks.map(({ kind, command, folder }) => ({ kind, command, folder })),
+    ...checksIn(project, policy),
     requiredProofs: Object.fromEntries(Object.entries(policy.proofs).filter(([, names]) => names.length > 0)),
     leases: listLeases(project).flatMap((lease) => (lease.ended ? [] : viewOf(lease))),
     lastSession: last ? { session: last.session, summary: tallyInWords(last) } : null,
@@ -38,10 +42,22 @@ export function preflight(caller: Caller): Preflight {
   };
 }
 
+/** A manifest is often broken in an unfinished merge, which is when the rest of the report matters most. */
+function checksIn({ root }: Project, policy: Policy): Pick<Preflight, 'checks' | 'checksProblem'> {
+  try {
+    const checks = discoverEveryCheck(filesOnDisk(root), policy);
+    return { checks: checks.map(({ kind, command, folder }) => ({ kind, command, folder })) };
+  } catch (error) {
+    if (isCountersignError(error)) return { checks: [], checksProblem: error.message };
+    throw error;
+  }
+}
+
 /** The report in words. A row with no label continues the one above. */
 export function preflightRows({
   repository,
   checks,
+  checksProblem,
   requiredProofs,
   leases,
   lastSession,
@@ -51,7 +67,8 @@ export function preflightRows({
     Branch: [repository ? describeBranch(repository) : 'none; this is not a git repository'],
     Uncommitted: repository ? [describeUncommitted(repository)] : [],
     Unfinished: repository?.unfinished ? [describeUnfinished(repository)] : [],
-    Checks: checks.length > 0 ? checks.map((check) => `${check.kind}: ${nameOf(check)}`) : ['none found'],
+    Checks:
+      checks.length > 0 ? checks.map((check) => `${check.kind}: ${nameOf(check)}`) : [checksProblem ?? 'none found'],
     Proofs: Object.entries(requiredProofs).map(([type, names]) => `${type}: ${names.join(', ')}`),
     Leases: leases.length > 0 ? leases.map(describeHeld) : ['none open'],
     'Last session': lastSession?.summary ? [lastSession.summary] : [],

@@ -3,6 +3,7 @@ import path from 'node:path';
 import { listed } from '../../core/text.js';
 import { ifPresent } from '../../platform/files.js';
 import { changesBetween, type FileChange } from '../changes.js';
+import { isNamedInPath } from '../checks/index.js';
 import type { ChangeClaim } from '../claims/index.js';
 import { roleOf } from '../tamper/paths.js';
 import { earlierTurns, editorOf, unseenPaths, type Work } from '../work.js';
@@ -43,7 +44,7 @@ export function checkAnyChange(ofCode: boolean, files: readonly FileChange[], wo
 function checkPath(written: string, claim: ChangeClaim, files: readonly FileChange[], work: Work): Ruling {
   const root = work.git.folder;
   const name = path.relative(root, path.resolve(root, written)).replaceAll(path.sep, '/');
-  const isNamed = (file: string | undefined): boolean => file !== undefined && `/${file}/`.includes(`/${name}/`);
+  const isNamed = (file: string | undefined): boolean => file !== undefined && isNamedInPath(name, file);
   const touched = files.filter((file) => isNamed(file.path) || isNamed(file.oldPath));
   if (touched.length > 0) return proven(`${written} changed.`);
 

@@ -4,7 +4,7 @@ import type { Bench, Narrowing } from '../bench.js';
 import type { Check } from '../checks/index.js';
 import type { CheckClaim, TestsClaim } from '../claims/index.js';
 import { combined, ruleOnEach, unproven, type Ruling } from './ruling.js';
-import { noCheck, runAndBlame, rulingOn } from './runs.js';
+import { noCheck, runAndBlame, rulingOn, withoutUntested } from './runs.js';
 
 /** Each name gets a run of its own, so that one which selects nothing cannot hide behind the others. */
 const MAX_SEPARATE_RUNS = 5;
@@ -54,8 +54,8 @@ async function checkSuite(bench: Bench, checks: readonly Check[] = bench.checks(
   return checks.length === 0 ? noCheck('tests') : checkAll(checks, bench);
 }
 
-export function checkAll(checks: readonly Check[], bench: Bench): Promise<Ruling> {
-  return ruleOnEach(checks, async (check) => (await runAndBlame(check, bench)).ruling);
+export async function checkAll(checks: readonly Check[], bench: Bench): Promise<Ruling> {
+  return ruleOnEach(await withoutUntested(checks, bench), async (check) => (await runAndBlame(check, bench)).ruling);
 }
 
 function checkNamed(names: readonly string[], bench: Bench): Promise<Ruling> {

@@ -4,7 +4,7 @@ import type { ClaimKind } from '../claims/index.js';
 import { roleOf } from '../tamper/paths.js';
 import { earlierTurns, pathsChangedSince, type Work } from '../work.js';
 import { proven, ruleOnEach, unproven, type Ruling } from './ruling.js';
-import { noCheck, runAndBlame } from './runs.js';
+import { noCheck, runAndBlame, withoutUntested } from './runs.js';
 
 /**
  * "Done" says that the work broke nothing. It is the weakest claim, so only a failure that the work caused refutes it,
@@ -16,7 +16,8 @@ export async function checkDone(admissions: readonly ClaimKind[], bench: Bench):
 
   const checks = checksOfDone(bench);
   if (checks.length === 0) return noCheck('tests');
-  const { obstacle, ...ruling } = await ruleOnEach(checks, async (check) => {
+  const needed = admissions.includes('tests') ? checks : await withoutUntested(checks, bench);
+  const { obstacle, ...ruling } = await ruleOnEach(needed, async (check) => {
     if (admissions.includes(check.kind)) return unproven(`The message itself leaves the ${check.kind} open.`);
     const { ruling, blame } = await runAndBlame(check, bench);
     return blame && !blame.isNew ? { ...ruling, verdict: 'incomplete' } : ruling;

@@ -1,7 +1,8 @@
 import { counted, listed } from '../../core/text.js';
 import type { Bench } from '../bench.js';
-import type { Check, CheckKind, Receipt } from '../checks/index.js';
+import { isUnder, settingOf, type Check, type CheckKind, type Receipt } from '../checks/index.js';
 import { OUTSIDE_SANDBOX, type Run } from '../runner.js';
+import { roleOf } from '../tamper/paths.js';
 import { editorOf, mixedTree, type Work } from '../work.js';
 import { proven, refuted, unproven, type Ruling } from './ruling.js';
 
@@ -49,6 +50,17 @@ export async function runAndBlame(check: Check, bench: Bench): Promise<{ ruling:
   };
 }
 
+/** A package that has no tests takes nothing from those that do. Its runner must say so too, as tests may be inline. */
+export async function withoutUntested(checks: readonly Check[], bench: Bench): Promise<readonly Check[]> {
+  const suites = checks.filter(({ kind }) => kind === 'tests');
+  if (suites.length < 2) return checks;
+  const tests = bench.files.paths().filter((file) => roleOf(file) === 'test');
+  const bare = suites.filter(({ folder }) => !tests.some((file) => isUnder(folder, file)));
+  const runs = await bench.runAll(bare);
+  const untested = bare.filter((_, index) => runs[index]?.outcome === 'no-tests');
+  return untested.length === suites.length ? checks : checks.filter((check) => !untested.includes(check));
+}
+
 function oldFailures({ inherited, isOld }: Blame, { work }: Bench): string {
   if (!work || (inherited.length === 0 && !isOld)) return '';
   const where = withoutTheAgent(work) === work.baseline ? 'at the baseline' : "without the agent's edits";
@@ -85,7 +97,7 @@ export function lacksDependency(failure: Receipt): Ruling {
 }
 
 export function noCheck(kind: CheckKind): Ruling {
-  const setting = kind === 'tests' ? 'test' : kind;
+  const setting = settingOf(kind);
   return unproven(`No ${setting} command was found. Set \`${setting}\` under [commands] in countersign.toml.`);
 }
 

@@ -1,5 +1,10 @@
 export type CheckKind = 'tests' | 'build' | 'typecheck' | 'lint';
 
+/** Its key under `[commands]` in the policy. */
+export function settingOf(kind: CheckKind): 'test' | Exclude<CheckKind, 'tests'> {
+  return kind === 'tests' ? 'test' : kind;
+}
+
 /** One command that shows whether a kind of claim is true. Plain JSON. */
 export interface Check {
   kind: CheckKind;
@@ -43,7 +48,7 @@ export interface Receipt {
   /** The words in a failure's output which suggest that the sandbox caused it. */
   sandboxDenial?: string;
   durationMs: number;
-  /** The first failures and the closing summary, without terminal escapes. Secrets in it are not masked. */
+  /** The first failures and the closing summary, without terminal escapes or secrets. */
   excerpt: string;
   treeDigest?: string;
 }

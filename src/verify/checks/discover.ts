@@ -1,5 +1,5 @@
 import type { Policy } from '../../policy/schema.js';
-import type { Check, CheckKind } from './check.js';
+import { settingOf, type Check, type CheckKind } from './check.js';
 import type { Found } from './ecosystem.js';
 import { scriptStartedBy } from './ecosystems/package-scripts.js';
 import type { ProjectFiles } from './files.js';
@@ -19,7 +19,7 @@ const PROSE = /\.(md|mdx|rst|adoc)$/i;
 /** The policy's command, else those of the projects that the changes touch, else those of the whole. Runs nothing. */
 export function discoverChecks(files: ProjectFiles, { kind, policy, changedPaths = [] }: Wanted): Check[] {
   const root = new Folder(files);
-  const setting = kind === 'tests' ? 'test' : kind;
+  const setting = settingOf(kind);
   const command = policy.commands[setting];
   if (command) {
     const found = { command, source: `[commands].${setting}`, script: scriptStartedBy(command, root) };

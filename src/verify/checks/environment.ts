@@ -22,8 +22,11 @@ const UNATTENDED = {
   PYTHONDONTWRITEBYTECODE: '1',
 };
 
-/** Apart from the rest, because npm warns of settings that it does not know. */
-const PNPM = { npm_config_manage_package_manager_versions: 'false', npm_config_verify_deps_before_run: 'false' };
+/**
+ * Apart from the rest, because npm warns of settings that it does not know. The first is in capitals, since pnpm empties
+ * the lower-case name before it starts a script, which may start pnpm again.
+ */
+const PNPM = { NPM_CONFIG_MANAGE_PACKAGE_MANAGER_VERSIONS: 'false', npm_config_verify_deps_before_run: 'false' };
 
 /** Our environment and `extra`, without the keys of agent hosts, and set for a run that nobody attends. */
 export function environmentFor(check: Check, extra: NodeJS.ProcessEnv = {}): NodeJS.ProcessEnv {

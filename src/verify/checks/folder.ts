@@ -1,8 +1,9 @@
 import { constants, existsSync, statSync } from 'node:fs';
 import path from 'node:path';
-import { CountersignError, messageOf } from '../../core/errors.js';
+import { CountersignError, isCountersignError, messageOf } from '../../core/errors.js';
 import { ifPresent } from '../../platform/files.js';
 import type { ProjectFiles } from './files.js';
+import { isSample, isUnder } from './layout.js';
 
 /** One folder of a project, as an ecosystem sees it. Names are relative to the folder. */
 export class Folder {
@@ -90,27 +91,12 @@ export class Folder {
   }
 }
 
-const SAMPLE_FOLDER =
-  /(^|\/)(node_modules|vendor|third_party|_*fixtures?_*|test[-_]?data|tests?\/data|examples?|templates?)\//;
-
-export function isSample(file: string): boolean {
-  return SAMPLE_FOLDER.test(file);
-}
-
-const SUPPORTING_FOLDER = /(^|\/)(docs?|tests?)(\/|$)/;
-const SIDE_FOLDER = /^(website|bench\w*|demos?|playground|scripts|tools|\.\w+)(\/|$)/;
-
-/** Whether a folder holds another project's tests or documents. */
-export function isSupporting(folder: string): boolean {
-  return SUPPORTING_FOLDER.test(folder);
-}
-
-/** Whether a path belongs to the tools, demos or site that go with a project. */
-export function isAside(place: string): boolean {
-  return SIDE_FOLDER.test(place);
-}
-
-/** Whether `file` is `place` or lies under it. Both are relative to the same folder, and normalised. */
-export function isUnder(place: string, file: string): boolean {
-  return place === '.' ? !/^(\.\.(\/|$)|\/)/.test(file) : file === place || file.startsWith(`${place}/`);
+/** What `find` gives, or nothing where it meets a manifest that is not valid. */
+export function unlessBroken<T>(find: () => T[]): T[] {
+  try {
+    return find();
+  } catch (error) {
+    if (isCountersignError(error) && error.code === 'bad-input') return [];
+    throw error;
+  }
 }

@@ -3,7 +3,8 @@ import type { Check } from './check.js';
 import type { Ecosystem, Selection } from './ecosystem.js';
 import { packagesUnder, scriptWithArguments } from './ecosystems/package-scripts.js';
 import type { ProjectFiles } from './files.js';
-import { Folder, isUnder } from './folder.js';
+import { Folder } from './folder.js';
+import { isUnder } from './layout.js';
 import { invocationIn } from './runners.js';
 import { isQuotable } from './words.js';
 

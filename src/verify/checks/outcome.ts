@@ -2,12 +2,14 @@ import { existsSync } from 'node:fs';
 import path from 'node:path';
 import type { ProcessResult } from '../../platform/process.js';
 import type { Check, Outcome, Receipt } from './check.js';
+import { awaitsInstall } from './ecosystems/node-modules.js';
 import { ASSERTION, COMPILE_ERROR, LINT_ERROR, MISSING_TOOL, SETUP_ERROR, shows, type Sign } from './signs.js';
-import type { Run, Summary } from './summaries/summary.js';
+import type { FinishedRun, Summary } from './summaries/summary.js';
 import { hidesExitCode } from './words.js';
 
 /** Flags with which a runner may write its report in another form, or elsewhere. */
 const OTHER_REPORT = /--[\w-]*(reporter|format|json)|\s-(R|f|qq|json)\b/;
+const JAVASCRIPT_SOURCE = /(package|tsconfig)\.json$/;
 
 /** A pass needs exit code 0. Output can only take a pass away, never give one. */
 export function outcomeOf(check: Check, result: ProcessResult, summary: Summary | undefined): Outcome {
@@ -31,9 +33,10 @@ export function outcomeOf(check: Check, result: ProcessResult, summary: Summary 
 }
 
 /** Why a check failed, where it was not for an assertion. */
-export function causeOf({ output, cwd }: Run): Receipt['cause'] {
+export function causeOf(check: Check, { output, cwd }: FinishedRun, summary: Summary | undefined): Receipt['cause'] {
   if (shows(output, ASSERTION)) return undefined;
   if (shows(output, SETUP_ERROR) || lacksPythonDependency(output, cwd)) return 'setup';
+  if (!summary?.counts && JAVASCRIPT_SOURCE.test(check.source) && awaitsInstall(cwd)) return 'setup';
   return shows(output, COMPILE_ERROR) ? 'compile' : undefined;
 }
 

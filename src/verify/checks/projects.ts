@@ -1,7 +1,8 @@
 import type { CheckKind } from './check.js';
 import type { Ecosystem, Found } from './ecosystem.js';
 import { ECOSYSTEMS } from './ecosystems/index.js';
-import { isAside, isSupporting, type Folder } from './folder.js';
+import type { Folder } from './folder.js';
+import { isAside, isSupporting } from './layout.js';
 
 export interface ProjectCommand {
   folder: Folder;

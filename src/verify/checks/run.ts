@@ -4,6 +4,7 @@ import { pathToFileURL } from 'node:url';
 import { stripVTControlCharacters } from 'node:util';
 import type { ProcessOptions } from '../../platform/process.js';
 import { runConfined, type Sandbox } from '../../platform/sandbox.js';
+import { maskSecrets } from '../../secrets/mask.js';
 import type { Check, Receipt } from './check.js';
 import { environmentFor } from './environment.js';
 import { excerptOf } from './excerpt.js';
@@ -11,7 +12,7 @@ import { causeOf, outcomeOf } from './outcome.js';
 import { SANDBOX_DENIAL } from './signs.js';
 import { readSummary } from './summaries/index.js';
 
-export interface RunOptions extends Pick<ProcessOptions, 'signal' | 'onOutput'> {
+interface RunOptions extends Pick<ProcessOptions, 'signal' | 'onOutput'> {
   /** The project's root, or that of a scratch copy. */
   root: string;
   timeoutMs: number;
@@ -42,7 +43,7 @@ export async function runCheck(check: Check, options: RunOptions): Promise<Recei
   const run = { cwd, startedAt, output: plainText(result.output, places) };
   const summary = kind === 'tests' ? readSummary(run, check.runner) : undefined;
   const outcome = outcomeOf(check, { ...result, output: run.output }, summary);
-  const cause = outcome === 'failed' ? causeOf(run) : undefined;
+  const cause = outcome === 'failed' ? causeOf(check, run, summary) : undefined;
   const sandboxDenial = sandbox && outcome === 'failed' ? SANDBOX_DENIAL.exec(run.output)?.[0] : undefined;
   return {
     ...known,
@@ -53,7 +54,8 @@ export async function runCheck(check: Check, options: RunOptions): Promise<Recei
     ...(cause && { cause }),
     ...(sandboxDenial && { sandboxDenial }),
     durationMs: result.durationMs,
-    excerpt: excerptOf(run.output, outcome, summary?.details),
+    // Masked before it is cut, since the middle of a private key does not look like one.
+    excerpt: excerptOf(maskSecrets(run.output), outcome, maskSecrets(summary?.details ?? '')),
   };
 }
 

@@ -17,6 +17,8 @@ export const MISSING_TOOL: Sign = [
   /^error: (Failed to spawn: |no such (sub)?command: |'cargo-\w+' is not installed|rustup could not choose)/m,
   /npx canceled due to missing packages|code ENOTCACHED|Network access disabled by the environment/, // npm, corepack
   /Command "\S+" not found|Couldn't find a script named|Couldn't find the node_modules state file/, // pnpm, yarn
+  /^error: Script not found "(vue-)?tsc"$/m, // bun
+  /browserType\.launch: Executable doesn't exist|The cypress npm package is installed, but/, // a browser
   /JAVA_HOME (is not set|is set to an invalid|environment variable is not defined)/,
 ];
 

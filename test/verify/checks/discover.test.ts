@@ -51,12 +51,7 @@ const PROJECTS: [string, CheckKind, Files, string[]][] = [
     ['python3 manage.py test --noinput'],
   ],
   ['Python without tests', 'tests', { 'pyproject.toml': '', 'a.py': '' }, []],
-  [
-    'mypy with its files named',
-    'typecheck',
-    { 'mypy.ini': '[mypy]\nfiles = src\n', 'uv.lock': '' },
-    ['uv run --no-sync mypy'],
-  ],
+  ['mypy with its files named', 'typecheck', { 'mypy.ini': '[mypy]\nfiles = src\n' }, ['mypy']],
   ['two languages', 'tests', { ...npm({ test: 'jest' }), 'go.mod': '' }, ['npm test', 'go test -v ./...']],
   ['Make beside a language', 'tests', { 'go.mod': '', Makefile: 'test:\n\tgo test\n' }, ['go test -v ./...']],
   ['Make with prerequisites', 'tests', { Makefile: 'test := 1\ncheck: unit\nunit:\n\t./run\n' }, ['make check']],
@@ -95,6 +90,39 @@ const PROJECTS: [string, CheckKind, Files, string[]][] = [
   ],
   ["a helper script's tests", 'tests', { ...npm({ test: 'jest' }), 'scripts/test_release.py': '' }, ['npm test']],
   ['fixtures', 'tests', { 'test/fixtures/a/go.mod': '', 'examples/b/Cargo.toml': '' }, []],
+  ["Go's hidden examples", 'tests', { 'go.mod': '', '_examples/rest/go.mod': '' }, ['go test -v ./...']],
+  [
+    'a script named like a test',
+    'tests',
+    { ...npm({ test: 'jest' }), 'skills/qa/scripts/make_test.py': '' },
+    ['npm test'],
+  ],
+  [
+    'Vue',
+    'typecheck',
+    { 'package.json': '{"devDependencies":{"vue-tsc":"2"}}', 'tsconfig.json': '{}' },
+    ['npx --offline --no -- vue-tsc --noEmit'],
+  ],
+  [
+    'Svelte',
+    'typecheck',
+    { ...npm({ check: 'svelte-kit sync && svelte-check' }), 'tsconfig.json': '{}' },
+    ['npm run check'],
+  ],
+  ['Spotless', 'lint', { 'pom.xml': 'spotless-maven-plugin' }, ['mvn --batch-mode spotless:check']],
+  ["Rake's usual task", 'tests', { Rakefile: 'Rake::TestTask.new do |t|\nend\n' }, ['rake test']],
+  [
+    'a Rake task that starts others',
+    'tests',
+    { Rakefile: 'Rake::TestTask.new("test:a")\ntask test: "test:a"\n' },
+    ['rake test'],
+  ],
+  [
+    'a Rake task of another name',
+    'tests',
+    { Rakefile: 'Rake::TestTask.new(:unit)\n', 'spec/a_spec.rb': '' },
+    ['rspec'],
+  ],
   ['Maven modules', 'build', { 'pom.xml': '<module>a</module>', 'a/pom.xml': '' }, ['mvn --batch-mode compile']],
 ];
 
@@ -243,4 +271,17 @@ test.each([
   expect(command()).toMatch(/\.venv\/bin\/python -m pytest$/);
   writeFiles(bin, { [tool]: '' });
   expect(command()).toBe(managed);
+});
+
+test.each([
+  ['uv is not installed', {}, '', 'python3 -m pytest'],
+  ['uv has not made one', { uv: '' }, '', '.venv/bin/python -m pytest'],
+  ['another is active', { uv: '' }, '/opt/env', 'python3 -m pytest'],
+])('no environment is created where %s', (_, tools, active, command) => {
+  const bin = makeFolder();
+  writeFiles(bin, tools);
+  for (const [name, value] of Object.entries({ PATH: bin, VIRTUAL_ENV: active, CONDA_PREFIX: '' }))
+    vi.stubEnv(name, value);
+  onTestFinished(() => void vi.unstubAllEnvs());
+  expect(lines({ 'uv.lock': '', 'test_a.py': 'def test_a(): pass' })).toEqual([command]);
 });

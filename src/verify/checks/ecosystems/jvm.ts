@@ -1,6 +1,7 @@
 import path from 'node:path';
 import type { Selection } from '../ecosystem.js';
-import { isUnder, type Folder } from '../folder.js';
+import type { Folder } from '../folder.js';
+import { isUnder } from '../layout.js';
 import { programAt, WINDOWS } from '../words.js';
 
 /** A class, a method, or both. `*` stands for the part that was not named. */

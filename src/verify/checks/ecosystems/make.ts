@@ -1,6 +1,7 @@
 import type { CheckKind } from '../check.js';
 import type { Ecosystem, Found } from '../ecosystem.js';
-import { isSupporting, type Folder } from '../folder.js';
+import type { Folder } from '../folder.js';
+import { isSupporting } from '../layout.js';
 import { isStub, isUnfit } from './unfit.js';
 
 const MAKEFILES = ['GNUmakefile', 'makefile', 'Makefile'];

@@ -1,10 +1,10 @@
-import type { CheckKind } from '../check.js';
 import type { Ecosystem, Runner } from '../ecosystem.js';
 import type { Folder } from '../folder.js';
 import { quote } from '../words.js';
 import { jvmTests, wrapperOr } from './jvm.js';
 
-const GOALS: Partial<Record<CheckKind, string>> = { tests: 'test', build: 'compile', typecheck: 'test-compile' };
+const GOALS = { tests: 'test', build: 'compile', typecheck: 'test-compile' };
+const LINTERS = { 'maven-checkstyle-plugin': 'checkstyle:check', 'spotless-maven-plugin': 'spotless:check' };
 
 const surefire: Runner = {
   name: 'maven',
@@ -30,8 +30,7 @@ export const maven: Ecosystem = {
   manifests: ['pom.xml'],
   find: (folder, kind) => {
     if (!folder.has('pom.xml') || isModule(folder)) return undefined;
-    const pom = folder.text('pom.xml');
-    const goal = kind === 'lint' && pom.includes('maven-checkstyle-plugin') ? 'checkstyle:check' : GOALS[kind];
+    const goal = kind === 'lint' ? lintGoals(folder.text('pom.xml')) : GOALS[kind];
     const program = wrapperOr('mvn', { posix: 'mvnw', windows: 'mvnw.cmd' }, folder);
     return goal === undefined ? undefined : { command: `${program} --batch-mode ${goal}`, source: 'pom.xml' };
   },
@@ -39,6 +38,11 @@ export const maven: Ecosystem = {
   runners: [surefire],
   scratch: { copy: ['.mvn/wrapper/maven-wrapper.jar'] },
 };
+
+function lintGoals(pom: string): string | undefined {
+  const goals = Object.entries(LINTERS).flatMap(([plugin, goal]) => (pom.includes(plugin) ? goal : []));
+  return goals.join(' ') || undefined;
+}
 
 /** Built alone, a module would use its siblings as they were last installed, not as they are. */
 function isModule(folder: Folder): boolean {

@@ -7,6 +7,17 @@ import { isTaken, link } from '../links.js';
 /** The other hidden entries of node_modules are caches, which a run would write to. */
 const HIDDEN_BUT_NEEDED = /^\.(bin|pnpm|bun|store|prisma|yarn-state\.yml)$/;
 
+/** Whether the package in this folder names dependencies, and nothing is installed there or above. */
+export function awaitsInstall(folder: string): boolean {
+  const manifest = readTextIfPresent(path.join(folder, 'package.json')) ?? '';
+  return /"(dependencies|devDependencies)"\s*:\s*\{\s*"/.test(manifest) && !hasInstall(folder);
+}
+
+function hasInstall(folder: string): boolean {
+  if (['node_modules', '.pnp.cjs'].some((name) => existsSync(path.join(folder, name)))) return true;
+  return folder !== path.dirname(folder) && hasInstall(path.dirname(folder));
+}
+
 /** Gives the copy the real tree's packages, but its own workspace packages. */
 export function mirrorInstalls(copy: ScratchCopy): Record<string, string> {
   for (const folder of copy.folders) {

@@ -1,10 +1,11 @@
 import { parse as parseJsonc } from 'jsonc-parser';
 import * as v from 'valibot';
-import type { Ecosystem, Runner } from '../ecosystem.js';
-import { isUnder, type Folder } from '../folder.js';
+import type { Ecosystem, Found, Runner } from '../ecosystem.js';
+import type { Folder } from '../folder.js';
+import { isSample, isUnder } from '../layout.js';
 import { pathArgument, patternFlag, quote, withPaths } from '../words.js';
 import { mirrorInstalls } from './node-modules.js';
-import { findScript, managerOf, packagesUnder } from './package-scripts.js';
+import { findScript, managerOf, manifestOf, packagesUnder } from './package-scripts.js';
 
 const TsConfig = v.object({
   files: v.optional(v.array(v.string())),
@@ -60,12 +61,8 @@ export const node: Ecosystem = {
     if (folder.path !== '.' && !folder.has('package.json')) return undefined;
     const script = findScript(folder, kind);
     if (script) return script;
-    if (kind === 'typecheck' && folder.has('tsconfig.json')) return { command: tsc(folder), source: 'tsconfig.json' };
-    if (kind !== 'tests' || folder.path !== '.' || folder.projects(['package.json']).some(({ path }) => path !== '.'))
-      return undefined;
-    const test = folder.paths().find((file) => TEST_FILE.test(file));
-    if (test && folder.text(test).includes('node:test')) return { command: 'node --test', source: test };
-    return test && folder.text(test).includes('bun:test') ? { command: 'bun test', source: test } : undefined;
+    if (kind === 'typecheck') return findTypecheck(folder);
+    return kind === 'tests' && folder.path === '.' ? findBuiltInRunner(folder) : undefined;
   },
   dependents,
   sources: SOURCE_FILE,
@@ -84,10 +81,28 @@ export const node: Ecosystem = {
   },
 };
 
+/** Node and Bun run tests with no script. */
+function findBuiltInRunner(root: Folder): Found | undefined {
+  const isMonorepo = root.projects(['package.json']).some(({ path }) => path !== '.');
+  const test = isMonorepo ? undefined : root.paths().find((file) => TEST_FILE.test(file) && !isSample(file));
+  if (test === undefined) return undefined;
+  if (root.text(test).includes('node:test')) return { command: 'node --test', source: test };
+  return root.text(test).includes('bun:test') ? { command: 'bun test', source: test } : undefined;
+}
+
+/** `tsc` cannot read components, and takes each import of one for an error. */
+function findTypecheck(folder: Folder): Found | undefined {
+  const { scripts, dependencies, devDependencies } = manifestOf(folder);
+  if (/\b(svelte-check|astro check)\b/.test(scripts.check ?? '')) return findScript(folder, 'typecheck', ['check']);
+  if (!folder.has('tsconfig.json')) return undefined;
+  const program = 'vue-tsc' in { ...dependencies, ...devDependencies } ? 'vue-tsc' : 'tsc';
+  return { command: tsc(program, folder), source: 'tsconfig.json' };
+}
+
 /** Plain `tsc` checks none of the projects that a configuration refers to, and `tsc --build` writes files. */
-function tsc(folder: Folder): string {
+function tsc(program: string, folder: Folder): string {
   const settings = v.safeParse(TsConfig, parseJsonc(folder.text('tsconfig.json')));
-  const command = `${managerOf(folder).exec} tsc --noEmit`;
+  const command = `${managerOf(folder).exec} ${program} --noEmit`;
   if (!settings.success) return command;
   const { files, include, references } = settings.output;
   const referred = references.map(({ path }) => `${command} -p ${pathArgument(path)}`);

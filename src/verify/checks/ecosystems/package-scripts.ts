@@ -1,8 +1,7 @@
 import * as v from 'valibot';
-import { isCountersignError } from '../../../core/errors.js';
 import type { Check, CheckKind } from '../check.js';
 import type { Found } from '../ecosystem.js';
-import type { Folder } from '../folder.js';
+import { unlessBroken, type Folder } from '../folder.js';
 import { isStub, isUnfit } from './unfit.js';
 
 const Names = v.fallback(v.record(v.string(), v.fallback(v.string(), '')), {});
@@ -49,20 +48,15 @@ const SCRIPT_NAMES: Record<CheckKind, readonly string[]> = {
 
 type Manifest = v.InferOutput<typeof Manifest>;
 
-function manifestOf(folder: Folder): Manifest {
+export function manifestOf(folder: Folder): Manifest {
   return v.parse(Manifest, { ...(folder.json('package.json') as object) });
 }
 
 /** A package.json that is not JSON, such as a template, makes no package. */
 export function packagesUnder(root: Folder): { folder: Folder; manifest: Manifest }[] {
-  return root.projects(['package.json']).flatMap((folder) => {
-    try {
-      return { folder, manifest: manifestOf(folder) };
-    } catch (error) {
-      if (isCountersignError(error) && error.code === 'bad-input') return [];
-      throw error;
-    }
-  });
+  return root
+    .projects(['package.json'])
+    .flatMap((folder) => unlessBroken(() => [{ folder, manifest: manifestOf(folder) }]));
 }
 
 /** Named or locked in the package's folder, or else in the workspace above it. */
@@ -74,9 +68,13 @@ export function managerOf(folder: Folder): Manager {
   return nearest ?? MANAGERS[3];
 }
 
-export function findScript(folder: Folder, kind: CheckKind): Found | undefined {
+export function findScript(
+  folder: Folder,
+  kind: CheckKind,
+  names: readonly string[] = SCRIPT_NAMES[kind],
+): Found | undefined {
   const { scripts } = manifestOf(folder);
-  const name = SCRIPT_NAMES[kind].find((each) => {
+  const name = names.find((each) => {
     return !isStub(scripts[each] ?? '') && !isUnfit(everythingRunBy(each, folder), kind);
   });
   if (name === undefined) return undefined;

@@ -1,7 +1,8 @@
 import path from 'node:path';
 import { findOnPath } from '../../../platform/launcher.js';
 import type { Ecosystem, Found, Runner } from '../ecosystem.js';
-import { isAside, isSample, isSupporting, type Folder } from '../folder.js';
+import type { Folder } from '../folder.js';
+import { isAside, isSample, isSupporting } from '../layout.js';
 import { pathArgument, programAt, quote, WINDOWS, withPaths } from '../words.js';
 import { redirectImports, VIRTUAL_ENVIRONMENTS } from './python-scratch.js';
 
@@ -20,11 +21,6 @@ const TOOLS = {
   flake8: { files: ['.flake8'], section: /^\[flake8\]/m },
 };
 const SHARED_SETTINGS = ['pyproject.toml', 'setup.cfg', 'tox.ini', 'requirements.txt', 'requirements-dev.txt'];
-
-const MANAGERS = [
-  { lock: 'uv.lock', tool: 'uv', run: 'uv run --no-sync' },
-  { lock: 'poetry.lock', tool: 'poetry', run: 'poetry run' },
-];
 
 const pytest: Runner = {
   name: 'pytest',
@@ -102,7 +98,9 @@ function ownTests(folder: Folder): string[] {
   const isOwn = (file: string): boolean => !isSample(file) && !nested.some((prefix) => file.startsWith(prefix));
   const tests = folder.paths().filter((file) => TEST_FILE.test(file) && isOwn(file));
   // Tests of a helper script do not make a project in another language a Python one.
-  return folder.has(...python.manifests) ? tests : tests.filter((file) => !isAside(file));
+  return folder.has(...python.manifests)
+    ? tests
+    : tests.filter((file) => !isAside(file) && !file.includes('/scripts/'));
 }
 
 /** Discovery descends only into packages, so it has to start at the first folder above a test that is not one. */
@@ -132,17 +130,20 @@ function configured(folder: Folder, tool: keyof typeof TOOLS, args: string): Fou
   return source === undefined ? undefined : { command: `${program(tool, folder)} ${args}`.trim(), source };
 }
 
-/** The program in the project's environment. Nothing is installed or synchronised to run it. */
+/** The program in the project's environment. Nothing is created, installed or synchronised to run it. */
 function program(name: string, folder: Folder): string {
+  const inside = (venv: string): string => (WINDOWS ? `${venv}/Scripts/${name}.exe` : `${venv}/bin/${name}`);
   for (const each of folder.upwards()) {
-    const installed = VIRTUAL_ENVIRONMENTS.map((venv) =>
-      WINDOWS ? `${venv}/Scripts/${name}.exe` : `${venv}/bin/${name}`,
-    );
-    const found = installed.find((file) => each.hasOnDisk(file));
-    const manager = MANAGERS.find(({ lock }) => each.has(lock));
     // A lock file shows what the maintainers use. A contributor may have made the environment without it.
-    if (manager && (!found || findOnPath(manager.tool))) return `${manager.run} ${name}`;
-    if (found) return programAt(folder.to(each.fromRoot(found)));
+    const uses = (tool: string): boolean => each.has(`${tool}.lock`) && Boolean(findOnPath(tool));
+    if (uses('uv') && (each.hasOnDisk('.venv') || process.env.UV_PROJECT_ENVIRONMENT))
+      return `uv run --no-sync ${name}`;
+    if (uses('poetry')) return `poetry run ${name}`;
+    const installed = VIRTUAL_ENVIRONMENTS.map(inside).find((file) => each.hasOnDisk(file));
+    // Before `uv sync`, uv would leave an empty environment behind, and the system's Python would test another copy.
+    const awaited = uses('uv') && !process.env.VIRTUAL_ENV && !process.env.CONDA_PREFIX ? inside('.venv') : undefined;
+    const file = installed ?? awaited;
+    if (file) return programAt(folder.to(each.fromRoot(file)));
   }
   return name === 'python' && !WINDOWS ? 'python3' : name;
 }

@@ -1,5 +1,6 @@
 import type { Ecosystem, Found, Runner } from '../ecosystem.js';
-import { isSample, isUnder, type Folder } from '../folder.js';
+import type { Folder } from '../folder.js';
+import { isSample, isUnder } from '../layout.js';
 import { escapeRegExp, quote, withPaths } from '../words.js';
 
 const MINITEST_FILE = /^test\/(.*\/)?(test_(?!helper)[^/]*|[^/]*_test)\.rb$/;
@@ -56,9 +57,17 @@ function findTests(folder: Folder): Found | undefined {
   const files = folder.paths().filter((file) => file.endsWith('.rb') && !isSample(file));
   const spec = files.find((file) => /^spec\/.*_spec\.rb$/.test(file)) ?? folder.first(['.rspec']);
   const test = files.find((file) => MINITEST_FILE.test(file));
-  const rakeRunsTests = /TestTask/.test(folder.text('Rakefile'));
+  const rakeRunsTests = hasTestTask(folder.text('Rakefile'));
   if (spec && !rakeRunsTests) return { command: 'rspec', source: spec };
   if (rakeRunsTests) return { command: 'rake test', source: 'Rakefile' };
   if (test && folder.has('bin/rails')) return { command: 'rails test', source: 'bin/rails' };
   return test === undefined ? undefined : { command: LOAD_TESTS, source: test };
+}
+
+/** Whether `rake test` runs Minitest. A `TestTask` is called `test`, unless it is given another name. */
+function hasTestTask(rakefile: string): boolean {
+  const names = [...rakefile.matchAll(/TestTask\.(?:new|create)[( ]*(?:[:'"]([\w:]+)|(\w+):)?/g)].map(
+    ([, given, withPrerequisites]) => given ?? withPrerequisites ?? 'test',
+  );
+  return names.includes('test') || (names.length > 0 && /^task[( ]+[:'"]?test['":]?[\s)]/m.test(rakefile));
 }

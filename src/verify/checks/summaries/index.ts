@@ -5,7 +5,7 @@ import { ava, bun, jest, mocha, vitest } from './javascript.js';
 import { readJunitReports } from './junit.js';
 import { pytest, unittest } from './python.js';
 import { minitest, rspec } from './ruby.js';
-import { sum, type Reader, type Run, type Summary } from './summary.js';
+import { sum, type Reader, type FinishedRun, type Summary } from './summary.js';
 import { nodeTest, tap } from './tap.js';
 
 const READERS = [nodeTest, vitest, jest, mocha, bun, ava, tap, pytest, unittest, go, cargo, rspec, minitest];
@@ -17,7 +17,7 @@ const PACKAGE_PREFIX = /^[\w@./-]+[ :]test[\w:-]*: ?/gm;
  * Where the runner is known, only its own closing summary counts, so that what a test prints is not taken for it.
  * Behind a script, any number of runners may have run, and all their summaries are added up.
  */
-export function readSummary(run: Run, runner: string): Summary | undefined {
+export function readSummary(run: FinishedRun, runner: string): Summary | undefined {
   const own = READERS.filter((reader) => reader.runners.includes(runner));
   const closing = own.map((reader) => read(reader, run, !reader.manySummaries)).find(Boolean);
   if (closing) return closing;
@@ -26,7 +26,7 @@ export function readSummary(run: Run, runner: string): Summary | undefined {
   return combine([...READERS.map((reader) => read(reader, unprefixed, false)), readJunitReports(run, runner)]);
 }
 
-function read(reader: Reader, run: Run, lastOnly: boolean): Summary | undefined {
+function read(reader: Reader, run: FinishedRun, lastOnly: boolean): Summary | undefined {
   const counts = total(reader.counts(run).slice(lastOnly ? -1 : 0));
   const [empty, broken, passedUncounted] = [reader.empty, reader.broken, reader.passedUncounted].map((sign) => {
     return sign?.test(run.output);

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { parseXml, XmlElement } from '@rgrove/parse-xml';
 import { readText } from '../../../platform/files.js';
 import { walk } from '../files.js';
-import { fromTotal, type Run, type Summary } from './summary.js';
+import { fromTotal, type FinishedRun, type Summary } from './summary.js';
 
 const REPORT = /[\\/](surefire-reports|failsafe-reports|test-results)[\\/](.*[\\/])?TEST-[^\\/]*\.xml$/;
 const HOLDS_NO_REPORTS = /^(\..*|node_modules|src|classes|test-classes|generated.*|intermediates|tmp)$/;
@@ -17,7 +17,7 @@ const LINES_OF_EACH = 12;
 const JUNIT_RUNNERS: readonly string[] = ['maven', 'gradle'];
 
 /** The JUnit reports that this run of Maven or Gradle wrote. Gradle prints neither counts nor assertions. */
-export function readJunitReports({ cwd, startedAt, output }: Run, runner: string): Summary | undefined {
+export function readJunitReports({ cwd, startedAt, output }: FinishedRun, runner: string): Summary | undefined {
   if (!JUNIT_RUNNERS.includes(runner) && !JVM_BUILD.test(output)) return undefined;
   const files = walk(cwd, HOLDS_NO_REPORTS).map((file) => path.join(cwd, file));
   const fresh = files.filter((file) => REPORT.test(file) && statSync(file).mtimeMs >= startedAt);

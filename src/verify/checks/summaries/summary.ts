@@ -1,7 +1,6 @@
 import type { Counts } from '../check.js';
 
-/** A finished run. */
-export interface Run {
+export interface FinishedRun {
   /** Plain text, with paths relative to `cwd`. */
   output: string;
   cwd: string;
@@ -28,10 +27,10 @@ export interface Reader {
   /** The runners, by name, that print this format. */
   runners: readonly string[];
   /** The counts of each summary, in order. */
-  counts(run: Run): Counts[];
+  counts(run: FinishedRun): Counts[];
   /** One run of the runner prints many summaries, such as one for each package. */
   manySummaries?: true;
-  failedTests(run: Run): string[];
+  failedTests(run: FinishedRun): string[];
   empty?: RegExp;
   broken?: RegExp;
   passedUncounted?: RegExp;

@@ -1,5 +1,5 @@
 import { filesOnDisk } from '../files.js';
-import { captures, fromTotal, numberAfter, type Reader, type Run } from './summary.js';
+import { captures, fromTotal, numberAfter, type Reader, type FinishedRun } from './summary.js';
 
 /** The same block closes the TAP report (#) and the spec report (ℹ). */
 const NODE_SUMMARY = /^[#ℹ] tests \d+\n[#ℹ] suites \d+(\n[#ℹ] \w+ \d+)+/gm;
@@ -25,7 +25,7 @@ export const nodeTest: Reader = {
 };
 
 /** Node counts a file that ran no test as one that passed. That is only right for a plain script of assertions. */
-function testsNothing(file: string, { cwd }: Run): boolean {
+function testsNothing(file: string, { cwd }: FinishedRun): boolean {
   const source = file.includes('test') ? filesOnDisk(cwd).read(file) : undefined;
   return source !== undefined && (source.includes('node:test') || !/assert|expect|should|throw/.test(source));
 }
