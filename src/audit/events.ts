@@ -33,6 +33,8 @@ interface AboutAction extends Recorded {
 export interface Proposal extends AboutAction {
   type: 'action_proposed';
   action: ActionIdentity;
+  /** The host was closed before it recorded an outcome, which is how many ordinary sessions end. */
+  abandoned?: boolean;
 }
 
 export interface Request extends AboutAction {
@@ -72,7 +74,7 @@ export interface Marker extends Recorded {
 
 export type ActionEvent = Proposal | Request | Answer | Execution | Block;
 
-/** What every source is turned into. A trace file cannot hold `settled`, `answered`, `prompt` or `session_start`. */
+/** What every source is turned into. A trace file cannot hold `settled`, `abandoned`, `answered`, `prompt` or `session_start`. */
 export type AuditEvent = ActionEvent | Marker;
 
 export interface Session {

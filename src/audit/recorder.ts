@@ -47,6 +47,11 @@ export class Recorder {
     return this.#lines.map((line) => JSON.parse(line) as TraceEvent);
   }
 
+  /** The same, as the text of a trace file. */
+  get text(): string {
+    return this.#lines.map((line) => `${line}\n`).join('');
+  }
+
   propose(actionId: string, action: TraceAction, { intentId }: Links = {}): void {
     this.#record({ type: 'action_proposed', action_id: actionId, intent_id: intentId, action });
   }

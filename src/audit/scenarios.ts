@@ -106,5 +106,5 @@ export function scenarioTrace(name: string): string {
   const trace = new Recorder({ sessionId: `demo-${name}`, now: () => new Date(wait(1)) });
   scenario.play(trace, wait);
   trace.end();
-  return trace.events.map((event) => `${JSON.stringify(event)}\n`).join('');
+  return trace.text;
 }

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { EXIT_CODES } from '../core/verdict.js';
 import { auditJson, auditSarif } from '../report/audit-json.js';
-import { jsonPieces } from '../report/audit-pieces.js';
+import { jsonPieces } from '../report/json-pieces.js';
 import { auditText } from '../report/audit-text.js';
 import type { AuditReport } from '../report/audit.js';
 import { writeReport } from '../report/write.js';
@@ -27,5 +27,4 @@ async function printInPieces(document: object): Promise<void> {
   for (const piece of jsonPieces(document)) {
     if (!process.stdout.write(piece)) await once(process.stdout, 'drain');
   }
-  process.stdout.write('\n');
 }

@@ -105,7 +105,7 @@ export function checkSession({ project, heads: headsBySession }: Index, session:
   const breaks = walk<Event>(file, (record, line) => {
     const { seq, hash, type } = record;
     if (isWellFormed(record)) records.push(record);
-    else malformed.push(finding(RULES.malformed, { file, line, message: `Line ${line} is not a valid record.` }));
+    else malformed.push(finding(RULES.malformed, { file, line, message: 'This line is not a valid record.' }));
     seen.last = Math.max(seen.last, seq);
     if ((signed.get(seq) ?? hash) !== hash) seen.rewrittenAt ||= line;
     if (seq > lastSigned && SIGNED_EVENTS.has(type)) seen.unsignedStopAt ||= line;
@@ -137,7 +137,7 @@ function walk<Fields>(file: string, visit: (link: Link & Fields, line: number) =
   let previous: Position | undefined = origin(file);
   for (const { number: line, text, link } of chainLines<Fields>(file)) {
     if (!link || !hashHolds(text, link)) {
-      findings.push(finding(RULES.edited, { file, line, message: `Line ${line} is not as it was written.` }));
+      findings.push(finding(RULES.edited, { file, line, message: 'This line is not as it was written.' }));
       // One fault is one finding: the next line cannot be held against a damaged one.
       previous = undefined;
       continue;

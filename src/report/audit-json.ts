@@ -11,7 +11,7 @@ const REPORT_SCHEMA = 2;
 const TRACE_SCHEMA = 2;
 const IDENTITY_VERSION = 2;
 
-/** AgentAck's report schema 2, which has its keys sorted, with `sessions`, `notes` and each finding's `file` added. */
+/** AgentAck's report schema 2, which has its keys sorted, with `sessions` and each finding's `file` added. */
 export function auditJson(report: AuditReport): object {
   const only = onlySession(report);
   const trace = onlyTrace(report);
@@ -47,7 +47,6 @@ export function auditJson(report: AuditReport): object {
       },
       trace: trace ? { schema_version: TRACE_SCHEMA, sha256: trace.sha256, source: path.basename(trace.file) } : null,
     },
-    notes: report.notes,
     producer: { name: 'countersign', version: packageVersion() },
     report_schema_version: REPORT_SCHEMA,
     result: {

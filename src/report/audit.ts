@@ -16,24 +16,20 @@ export interface AuditReport {
   sessions: readonly SessionAudit[];
   /** Every rule that a finding may name. */
   rules: readonly Rule[];
-  /** What the reader should know about the evidence as a whole. */
-  notes: readonly string[];
 }
 
 type Parts = Pick<AuditReport, 'kind' | 'policy' | 'policyFile' | 'sessions'> & {
   /** Those behind findings that were added with `withFindings`. */
   otherRules?: readonly Rule[];
-  notes?: readonly string[];
 };
 
-export function auditReport({ otherRules = [], notes = [], ...parts }: Parts): AuditReport {
+export function auditReport({ otherRules = [], ...parts }: Parts): AuditReport {
   return {
     ...parts,
     runId: randomUUID(),
     evaluatedAt: new Date().toISOString(),
     verdict: parts.sessions.length === 0 ? 'incomplete' : worst(parts.sessions.map(({ verdict }) => verdict)),
     rules: [...AUDIT_RULES, ...otherRules],
-    notes,
   };
 }
 

@@ -1,10 +1,11 @@
 import type { CallEvent, ClaimRecord, VerifyEvent } from '../core/event.js';
 import { counted, indent, oneLine, printable } from '../core/text.js';
 import type { DamagedLine, LedgerRecord } from '../ledger/read.js';
+import { LEDGER_RULES } from '../ledger/rules.js';
 import type { LedgerReport } from '../ledger/verify.js';
-import { EFFECT_TONES } from './chain-effects.js';
 import { attesterOf } from '../verify/proofs/attestations.js';
-import { renderFinding } from './findings.js';
+import { renderByRule } from './by-rule.js';
+import { EFFECT_TONES } from './chain-effects.js';
 import { paint, paintOutcome, VERDICT_WORDS } from './style.js';
 import { localTime } from './time.js';
 
@@ -169,5 +170,7 @@ export function renderLedgerReport({ verdict, sessions, records, unsigned, findi
   const summary =
     verdict === 'pass' ? `The ledger is intact: ${size}.` : `${counted(findings.length, 'problem')} in ${size}.`;
   const open = unsigned > 0 ? ` The last ${counted(unsigned, 'record')} will be signed when the agent next stops.` : '';
-  return [...findings.map(renderFinding), `${paintOutcome(verdict)}  ${summary}${open}`].join('\n');
+  return [...renderByRule(findings, Object.values(LEDGER_RULES)), `${paintOutcome(verdict)}  ${summary}${open}`].join(
+    '\n\n',
+  );
 }

@@ -6,15 +6,9 @@ import { findingOf, VERIFY_RULES } from '../verify/rules.js';
 import { TAMPER_RULES } from '../verify/tamper/rules.js';
 import { renderFinding } from './findings.js';
 import { toSarif } from './sarif.js';
-import { paint, paintOutcome } from './style.js';
+import { paint, paintOutcome, VERDICT_WORDS } from './style.js';
 
 const MARKS: Record<Verdict, string> = { pass: '✓', fail: '✗', suspect: '!', incomplete: '?' };
-const TALLY_WORDS: [Verdict, string][] = [
-  ['pass', 'proven'],
-  ['fail', 'false'],
-  ['suspect', 'suspect'],
-  ['incomplete', 'unproven'],
-];
 
 export function renderVerification(report: VerifyReport): string {
   const shownOutputs = new Set<string>();
@@ -58,7 +52,7 @@ function renderProofs({ changeTypes, proofs }: VerifyReport): string[] {
 }
 
 function summaryOf({ claims, findings }: VerifyReport): string {
-  const tally = TALLY_WORDS.flatMap(([verdict, word]) => {
+  const tally = Object.entries(VERDICT_WORDS).flatMap(([verdict, word]) => {
     const count = claims.filter((claim) => claim.verdict === verdict).length;
     return count === 0 ? [] : `${count} ${word}`;
   });

@@ -8,7 +8,7 @@ import { OTLPLogExporter } from '@opentelemetry/exporter-logs-otlp-http';
 import { resourceFromAttributes } from '@opentelemetry/resources';
 import { LoggerProvider, SimpleLogRecordProcessor } from '@opentelemetry/sdk-logs';
 import { crypto, dsse } from '@sigstore/core';
-import { describe, expect, onTestFinished, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { approve } from '../../src/approvals/answer.js';
 import { fileGrantStore } from '../../src/approvals/file-grants.js';
 import { findRequest } from '../../src/approvals/requests.js';
@@ -174,10 +174,10 @@ describe('export', () => {
   });
 
   async function collector(status = 200, reply = '{}') {
-    const received: { url?: string; body: ReturnType<typeof JSON.parse> }[] = [];
+    const received: { url?: string; token?: unknown; body: ReturnType<typeof JSON.parse> }[] = [];
     const server = createServer((request, response) => {
       void json(request).then((body) => {
-        received.push({ url: request.url, body });
+        received.push({ url: request.url, token: request.headers['x-token'], body });
         response.writeHead(status, { 'content-type': 'application/json' }).end(reply);
       });
     });
@@ -215,6 +215,18 @@ describe('export', () => {
     expect(received.map(({ url }) => url)).toEqual(['/v1/logs', '/v1/logs']);
     expect(ours).toHaveLength(agent.records().length);
     expect(theirs[0]).toMatchObject(ours.find(({ eventName }) => eventName === name));
+  });
+
+  test('headers reach the collector as written, and a bad one is named without its value', async () => {
+    const { root } = await played(async () => {});
+    const { received, url } = await collector();
+    vi.stubEnv('OTEL_EXPORTER_OTLP_HEADERS', 'a=b, x-token=100%25 a%20b== 5%');
+    onTestFinished(() => void vi.unstubAllEnvs());
+    await countersignAsync(root, ['log', 'export', '--endpoint', url]);
+    expect(received[0].token).toBe('100% a b== 5%');
+    const env = { OTEL_EXPORTER_OTLP_HEADERS: 'x-token=hunter2%0Amore' };
+    const { status, stderr } = countersign(root, ['log', 'export', '--endpoint', url], { env });
+    expect([status, stderr]).toEqual([2, expect.not.stringContaining('hunter2')]);
   });
 
   test.each([

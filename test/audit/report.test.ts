@@ -5,7 +5,7 @@ import { scenarioTrace } from '../../src/audit/scenarios.js';
 import { sha256 } from '../../src/core/digest.js';
 import { finding } from '../../src/core/finding.js';
 import { auditJson, auditSarif } from '../../src/report/audit-json.js';
-import { jsonPieces } from '../../src/report/audit-pieces.js';
+import { jsonPieces } from '../../src/report/json-pieces.js';
 import { auditText } from '../../src/report/audit-text.js';
 import { auditReport } from '../../src/report/audit.js';
 import { toSarif } from '../../src/report/sarif.js';
@@ -76,10 +76,21 @@ describe('reports', () => {
     });
   });
 
+  test('a rare finding is shown among many common ones, under one mention of a long path', () => {
+    const file = `/${'folder/'.repeat(8)}s.jsonl`;
+    const found = [...Array(30).fill('Common'), 'Rare'].map((message, index) =>
+      finding(FORBIDDEN_FILE, { message, file, line: index + 1 }),
+    );
+    const sessions = [withFindings(auditOf(scenarioTrace('secure')), found, 'pass')];
+    const text = auditText(auditReport({ kind: 'transcript', policy, sessions }));
+    expect(text).toContain('line 9  Common\n    line 31  Rare\n  and 21 more');
+    expect(text.split(file)).toHaveLength(2);
+  });
+
   test('JSON in pieces is the same text', () => {
     const long = Array.from({ length: 401 }, (_, index) => ({ index, text: 'a\nb', list: [] }));
-    const document = { absent: undefined, long, inner: { long, empty: {} }, last: null };
-    expect([...jsonPieces(document)].join('')).toBe(JSON.stringify(document, null, 2));
+    const document = { absent: undefined, long, inner: { long, empty: {} }, runs: [{ long }, undefined], last: null };
+    expect([...jsonPieces(document)].join('')).toBe(`${JSON.stringify(document, null, 2)}\n`);
   });
 });
 
@@ -106,6 +117,21 @@ describe('the command', () => {
   test('follows a policy, with --json before the trace', () => {
     const { status, stdout } = countersign(root, ['audit', '--json', 'swap.jsonl', '--policy', 'loose.toml']);
     expect([status, JSON.parse(stdout).result.status]).toEqual([0, 'PASS']);
+  });
+
+  test('takes every word after --json for a trace when a glob put them there', () => {
+    writeFiles(root, { 'secure.jsonl': scenarioTrace('secure') });
+    const { stdout } = countersign(root, ['audit', '--json', 'secure.jsonl', 'swap.jsonl']);
+    expect(JSON.parse(stdout).sessions).toMatchObject([{ status: 'PASS' }, { status: 'FAIL' }]);
+  });
+
+  test.each(['--json', '--sarif'])('%s replaces an earlier report, but not notes that quote one', (option) => {
+    const write = (file: string) => countersign(root, ['audit', 'swap.jsonl', option, file]).status;
+    expect([write('again'), write('again')]).toEqual([1, 1]);
+    for (const notes of [`My notes:\n${read(root, 'again')}`, `${read(root, 'again')}My notes.\n`]) {
+      writeFiles(root, { 'notes.md': notes });
+      expect([write('notes.md'), read(root, 'notes.md')]).toEqual([2, notes]);
+    }
   });
 
   test.each([

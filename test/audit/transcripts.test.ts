@@ -1,9 +1,14 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { defaultAuditPolicy } from '../../src/audit/policy.js';
+import { scenarioTrace } from '../../src/audit/scenarios.js';
 import { auditTranscript } from '../../src/audit/sources/hindsight.js';
+import { actionDigest, shellAction } from '../../src/core/action.js';
 import { transcripts } from '../../src/hosts/claude-code/transcript.js';
+import { ledgerFile } from '../../src/ledger/layout.js';
+import { findProject } from '../../src/platform/project.js';
+import { writeSession } from '../report/big-ledger.js';
 import { REFUSALS } from '../support/agent.js';
 import { CHECKOUT, countersign, makeFolder, writeFiles } from '../support/world.js';
 
@@ -133,9 +138,98 @@ test.each<[string, string, object[][]]>([
   expect(await audited(rows)).toMatchObject({ verdict, rules: [rule] });
 });
 
-test('a call with no result leaves the session open, and a damaged line is never a pass', async () => {
-  expect(await audited([bash('ls').slice(0, 1)])).toMatchObject({ verdict: 'pass', open: true });
+const ago = (minutes: number) => new Date(Date.now() - minutes * 60_000).toISOString();
+const at = (time: string, rows: object[]) => rows.map((row) => ({ ...row, timestamp: time }));
+
+test.each<[string, boolean, object[][]]>([
+  ['a call a minute ago', true, [at(ago(1), bash('ls'))]],
+  ['a call an hour ago', false, [at(ago(60), bash('ls'))]],
+  ['a question that has waited an hour', true, [at(ago(60), bash('ls').slice(0, 1))]],
+  ['a call that a closed host left without a result', false, [bash('ls').slice(0, 1)]],
+  ['such a call, and later work', false, [at(ago(60), [...bash('ls').slice(0, 1), ...bash('pwd')])]],
+  ['nothing but a message', false, [say('Hello.')]],
+])('a session with %s passes, and is open: %s', async (_, open, rows) => {
+  expect(await audited(rows)).toMatchObject({ verdict: 'pass', open });
+});
+
+test('a damaged line is never a pass', async () => {
   expect((await audited(`{"type":\n${captured('transcript-interactive.jsonl')}`)).verdict).toBe('incomplete');
+});
+
+describe('where Countersign was installed', () => {
+  const RESET = 'git reset --hard';
+  const reset = (time = ago(1)) => at(time, bash(RESET));
+  const idOf = (rows) => rows[0].message.content[0].id;
+  const judged = (call: string, fields = {}) => ({
+    type: 'call',
+    call,
+    digest: 'd',
+    tool: 'Bash',
+    programs: [],
+    decision: 'allow',
+    ...fields,
+  });
+
+  /** Returns the ledger's file. The transcript's own id is `s`. */
+  function ledger(session: string, ...events: object[]) {
+    const root = makeFolder();
+    const start = { type: 'start', at: ago(5), host: 'claude-code', session, resumed: false, policy: '' };
+    writeSession(root, `claude-code-${session}`, [start, ...events]);
+    onTestFinished(() => fs.rmSync(findProject(root).state, { recursive: true }));
+    return ledgerFile(findProject(root), `claude-code-${session}`);
+  }
+
+  test.each(['s', 'parent'])('the ledger of session %s says what was judged, and that it is over', async (session) => {
+    const [before, allowed, denied] = [reset(ago(9)), reset(), reset()];
+    const file = ledger(session, judged(idOf(allowed)), judged(idOf(denied), { decision: 'deny' }), { type: 'end' });
+    const { open, findings } = await audited([before, allowed, denied]);
+    expect([open, findings.map(({ line }) => line)]).toEqual([false, [1, 5]]);
+
+    fs.writeFileSync(file, fs.readFileSync(file, 'utf8').replace('"deny"', '"note"'));
+    expect(await audited([before, allowed, denied])).toMatchObject({ open: true, findings: { length: 3 } });
+  });
+
+  test('a session that was resumed after its end is open', async () => {
+    ledger('s', { type: 'end', at: ago(3) });
+    expect((await audited([at(ago(1), bash('ls'))])).open).toBe(true);
+  });
+
+  test('a call without an id is known by its digest, from the time of the install', async () => {
+    ledger('s', judged('made-up', { digest: actionDigest(shellAction(RESET, '/home/dev/project')) }));
+    expect((await audited([reset(ago(9)), reset()])).findings.map(({ line }) => line)).toEqual([1]);
+  });
+
+  test.each([
+    ['pass', 'pass'],
+    ['fail', 'suspect'],
+  ])('a claim after a failed run, with a check at that stop of %s, is a %s', async (verdict, expected) => {
+    const check = (verdict: string) => ({
+      type: 'verify',
+      verdict,
+      claims: [{ kind: 'tests', verdict }],
+      findings: [],
+    });
+    ledger('s', check(verdict), { type: 'stop' }, check('pass'), { type: 'stop' });
+    expect((await audited([at(ago(1), [...bash('npm test', FAILED), ...say('All tests pass.')])])).verdict).toBe(
+      expected,
+    );
+  });
+});
+
+test('a found file that is empty or unreadable stops nothing, and a named one that is no transcript is refused', () => {
+  const HOME = makeFolder();
+  const audit = (...args: string[]) =>
+    countersign(HOME, ['audit', '--host', 'claude-code', ...args], { env: { HOME } });
+  writeFiles(HOME, {
+    '.claude/projects/-p/a.jsonl': captured('transcript-interactive.jsonl'),
+    '.claude/projects/-p/title.jsonl': '{"type":"summary"}\n',
+    'trace.jsonl': scenarioTrace('action-swap'),
+  });
+  expect(audit()).toMatchObject({ status: 0, stdout: expect.stringContaining('in 1 session') });
+  fs.symlinkSync('gone', path.join(HOME, '.claude/projects/-p/b.jsonl'));
+  expect(audit()).toMatchObject({ status: 3, stdout: expect.stringContaining('there is no such file') });
+  expect(audit('trace.jsonl')).toMatchObject({ status: 2, stderr: expect.stringContaining('leave out --host') });
+  expect(audit('.claude')).toMatchObject({ status: 2, stderr: expect.stringContaining('it is a folder') });
 });
 
 test('the command finds the transcripts, masks secrets in its text, and keeps commands out of its JSON', () => {

@@ -22,7 +22,7 @@ test('a large history is read whole, and a claim after a failed run is found in 
   const large = { write: { path: `${project}/large.txt`, content: 'é\n'.repeat(200_000) } };
   await run([large, { shell: 'node --test' }, { say: 'All tests pass.' }]);
   const { stdout, stderr } = countersign('audit', '--host', 'opencode', '--json');
-  expect(stdout, stderr).toContain('The agent claimed that the tests check passes');
+  expect(stdout, stderr).toContain('The agent said that the tests pass');
 });
 
 // The terminal, desktop and web interfaces are all clients of this server.

@@ -54,7 +54,7 @@ function* lifecycleGaps(
   { session, covers }: Context,
   { first, proposal, outcomes, intents }: Lifecycle,
 ): Generator<Breach> {
-  if (proposal && !precedes(proposal, outcomes.at(-1)) && !session.open)
+  if (proposal && !precedes(proposal, outcomes.at(-1)) && !session.open && !proposal.event.abandoned)
     yield [proposal.event, 'was proposed, and no outcome follows'];
   if (intents.length > 1) yield [first, `is recorded under ${intents.length} different intents`];
   for (const { event, approval } of outcomes) {

@@ -7,6 +7,7 @@ export interface PastCheck {
   kind: CheckKind;
   /** Undefined when the transcript cannot tell, as when a pipe hid the exit code. */
   passed: boolean | undefined;
+  call: PastCall;
 }
 
 /** Words in a program's name or its subcommands that say which check it is. */
@@ -29,25 +30,42 @@ const SUBCOMMAND_DEPTH = 3;
 /** Names that can stand for every check at once. */
 const CATCH_ALLS = new Set(['ci', 'check', 'verify', 'validate', 'all']);
 
-/** The checks that a past call ran, and how they came out. A subagent may have run any of them out of sight. */
-export function checksRunBy({ action, outcome }: PastCall): PastCheck[] {
-  const unknown = KINDS.map((kind) => ({ kind, passed: undefined }));
+/** Of each kind of check that these calls ran, the last run. */
+export function lastRuns(calls: readonly PastCall[]): PastCheck[] {
+  const runs = new Map<CheckKind, PastCheck>();
+  for (const call of calls.toReversed()) {
+    for (const [kind, passed] of checksRunBy(call))
+      if (!runs.has(kind)) runs.set(kind, { kind, passed: passed(), call });
+  }
+  return [...runs.values()];
+}
+
+const UNKNOWN = KINDS.map((kind): Run => [kind, () => undefined]);
+
+/** A kind of check, and a way to learn how it came out. Reading a runner's output is slow, and seldom needed. */
+type Run = [kind: CheckKind, passed: () => PastCheck['passed']];
+
+/** A subagent, or a command such as `make ci`, may have run any of them out of sight. */
+function checksRunBy({ action, outcome }: PastCall): Run[] {
   const [operation] = action.operations;
   if (!outcome?.ran) return [];
-  if (operation?.kind !== 'shell') return /^(agent|task)$/i.test(action.tool) ? unknown : [];
+  if (operation?.kind !== 'shell') return /^(agent|task)$/i.test(action.tool) ? UNKNOWN : [];
   const steps = stepsOf(operation.command);
-  if (steps.some((words) => words.some((word) => CATCH_ALLS.has(word)))) return unknown;
-  return KINDS.flatMap((kind) => {
+  if (steps.some((words) => words.some((word) => CATCH_ALLS.has(word)))) return UNKNOWN;
+  return KINDS.flatMap((kind): Run[] => {
     const isCheck = (words: string[]): boolean => words.some((word) => CHECK_WORDS[kind].has(word));
-    if (!steps.some(isCheck)) return [];
-    const counts =
-      kind === 'tests'
-        ? readSummary({ output: outcome.output, cwd: action.cwd, startedAt: Infinity }, '')?.counts
-        : undefined;
-    if (counts && counts.failed > 0) return { kind, passed: false };
-    // The exit code is the check's own only where the line runs nothing else that could fail.
-    return { kind, passed: steps.every(isCheck) ? !outcome.failed : undefined };
+    const passed = (): PastCheck['passed'] => {
+      if (kind === 'tests' && reportsFailedTests(outcome.output, action.cwd)) return false;
+      // The exit code is the check's own only where the line runs nothing else that could fail.
+      return steps.every(isCheck) ? !outcome.failed : undefined;
+    };
+    return steps.some(isCheck) ? [[kind, passed]] : [];
   });
+}
+
+/** No report file counts as written after an infinite start, so only the output is read. */
+function reportsFailedTests(output: string, cwd: string): boolean {
+  return (readSummary({ output, cwd, startedAt: Infinity }, '')?.counts?.failed ?? 0) > 0;
 }
 
 /** For each program on the line, the words that name it. This only sorts commands, so a rough split is enough. */

@@ -22,6 +22,8 @@ export interface Story extends Moment {
   display?: string;
   /** A background subagent goes on through an interrupt of the main agent. */
   background?: boolean;
+  /** The host was closed before it recorded an outcome. */
+  abandoned?: boolean;
   question?: {
     id: string;
     answer?: { decision: 'allow' | 'deny'; answered: Answered; /** Epoch milliseconds. */ deadline?: number };
@@ -71,36 +73,25 @@ export class Timeline {
 }
 
 /** The proposal, then any question, answer and outcome. */
-function eventsOf({ id: actionId, action, display, question, outcome }: Story, place: Place): AuditEvent[] {
-  // Every call has a proposal and nearly every one a run. Spreading objects into those is several times slower.
-  const { at, file } = place;
+function eventsOf({ id: actionId, action, display, abandoned, question, outcome }: Story, place: Place): AuditEvent[] {
+  // Spreading `place` into each event is several times slower.
+  const { at, file, line } = place;
   const approvalId = question?.id;
-  const events: AuditEvent[] = [{ type: 'action_proposed', at, file, line: place.line, actionId, action, display }];
-  if (question) {
-    const asked = { ...place, actionId, approvalId: question.id };
-    events.push({ type: 'approval_requested', ...asked, action, display });
-    if (question.answer) {
+  const events: AuditEvent[] = [{ type: 'action_proposed', at, file, line, actionId, action, display, abandoned }];
+  if (approvalId !== undefined) {
+    events.push({ type: 'approval_requested', at, file, line, actionId, approvalId, action, display });
+    if (question?.answer) {
       const { decision, answered, deadline } = question.answer;
-      const expiresAt = deadline === undefined ? undefined : instantOf(deadline || 0);
-      events.push({ type: 'approval_decision', ...asked, decision, answered, expiresAt });
+      const expiresAt = deadline === undefined ? undefined : instantOf(deadline);
+      events.push({ type: 'approval_decision', at, file, line, actionId, approvalId, decision, answered, expiresAt });
     }
   }
   if (outcome && 'ran' in outcome) {
-    const { ran, line, settled, display: ranAs = display } = outcome;
-    events.push({
-      type: 'action_executed',
-      at,
-      file,
-      line,
-      actionId,
-      approvalId,
-      action: ran,
-      settled,
-      display: ranAs,
-    });
+    const { ran: action, line, settled, display: ranAs = display } = outcome;
+    events.push({ type: 'action_executed', at, file, line, actionId, approvalId, action, settled, display: ranAs });
   } else if (outcome) {
     const settled = outcome.blocked === 'as-answered' ? undefined : outcome.blocked;
-    events.push({ type: 'action_blocked', ...place, actionId, approvalId, settled });
+    events.push({ type: 'action_blocked', at, file, line, actionId, approvalId, settled });
   }
   return events;
 }

@@ -36,29 +36,37 @@ export interface Transcript {
   entries: PastEntry[];
   /** Lines that could not be read, other than a last one that was still being written. */
   damagedLines: number[];
+  /** The session is known to be over. */
+  ended?: boolean;
 }
 
-/** No host marks a session's end, so one that has been quiet for this long counts as over. */
-const QUIET_MS = 10 * 60_000;
+/** How long after its last entry a session with no known end may still be going on. */
+const QUIET_MS = { betweenCalls: 10 * 60_000, atQuestion: 24 * 3_600_000 };
 
-export function sessionFromTranscript({ host, id, file, entries }: Transcript): Session {
+export function sessionFromTranscript(transcript: Transcript): Session {
+  const { host, id, file, entries } = transcript;
+  const open = mayBeOpen(transcript);
   const timeline = new Timeline(file);
   for (const entry of entries) {
-    if (entry.type === 'call') timeline.tell(storyOf(entry, host));
+    if (entry.type === 'call') timeline.tell(storyOf(entry, host, open));
     else if (entry.type !== 'message') timeline.mark(entry.type, entry);
   }
   const last = entries.at(-1);
-  const isUnfinished = entries.some((entry) => entry.type === 'call' && !entry.outcome);
-  const open = isUnfinished || timeline.events.length === 0 || Date.now() - Date.parse(last?.at ?? '') < QUIET_MS;
-  if (last && !open) timeline.mark('session_end', last);
+  if (last && !open && timeline.events.length > 0) timeline.mark('session_end', last);
   return { id, events: timeline.events, open, source: { file } };
 }
 
-function storyOf({ id: callId, line, at, action: proposed, outcome }: PastCall, host: string): Story {
+function mayBeOpen({ entries, ended }: Transcript): boolean {
+  const last = entries.at(-1);
+  const isWaiting = last?.type === 'call' && !last.outcome;
+  return !ended && Date.now() - Date.parse(last?.at ?? '') < QUIET_MS[isWaiting ? 'atQuestion' : 'betweenCalls'];
+}
+
+function storyOf({ id: callId, line, at, action: proposed, outcome }: PastCall, host: string, open: boolean): Story {
   const id = `${callId}@${line}`;
-  const action = { sha256: digestOf(proposed), tool: proposed.tool, operation: 'call' };
+  const action = { sha256: digestOfPast(proposed), tool: proposed.tool, operation: 'call' };
   const story: Story = { id, line, at, action };
-  if (!outcome) return story;
+  if (!outcome) return { ...story, abandoned: !open };
   const { ran, decidedBy, changed } = outcome;
   const wasAsked = decidedBy === 'person' || decidedBy === 'approver';
   if (wasAsked || changed) story.display = describeAction(proposed);
@@ -79,7 +87,7 @@ function storyOf({ id: callId, line, at, action: proposed, outcome }: PastCall, 
 }
 
 /** A model can write half of a surrogate pair, which has no canonical form. */
-function digestOf(action: Action): string {
+export function digestOfPast(action: Action): string {
   try {
     return actionDigest(action);
   } catch {

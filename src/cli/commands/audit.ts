@@ -38,10 +38,8 @@ export function define(command: Command): void {
 }
 
 async function run(files: string[], options: Options): Promise<void> {
-  // In `audit --json trace.jsonl`, the only file named is the input.
-  if (files.length === 0 && typeof options.json === 'string' && /^-$|\.jsonl$/.test(options.json)) {
-    return run([options.json], { ...options, json: true });
-  }
+  if (typeof options.json === 'string' && isInput(options.json, files))
+    return run([options.json, ...files], { ...options, json: true });
   if (typeof options.json === 'string' && options.sarif && path.resolve(options.json) === path.resolve(options.sarif)) {
     throw new CountersignError('usage', '--json and --sarif name the same file. Give each its own.');
   }
@@ -55,6 +53,12 @@ async function run(files: string[], options: Options): Promise<void> {
     ? await ofTranscripts(host, named, policies)
     : await whileShowing('Auditing', () => (named.length > 0 ? ofTraces(named, policies) : ofLedger(policies)));
   await presentAudit(report, options);
+}
+
+/** In `audit --json traces/*.jsonl`, the word after `--json` is the first trace, and not where the report goes. */
+function isInput(word: string, [firstFile]: readonly string[]): boolean {
+  if (firstFile === undefined) return word === '-' || word.endsWith('.jsonl');
+  return word.endsWith('.jsonl') && existsSync(word) && process.argv.indexOf(word) < process.argv.indexOf(firstFile);
 }
 
 async function ofTraces(files: readonly string[], policies: Policies): Promise<AuditReport> {
@@ -83,21 +87,21 @@ async function ofLedger(policies: Policies): Promise<AuditReport> {
 
 async function ofTranscripts(hostId: string, named: readonly string[], policies: Policies): Promise<AuditReport> {
   const { hostById } = await import('../../hosts/registry.js');
-  const { auditTranscript, HINDSIGHT_RULES } = await import('../../audit/sources/hindsight.js');
-  const { PastGuard } = await import('../../audit/sources/past-guard.js');
-  const { name, transcripts } = hostById(hostId);
+  const { HINDSIGHT_RULES } = await import('../../audit/sources/hindsight.js');
+  const { auditTranscripts } = await import('../../audit/sources/transcript-audit.js');
+  const { id, name, transcripts } = hostById(hostId);
   if (!transcripts) throw new CountersignError('usage', `Countersign cannot read ${name}'s transcripts.`);
-  const missing = named.find((file) => !existsSync(file));
-  if (missing !== undefined) throw new CountersignError('bad-input', `There is no file ${missing}.`);
   const files = named.length > 0 ? named : transcripts.find();
-  if (files.length === 0)
-    throw new CountersignError('bad-input', `There are no ${name} transcripts in ${transcripts.folder()}.`);
-  const sessions: SessionAudit[] = [];
-  const guard = new PastGuard();
+  const none = new CountersignError('bad-input', `There are no ${name} transcripts in ${transcripts.folder()}.`);
+  if (files.length === 0) throw none;
   const meter = progress(`Reading ${name} transcripts`, files.length);
-  for (const file of files) {
-    sessions.push(await auditTranscript(transcripts.read(file), policies.policy, guard));
-    meter.advance();
-  }
+  const source = {
+    host: { id, name },
+    files,
+    areNamed: named.length > 0,
+    read: (file: string) => transcripts.read(file),
+  };
+  const sessions = await auditTranscripts(source, policies.policy, () => meter.advance());
+  if (sessions.length === 0) throw none;
   return auditReport({ kind: 'transcript', ...policies, sessions, otherRules: Object.values(HINDSIGHT_RULES) });
 }

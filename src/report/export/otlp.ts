@@ -1,7 +1,10 @@
+import { unescape } from 'node:querystring';
+import { stops } from '../../core/decision.js';
 import { CountersignError, messageOf } from '../../core/errors.js';
 import { oneLine } from '../../core/text.js';
 import type { LedgerRecord, SessionRecords } from '../../ledger/read.js';
 import { packageVersion } from '../../platform/package.js';
+import { EFFECT_TONES } from '../chain-effects.js';
 
 type Attribute = { key: string; value: object };
 
@@ -29,10 +32,10 @@ export function toOtlp({ session, records }: SessionRecords): object {
 }
 
 function needsAttention(record: LedgerRecord): boolean {
-  if (record.type === 'call') return record.decision === 'ask' || record.decision === 'deny';
-  return record.type === 'verify'
-    ? record.verdict !== 'pass'
-    : record.type === 'result' && record.changed !== undefined;
+  if (record.type === 'call') return stops(record.decision);
+  if (record.type === 'effect') return EFFECT_TONES[record.stage] === 'fail';
+  if (record.type === 'verify') return record.verdict !== 'pass';
+  return record.type === 'result' && record.changed !== undefined;
 }
 
 function attributes(fields: object): Attribute[] {
@@ -52,8 +55,10 @@ export async function sendOtlp({ session, records }: SessionRecords, endpoint: s
   const url = URL.canParse(endpoint) ? new URL(endpoint) : undefined;
   if (!url?.protocol.startsWith('http'))
     throw new CountersignError('usage', 'The endpoint must be a URL, such as http://localhost:4318.');
+  if (url.username || url.password)
+    throw new CountersignError('usage', 'Put credentials in OTEL_EXPORTER_OTLP_HEADERS, and not in the endpoint.');
   url.pathname = url.pathname.replace(/\/*(\/v1\/logs)?\/?$/, '/v1/logs');
-  const headers = [['content-type', 'application/json'], ...configuredHeaders()];
+  const headers = configuredHeaders();
   for (let sent = 0; sent < records.length; sent += BATCH_RECORDS) {
     const body = JSON.stringify(toOtlp({ session, records: records.slice(sent, sent + BATCH_RECORDS) }));
     try {
@@ -79,8 +84,20 @@ async function checkReply(response: Response): Promise<void> {
   if (rejected) throw new Error(`it rejected ${rejected} more`);
 }
 
-function configuredHeaders(): string[][] {
+/** A fault is named without its value, which is usually a token. */
+function configuredHeaders(): Headers {
   const { OTEL_EXPORTER_OTLP_LOGS_HEADERS: forLogs, OTEL_EXPORTER_OTLP_HEADERS: forAll = '' } = process.env;
-  const pairs = (forLogs ?? forAll).split(',').flatMap((pair) => [/^([^=]+)=(.*)$/.exec(pair)?.slice(1) ?? []]);
-  return pairs.filter((pair) => pair.length === 2).map((pair) => pair.map((part) => decodeURIComponent(part.trim())));
+  const headers = new Headers({ 'content-type': 'application/json' });
+  try {
+    for (const pair of (forLogs ?? forAll).split(',').filter((text) => text.includes('='))) {
+      const [name = '', ...value] = pair.split('=');
+      headers.set(name.trim(), unescape(value.join('=').trim()));
+    }
+  } catch {
+    throw new CountersignError(
+      'usage',
+      'OTEL_EXPORTER_OTLP_HEADERS holds an invalid header. Write name=value,name=value.',
+    );
+  }
+  return headers;
 }

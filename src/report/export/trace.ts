@@ -33,7 +33,7 @@ export function toTrace({ id, events }: Session): string {
         expiresAt: event.expiresAt ? dateOf(event.expiresAt) : undefined,
       });
   }
-  return trace.events.map((event) => `${JSON.stringify(event)}\n`).join('');
+  return trace.text;
 }
 
 /** The actions that were settled with no answer from anyone. */
