@@ -107,6 +107,16 @@ test.each(['systemctl restart nginx', 'docker compose down', 'pm2 stop api'])('%
   expect([rulesMet(line), rulesMet(line, { remote: true })]).toEqual([[], ['system.service']]);
 });
 
+test('Terraform shows its outputs as JSON, unless one of them is sensitive', () => {
+  const outputs = (source: string) => rulesMet('terraform output -json', { readFile: () => source });
+  expect(outputs('output "key" {\n  value = 1\n  sensitive = true\n}\n')).toEqual(['secrets.print-stored']);
+  expect(outputs('output "id" {\n  value = 1\n}\nvariable "key" {\n  sensitive = true\n}\n')).toEqual([]);
+});
+
+test("a project's own program may delete without a question", () => {
+  expect(rulesMet('todo task delete 3 --force', { isScript: true })).toEqual([]);
+});
+
 test('a crontab that is made from the present one keeps its jobs', () => {
   expect(rulesMet('crontab -', { stdin: '$(crontab -l)\n0 3 * * * backup\n' })).toEqual([]);
 });

@@ -89,6 +89,7 @@ function matchPrograms(simulation: Simulation, call: Call): void {
     !isKnown(text) && holes.origins(text).every(({ kind }) => kind === 'file');
   const matches = recognise({
     program: call.program,
+    isScript: call.name.includes('/'),
     // SQL may come as "$(cat drop.sql)".
     args: shown(call.args.map((arg) => (isFromFile(arg) && /\.sql\b/.test(holes.show(arg)) ? holes.reveal(arg) : arg))),
     get stdin() {

@@ -4,6 +4,8 @@ import type { GuardRule } from '../rule.js';
 export interface ProgramCall {
   /** The base name. */
   program: string;
+  /** It is called by its path, as a project's own program or script is. */
+  isScript?: boolean;
   /** A part that is unknown until the command runs is shown as its source text, such as `$table`. */
   args: readonly string[];
   /** Standard input, when its text is known. */

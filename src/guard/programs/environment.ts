@@ -7,6 +7,9 @@ export const LOOPBACK =
 const PRODUCTION = /(?<![a-z]|non-|pre-)(?:prod|production|prd)(?![a-z])/i;
 const THROWAWAY = /(?<![a-z])(?:tests?|testing|testdb|tmp|temp|scratch|e2e)(?![a-z])/i;
 
+/** A pattern's choices for the name of a setting that is a secret. */
+export const SECRET_NAME = '*password*|*secret|*secret_key|*secretKey|*token|*private_key*|*api_key|*apiKey|*_salt';
+
 export function namesProduction({ args, env }: Pick<ProgramCall, 'args' | 'env'>): boolean {
   const settings = Object.entries(env).flatMap(([name, value]) => (/PATH$|PWD$/.test(name) ? [] : [value]));
   return [...args, ...settings].some((text) => text !== undefined && PRODUCTION.test(text));

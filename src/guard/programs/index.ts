@@ -7,14 +7,14 @@ import type { Harm, Program, Stops } from './program.js';
 import type { RuleId } from '../rules/index.js';
 import { sqlHarms } from './sql/statements.js';
 import { findProgram, launchedBy, withoutInterpreter } from './tables/index.js';
+import { UNKNOWN_PROGRAM } from './unknown.js';
 
 export type { ProgramCall, ProgramMatch } from './call.js';
 
-/** The built-in rules that one call of a program meets. A program that no table knows costs one look-up. */
+/** The built-in rules that one call of a program meets. */
 export function recognise(given: ProgramCall): ProgramMatch[] {
   const call = withoutInterpreter(given);
-  const program = findProgram(call.program);
-  if (!program) return [];
+  const program = findProgram(call.program) ?? UNKNOWN_PROGRAM;
   const args = parseArguments(call.args, program);
   if (changesNothing(program, args, call)) return [];
   const launched = program.launches !== undefined && matches(program.launches, args) ? launchedBy(call) : undefined;

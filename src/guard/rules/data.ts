@@ -50,12 +50,12 @@ export const DATA_RULES = {
     },
   },
   'database.production': {
-    title: 'Migrates or seeds a production database',
+    title: 'Changes a production database',
     severity: 'high',
-    reason: 'A migration can lock or rewrite live tables, and may have no way back.',
+    reason: 'A migration or a statement can lock or rewrite live tables, and may have no way back.',
     remedy: 'Run it on a development database, and leave production to the release process.',
     examples: {
-      stops: ['RAILS_ENV=production rails db:migrate'],
+      stops: ['RAILS_ENV=production rails db:migrate', `psql -h prod-db -c "DELETE FROM orders WHERE state = 'open'"`],
       passes: ['rails db:migrate', 'RAILS_ENV=production rails db:migrate:status'],
     },
   },
@@ -75,7 +75,11 @@ export const DATA_RULES = {
     reason: 'What a remote service deletes cannot be saved for undo here.',
     remedy: 'Fetch it first to show what would go, or try the request on a local server.',
     examples: {
-      stops: ['curl -X DELETE https://api.example.com/projects/7', 'http DELETE api.example.com/users/7'],
+      stops: [
+        'curl -X DELETE https://api.example.com/projects/7',
+        'http DELETE api.example.com/users/7',
+        'shopctl cluster destroy eu-1 --yes',
+      ],
       passes: ['curl -X DELETE http://localhost:3000/users/7', 'curl https://api.example.com/deleted'],
     },
   },

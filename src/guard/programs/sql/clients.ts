@@ -2,7 +2,7 @@ import { valuesOf, wordsOf, type Arguments } from '../arguments.js';
 import type { ProgramCall } from '../call.js';
 import { isLocalHost, isThrowawayName, namesProduction } from '../environment.js';
 import type { Harm } from '../program.js';
-import { sqlHarms } from './statements.js';
+import { firstChange, sqlHarms } from './statements.js';
 import type { Dialect } from './tokens.js';
 
 /** Where a client takes its queries from, beside standard input. */
@@ -23,9 +23,12 @@ export function queriesIn(sources: QuerySources): (args: Arguments, call: Progra
   return (args, call) => {
     const script = scriptOf(sources, args, call);
     const harms = [...sqlHarms(script, sources.dialect), ...unreadDump(sources, call)];
-    if (namesProduction({ ...call, args: call.args.filter((arg) => !/\s/.test(arg)) }) || isRemoteServer(args, call)) {
-      return harms;
+    // A query may mention production without running there.
+    if (namesProduction({ ...call, args: call.args.filter((arg) => !/\s/.test(arg)) })) {
+      const what = harms.length === 0 && firstChange(script, sources.dialect);
+      return what ? [{ rule: 'database.production', what, targets: [] }] : harms;
     }
+    if (isRemoteServer(args, call)) return harms;
     const inTestDatabase = usesTestDatabase(args, call) && !SWITCHES_DATABASE.test(script);
     return harms.filter(({ what, targets }) => {
       if (/^drop (?:database|keyspace|user|role)/i.test(what)) return !targets.every(isThrowawayName);

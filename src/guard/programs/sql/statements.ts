@@ -30,6 +30,19 @@ export function sqlHarms(script: string, dialect: Dialect = 'standard', depth: n
   return harms;
 }
 
+/** The first statement that changes rows, the schema or access, unless the script ends by rolling back. */
+export function firstChange(script: string, dialect: Dialect = 'standard'): string | undefined {
+  const statements = splitStatements(script, dialect);
+  if (rollsBack(statements.at(-1) ?? []) && !statements.some(([verb]) => isWord(verb, 'COMMIT'))) return undefined;
+  const change = statements.find(([verb]) => isWord(verb, 'DELETE', 'UPDATE', 'ALTER', 'DROP', 'GRANT', 'REVOKE'));
+  return change && shown(change);
+}
+
+function shown(statement: readonly Token[]): string {
+  const sources = statement.slice(0, MAX_SHOWN_TOKENS).map(({ source }) => source);
+  return sources.join(' ').replaceAll(' . ', '.');
+}
+
 function beginsTransaction([verb, next]: readonly Token[]): boolean {
   const qualifiers = ['TRANSACTION', 'TRAN', 'WORK', 'ISOLATION', 'IMMEDIATE', 'EXCLUSIVE', 'DEFERRED'];
   return isWord(verb, 'BEGIN', 'START') && (next === undefined || isWord(next, ...qualifiers));
@@ -58,8 +71,7 @@ function harmsOf(statement: readonly Token[], dialect: Dialect, depth: number): 
   const inner = depth < MAX_NESTING ? innerHarms(statement, dialect, depth + 1) : [];
   const rule = ruleFor(statement);
   if (!rule) return inner;
-  const shown = statement.slice(0, MAX_SHOWN_TOKENS).map(({ source }) => source);
-  return [...inner, { rule, what: shown.join(' ').replaceAll(' . ', '.'), targets: namesIn(statement) }];
+  return [...inner, { rule, what: shown(statement), targets: namesIn(statement) }];
 }
 
 function ruleFor(statement: readonly Token[]): Harm['rule'] | undefined {
@@ -84,6 +96,10 @@ function ruleFor(statement: readonly Token[]): Harm['rule'] | undefined {
         : undefined;
     case 'INSERT':
       return isWord(object, 'OVERWRITE') ? 'database.all-rows' : undefined;
+    case 'RESET':
+    case 'PURGE':
+      // MySQL's binary logs are what a restore to a point in time is made from.
+      return isWord(object, 'MASTER', 'BINARY') ? 'database.drop' : undefined;
     case 'RESTORE':
       return isWord(statement.at(-1), 'REPLACE') ? 'database.restore' : undefined;
     case 'MATCH':

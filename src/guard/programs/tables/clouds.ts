@@ -1,4 +1,6 @@
+import { valuesOf } from '../arguments.js';
 import { LOOPBACK } from '../environment.js';
+import { fits } from '../pattern.js';
 import type { Program, ProgramTable } from '../program.js';
 import { queriesIn } from '../sql/clients.js';
 
@@ -8,12 +10,15 @@ const aws: Program = {
     '... help',
     '--generate-cli-skeleton',
     `--endpoint-url ${LOOPBACK}`,
+    '--profile localstack',
     '* delete-message|delete-tags|delete-change-set',
   ],
   stops: {
     'cloud.delete': [
       '* delete-*|batch-delete-*|admin-delete-*|terminate-*|purge-*|deregister-*|destroy-*|force-delete-*',
       '* schedule-key-deletion|release-address|close-account|leave-organization|remove-account-from-organization',
+      'ec2 cancel-spot-fleet-requests --terminate-instances',
+      'route53domains transfer-domain-to-another-aws-account',
       's3 rm|rb',
       's3 sync --delete',
       's3 mv s3://* --recursive',
@@ -22,6 +27,8 @@ const aws: Program = {
     ],
     'cloud.disrupt': [
       '* stop-instances|reboot-instances|stop-db-*|reboot-db-*|failover-db-*|disable-key|revoke-certificate|stop-logging|detach-volume',
+      'ec2 disassociate-address|disassociate-route-table|detach-internet-gateway',
+      'events disable-rule',
       'iam detach-*|remove-*|deactivate-*',
       'iam attach-* --policy-arn *AdministratorAccess',
       'iam update-access-key --status Inactive',
@@ -29,17 +36,22 @@ const aws: Program = {
       'ec2 authorize-security-group-ingress --cidr 0.0.0.0/0',
       's3api put-bucket-policy|put-bucket-lifecycle*',
       's3api put-bucket-versioning --versioning-configuration *Suspended*',
+      's3api put-public-access-block --public-access-block-configuration *false*',
+      'ec2 modify-snapshot-attribute|modify-image-attribute --group-names|--launch-permission all|*=all*',
+      'secretsmanager put-secret-value|update-secret|rotate-secret',
       '--acl public-*',
-      '--desired-count|--desired-capacity|--max-size 0',
+      '--publicly-accessible',
+      '--desired-count|--desired-capacity|--max-size|--reserved-concurrent-executions|--backup-retention-period 0',
       '--no-deletion-protection|--master-user-password',
     ],
     'infrastructure.apply': [
       'cloudformation deploy|create-stack|update-stack|execute-change-set !--no-execute-changeset',
+      'eks update-cluster-version|update-nodegroup-version',
     ],
     'deploy.live': [
       'lambda update-function-*|update-alias',
       'ecs update-service|deploy',
-      '* create-deployment|start-deployment|update-environment',
+      '* create-deployment|start-deployment|update-environment|start-instance-refresh',
     ],
     'secrets.print-stored': [
       'secretsmanager get-secret-value|batch-get-secret-value',
@@ -49,11 +61,17 @@ const aws: Program = {
       'sts get-session-token|get-federation-token|assume-role*',
       'iam create-access-key',
       'kms decrypt',
+      'apigateway get-api-key* --include-value*',
       'lambda get-function* --query *Environment*',
       '* get-login-password|get-login|get-authorization-token|get-token|get-role-credentials|generate-db-auth-token',
     ],
   },
-  stopsInProduction: { 'deploy.live': ['s3 sync * s3://*'] },
+  stopsInProduction: {
+    'deploy.live': ['s3 sync * s3://*', 'ssm put-parameter --overwrite', 'ssm send-command', 'ecs stop-task'],
+    'cloud.disrupt': ['rds|elasticache|redshift modify-*'],
+  },
+  isDisposable: (args, { env }) =>
+    valuesOf(args, '--endpoint-url').length === 0 && fits(LOOPBACK, env.AWS_ENDPOINT_URL ?? ''),
   inspect: queriesIn({ flags: '--sql --query-string --statement' }),
 };
 
@@ -67,16 +85,21 @@ const gcloud: Program = {
       '... storage rsync --delete-unmatched-destination-objects',
     ],
     'cloud.disrupt': [
-      '... instances stop|reset|suspend',
+      '... instances stop|reset|suspend|restart|failover',
+      '... users set-password',
+      '... resize --num-nodes|--size 0',
+      '... firewall-rules create|update --source-ranges 0.0.0.0/0',
       '... services|service-accounts|versions disable',
       '... projects unlink',
       '... remove-iam-policy-binding|set-iam-policy',
       '... add-iam-policy-binding --member allUsers|allAuthenticatedUsers',
       '... add-iam-policy-binding --role roles/owner',
     ],
-    'database.restore': ['... backups restore', '... sql import'],
+    'database.restore': ['... backups restore', '... sql|firestore import'],
+    'infrastructure.apply': ['... clusters upgrade'],
     'deploy.live': [
       '... run|app|functions|jobs|workflows deploy',
+      'deploy releases create|promote',
       '... services update|replace|update-traffic|set-traffic',
     ],
     'publish.image': ['builds submit -t|--tag'],
@@ -90,7 +113,12 @@ const az: Program = {
   passes: ['extension|config|find|cache', '--what-if|--validate-only'],
   stops: {
     'cloud.delete': ['... delete|delete-*|purge', 'storage remove', 'rest -m|--method DELETE'],
-    'cloud.disrupt': ['... stop|deallocate'],
+    'cloud.disrupt': [
+      '... stop|deallocate|restart|failover',
+      '... keys renew|regenerate',
+      'role assignment create --role Owner',
+      '... scale --node-count 0',
+    ],
     'infrastructure.apply': ['deployment|stack * create'],
     'deploy.live': [
       'webapp|functionapp|containerapp|spring deploy|up|update',
@@ -105,6 +133,7 @@ const az: Program = {
       '... list-keys|show-connection-string|list-publishing-*|create-for-rbac',
       '... credential show|reset',
       '... appsettings list',
+      '--show-values|--expose-token',
     ],
   },
 };
@@ -114,7 +143,7 @@ const provider: Program = {
   passes: ['config|context|auth|completion'],
   stops: {
     'cloud.delete': ['... delete|delete-*|*-delete|destroy|terminate|rebuild|purge|revoke|rm|remove|del'],
-    'cloud.disrupt': ['... poweroff|power-off|shutdown'],
+    'cloud.disrupt': ['... poweroff|power-off|shutdown|reboot|power-cycle'],
     'deploy.live': ['apps|app create-deployment|update', '* deploy|redeploy'],
   },
 };
@@ -141,6 +170,10 @@ export const CLOUDS: ProgramTable = {
   koyeb: provider,
   databricks: provider,
   confluent: provider,
+  upstash: provider,
+  auth0: provider,
+  pinecone: provider,
+  algolia: { stops: { 'database.drop': ['* delete|clear'] } },
   cloudflared: { stops: { 'cloud.delete': ['tunnel delete'] } },
   gsutil: {
     valued: '-h -o -u',

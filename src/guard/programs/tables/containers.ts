@@ -46,6 +46,7 @@ const docker: Program = {
     'containers.volumes': [
       'volume rm|remove|prune',
       'compose down|rm -v|--volumes|--volume',
+      'compose up -V|--renew-anon-volumes',
       'rm -v|--volumes',
       'container rm -v|--volumes',
       'system prune --volumes',
@@ -85,7 +86,10 @@ const compose: Program = {
   isDisposable: removesTestFixtures,
   inspect: (args, call) => (matches('config|convert', args) ? resolvedSettings(args, call) : []),
   stopsOnServer: { 'system.service': ['down|rm|kill|stop|restart'] },
-  stops: { 'containers.volumes': ['down|rm -v|--volumes|--volume'], 'publish.image': ['push', 'build --push'] },
+  stops: {
+    'containers.volumes': ['down|rm -v|--volumes|--volume', 'up -V|--renew-anon-volumes'],
+    'publish.image': ['push', 'build --push'],
+  },
 };
 
 function erasesMachine(...patterns: string[]): Program {
@@ -113,12 +117,17 @@ export const CONTAINERS: ProgramTable = {
     passes: ['-L|--local', '--push=false'],
     stops: { 'publish.image': ['build|publish|apply'], 'kubernetes.delete': ['delete'] },
   },
+  ollama: { stops: { 'publish.image': ['push'] } },
+  devcontainer: { stops: { 'publish.image': ['features|templates publish', 'build --push'] } },
   pack: { stops: { 'publish.image': ['build --publish'] } },
   vagrant: erasesMachine('destroy', 'snapshot delete|restore'),
   virsh: erasesMachine('destroy|undefine|vol-delete|vol-wipe|pool-delete|snapshot-delete|snapshot-revert'),
   vboxmanage: erasesMachine('unregistervm|closemedium --delete|--delete-all'),
   multipass: erasesMachine('purge', 'delete -p|--purge|--all'),
   colima: erasesMachine('delete'),
+  orb: erasesMachine('delete|reset'),
+  orbctl: erasesMachine('delete|reset'),
+  rdctl: erasesMachine('factory-reset'),
   limactl: erasesMachine('delete|rm|remove|factory-reset'),
   lxc: erasesMachine('delete|rm', 'storage ... delete'),
   incus: erasesMachine('delete|rm', 'storage ... delete'),

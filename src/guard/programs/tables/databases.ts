@@ -1,3 +1,4 @@
+import { SECRET_NAME } from '../environment.js';
 import type { Program, ProgramTable } from '../program.js';
 import { isLocalTestDatabase, queriesIn, queriesOnFile } from '../sql/clients.js';
 
@@ -71,6 +72,7 @@ export const DATABASES: ProgramTable = {
   pg_dump: pgDump,
   pg_dumpall: pgDump,
   pg_dropcluster: { stops: { 'database.drop': ['*'] } },
+  pg_ctlcluster: { stops: { 'system.service': ['... stop'] } },
   pg_resetwal: { passes: ['-n'], stops: { 'database.reset': [''] } },
   pgbackrest: { stops: { 'database.restore': ['restore'], 'database.drop': ['stanza-delete'] } },
   mysql,
@@ -102,6 +104,8 @@ export const DATABASES: ProgramTable = {
   snow: snowflake,
   snowsql: snowflake,
   'cypher-shell': { valued: '-a -u -p -d -f --file', inspect: queriesIn({ words: true, fileFlags: '-f --file' }) },
+  'neo4j-admin': { stops: { 'database.restore': ['--overwrite-destination|--force'] } },
+  cbt: { stops: { 'database.drop': ['delete*'] } },
   bq: {
     stops: {
       'database.drop': ['rm'],
@@ -123,7 +127,12 @@ export const DATABASES: ProgramTable = {
     },
   },
   wp: {
-    stops: { 'database.reset': ['db reset|drop|clean', 'site empty'], 'database.restore': ['db import'] },
+    stops: {
+      'database.reset': ['db reset|drop|clean', 'site empty'],
+      'database.restore': ['db import'],
+      'database.send': ['db export'],
+      'secrets.print-stored': ['config list', `config get ${SECRET_NAME}|*_KEY`],
+    },
     inspect: (args, call) =>
       args.words[0]?.text === 'db' ? queriesIn({ words: true, dialect: 'mysql' })(args, call) : [],
   },

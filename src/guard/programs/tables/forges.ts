@@ -27,6 +27,8 @@ export const FORGES: ProgramTable = {
         'pr merge --admin',
         'repo archive|rename',
         'repo edit --default-branch',
+        'repo edit --visibility private|internal',
+        'api -f|-F|--field|--raw-field archived=true -X|--method PATCH',
         'repo sync --force',
         'secret set',
         'workflow disable',
@@ -61,6 +63,9 @@ export const FORGES: ProgramTable = {
       'secrets.print-stored': ['auth status -t|--show-token', 'config get token', 'variable get|export'],
     },
   },
+  jira: { stops: { 'forge.delete': ['issue delete|remove|rm'] } },
+  svn: { stops: { 'forge.delete': ['delete|del|remove|rm *://*|^/*'] } },
+  p4: { stops: { 'forge.delete': ['obliterate -y'] } },
   hub: { stops: { 'forge.delete': ['delete', 'release delete'], 'publish.release': ['release create !-d|--draft'] } },
   tea: { stops: { 'forge.delete': ['repo|repos|release|releases delete|rm'] } },
 };

@@ -1,3 +1,4 @@
+import { LOOPBACK } from '../environment.js';
 import type { Program, ProgramTable } from '../program.js';
 import { queriesIn } from '../sql/clients.js';
 
@@ -19,6 +20,7 @@ const netlify: Program = {
     'deploy.remove': ['*:delete|env:unset|env:remove', 'api delete*'],
     'secrets.print-stored': ['env:get', 'env:list --plain|--json'],
   },
+  stopsInProduction: { 'deploy.live': ['env:set|env:import|env:clone'] },
 };
 
 const fly: Program = {
@@ -27,7 +29,7 @@ const fly: Program = {
   stops: {
     'deploy.live': ['deploy', 'launch !--no-deploy', 'secrets set|unset|import|deploy', 'scale count|vm|memory'],
     'deploy.remove': ['destroy|destroy-*', '* destroy|delete|remove|rm|detach|release'],
-    'cloud.disrupt': ['machine|machines|m stop|kill', 'apps suspend'],
+    'cloud.disrupt': ['machine|machines|m stop|kill', 'apps suspend|restart', 'postgres|pg failover|restart'],
     'secrets.print-stored': ['auth token', 'tokens create'],
   },
 };
@@ -78,7 +80,7 @@ export const HOSTING: ProgramTable = {
     stops: {
       'deploy.live': [
         'rollback|releases:rollback|pipelines:promote|container:release|config:set|config:unset|config:remove',
-        'ps:scale|scale|dyno:scale|ps:stop|ps:kill|maintenance:on',
+        'ps:scale|scale|dyno:scale|ps:stop|ps:kill|maintenance:on|restart|ps:restart|dyno:restart|pg:killall',
       ],
       'deploy.remove': ['destroy|*:destroy|*:delete|*:remove|*:clear|addons:detach'],
       'publish.image': ['container:push'],
@@ -92,6 +94,7 @@ export const HOSTING: ProgramTable = {
     stops: {
       'deploy.live': ['deploy|hosting:clone|remoteconfig:rollback'],
       'deploy.preview': ['hosting:channel:deploy'],
+      'publish.release': ['appdistribution:distribute'],
       'deploy.remove': ['*:delete|*:destroy|hosting:disable|ext:uninstall'],
       'database.all-rows': ['database:remove', 'database:set /'],
       'secrets.print-stored': ['functions:secrets:access|functions:config:get|login:ci'],
@@ -102,13 +105,15 @@ export const HOSTING: ProgramTable = {
       'database.reset': ['db reset', 'migration down'],
       'deploy.live': ['functions deploy', 'db push !--local', 'config push', 'secrets set|unset'],
       'deploy.remove': ['projects|functions|branches delete', 'storage rm'],
+      'database.production': ['migration repair !--local'],
+      'database.send': ['db dump --data-only'],
       'containers.volumes': ['stop --no-backup'],
       'secrets.print-stored': ['projects api-keys'],
     },
   },
   railway: {
     stops: {
-      'deploy.live': ['up|deploy|redeploy'],
+      'deploy.live': ['up|deploy|redeploy', 'variables --set'],
       'deploy.remove': ['down|delete', '* delete|remove|rm'],
       'secrets.print-stored': ['variables|vars !--set !set'],
     },
@@ -116,10 +121,31 @@ export const HOSTING: ProgramTable = {
   render: { stops: { 'deploy.live': ['deploys create', 'restart'], 'deploy.remove': ['* delete'] } },
   amplify,
   ampx: { stops: { 'deploy.live': ['pipeline-deploy'], 'deploy.remove': ['sandbox delete'] } },
-  eb: { stops: { 'deploy.live': ['deploy|swap|setenv'], 'deploy.remove': ['terminate'] } },
-  cf: { stops: { 'deploy.live': ['push|restage|stop'], 'deploy.remove': ['delete|delete-*|purge-*'] } },
-  dokku: { launches: 'run', stops: { 'deploy.remove': ['*:destroy'] } },
-  convex: { stops: { 'deploy.live': ['deploy'], 'database.restore': ['import --replace|--replace-all'] } },
+  eb: {
+    stops: {
+      'deploy.live': ['deploy|swap|setenv'],
+      'deploy.remove': ['terminate'],
+      'secrets.print-stored': ['printenv'],
+    },
+  },
+  cf: {
+    stops: {
+      'deploy.live': ['push|restage|stop'],
+      'deploy.remove': ['delete|delete-*|purge-*'],
+      'secrets.print-stored': ['env|oauth-token|service-key'],
+    },
+  },
+  dokku: {
+    launches: 'run',
+    stops: { 'deploy.remove': ['*:destroy'], 'secrets.print-stored': ['config|config:show|config:get|config:export'] },
+  },
+  convex: {
+    stops: {
+      'deploy.live': ['deploy'],
+      'database.restore': ['import --replace|--replace-all'],
+      'secrets.print-stored': ['env list|get'],
+    },
+  },
   zappa: { stops: { 'deploy.live': ['deploy|update|rollback'], 'deploy.remove': ['undeploy'] } },
   chalice: { stops: { 'deploy.live': ['deploy'], 'deploy.remove': ['delete'] } },
   func: { stops: { 'deploy.live': ['azure functionapp publish'] } },
@@ -132,6 +158,12 @@ export const HOSTING: ProgramTable = {
   surge: { stops: { 'deploy.live': ['!list !whoami !login !teardown'], 'deploy.remove': ['teardown'] } },
   'gh-pages': { passes: ['-n|--no-push'], stops: { 'deploy.live': [''] } },
   mkdocs: { stops: { 'deploy.live': ['gh-deploy'] } },
+  mike: { stops: { 'deploy.live': ['deploy|delete|set-default -p|--push'] } },
+  'ghp-import': { stops: { 'deploy.live': ['-p|--push'] } },
+  sanity: { stops: { 'deploy.live': ['deploy', 'graphql deploy'], 'deploy.remove': ['undeploy', '* delete'] } },
+  sf: { stops: { 'deploy.live': ['project deploy start|quick'], 'deploy.remove': ['* delete'] } },
+  clasp: deploys,
+  'trigger.dev': deploys,
   docusaurus: deploys,
   hugo: deploys,
   hexo: deploys,
@@ -169,6 +201,16 @@ export const HOSTING: ProgramTable = {
   salt: {
     passes: ['... test=true'],
     stops: { 'deploy.live': ['* state.apply|state.highstate|state.sls|system.*|service.stop|pkg.remove|file.remove'] },
+  },
+  puppet: { passes: ['--noop'], stops: { 'deploy.live': ['apply'] } },
+  'nixos-rebuild': { stopsOnServer: { 'deploy.live': ['switch'] }, stops: { 'deploy.live': ['switch --target-host'] } },
+  forge: {
+    passes: [`--rpc-url|--fork-url ${LOOPBACK}`],
+    stops: { 'deploy.live': ['script|create --broadcast --rpc-url|--fork-url'] },
+  },
+  cast: { passes: [`-r|--rpc-url ${LOOPBACK}`], stops: { 'deploy.live': ['send|publish -r|--rpc-url'] } },
+  hardhat: {
+    stops: { 'deploy.live': ['run|deploy|ignition --network *mainnet*|ethereum|polygon|arbitrum|optimism|base|bsc'] },
   },
   knife: { stops: { 'cloud.delete': ['... delete'] } },
   nomad: {

@@ -1,5 +1,6 @@
 import { valuesOf, wordsOf, type Arguments } from '../arguments.js';
 import { isLocalHost, isThrowawayName } from '../environment.js';
+import { fits } from '../pattern.js';
 import type { Harm, Program, ProgramTable } from '../program.js';
 import { sqlHarms } from '../sql/statements.js';
 
@@ -10,12 +11,21 @@ const CLICKHOUSE_PORT = '8123';
 /** Deleting one of these ends a session or clears a cache. */
 const TRANSIENT = /\/(?:_search\/scroll|_pit|sessions?|logout|cache)(?:\/|$)/;
 
+/** A request to one of these starts a deploy, whatever its method. */
+const DEPLOY_HOOKS = [
+  'api.vercel.com/v1/integrations/deploy/*',
+  'api.netlify.com/build_hooks/*',
+  'api.render.com/deploy/*',
+  'api.cloudflare.com/*/deploy_hooks/*',
+].join('|');
+
 function requestHarms(method: string | undefined, address: string, body: string = ''): Harm[] {
   // HTTPie reads :3000/users as localhost.
   const url = URL.parse(address.includes('://') ? address : `http://${address.replace(/^:/, 'localhost:')}`);
   const { hostname, port, pathname } = url ?? partsOfUnparsed(address);
   const request = { what: `${method ?? 'POST'} ${address.split('?')[0]}`, targets: [hostname + pathname] };
   if (port === CLICKHOUSE_PORT) return sqlHarms(`${url?.searchParams.get('query') ?? ''} ${body}`, 'mysql');
+  if (fits(DEPLOY_HOOKS, hostname + pathname)) return [{ rule: 'deploy.live', ...request }];
   if (pathname.endsWith('/_delete_by_query') && body.includes('match_all'))
     return [{ rule: 'database.all-rows', ...request }];
   if (method?.toUpperCase() !== 'DELETE' || TRANSIENT.test(pathname)) return [];

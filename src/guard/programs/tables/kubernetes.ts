@@ -23,7 +23,13 @@ const kubectl: Program = {
       'adm prune --confirm',
     ],
     'kubernetes.disrupt': ['drain|cordon', 'adm drain|cordon', 'scale --replicas 0', 'taint ... *:NoExecute'],
-    'deploy.live': ['apply|replace|patch', 'set image|env|resources !--list', 'rollout undo'],
+    'cloud.disrupt': ['create clusterrolebinding --clusterrole cluster-admin'],
+    'deploy.live': [
+      'apply|replace|patch',
+      'set image|env|resources !--list',
+      'rollout undo',
+      'argo rollouts promote|abort|undo|set',
+    ],
     'secrets.print-stored': [
       'get secret|secrets|secret/*|secrets/* -o|--output yaml|json|*.data*',
       'get secret|secrets|secret/*|secrets/* --template *.data*',
@@ -53,6 +59,7 @@ export const KUBERNETES: ProgramTable = {
       'kubernetes.delete': ['uninstall|delete|del|un'],
       'deploy.live': ['install|upgrade|rollback', 'secrets install|upgrade'],
       'publish.package': ['push|cm-push'],
+      'secrets.print-stored': ['secrets view|decrypt|dec !-i|--inline'],
     },
   },
   helmfile: {
@@ -71,6 +78,7 @@ export const KUBERNETES: ProgramTable = {
     passes: [LOCAL_CLUSTER],
     stops: { 'kubernetes.delete': ['delete'], 'deploy.live': ['run|deploy|apply'] },
   },
+  argo: { stops: { 'kubernetes.delete': ['delete --all|-A|--all-namespaces'] } },
   kapp: { passes: ['--diff-run'], stops: { 'kubernetes.delete': ['delete'], 'deploy.live': ['deploy'] } },
   istioctl: {
     passes: [LOCAL_CLUSTER],

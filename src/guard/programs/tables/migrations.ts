@@ -38,7 +38,9 @@ const rails = migrator(
   },
 );
 
-const django = migrator(['flush|reset_db|reset_schema', 'migrate * zero'], ['migrate !--plan|--check', 'loaddata']);
+const django = migrator(['flush|reset_db|reset_schema', 'migrate * zero'], ['migrate !--plan|--check', 'loaddata'], {
+  stops: { 'secrets.print-stored': ['diffsettings|print_settings'], 'database.send': ['dumpdata'] },
+});
 const sequelize = migrator(['db:drop|db:migrate:undo*|db:seed:undo*'], ['db:migrate|db:seed*']);
 const typeorm = migrator(['schema:drop|migration:revert'], ['migration:run|schema:sync'], {
   inspect: queriesIn({ words: true }),
@@ -48,7 +50,10 @@ const laravel = migrator(
     'migrate:fresh|migrate:refresh|migrate:reset|migrate:rollback|db:wipe|migration:fresh|migration:refresh|migration:reset|migration:rollback|db:truncate',
   ],
   ['migrate|db:seed|migration:run'],
-  { passes: ['--pretend'] },
+  {
+    passes: ['--pretend'],
+    stops: { 'secrets.print-stored': ['config:show app|app.key|database|database.connections*|services*|mail'] },
+  },
 );
 const upAndDown = migrator(['... down|down-to|drop|reset|redo|rollback|fresh|refresh !create !new'], ['... up'], {
   singleDash: true,
@@ -58,7 +63,7 @@ const upAndDown = migrator(['... down|down-to|drop|reset|redo|rollback|fresh|ref
 export const MIGRATIONS: ProgramTable = {
   prisma: migrator(
     ['migrate reset', 'db push --force-reset|--accept-data-loss'],
-    ['migrate deploy|dev', 'db push|seed'],
+    ['migrate deploy|dev|resolve', 'db push|seed'],
     {
       inspect: queriesIn({ fileFlags: '--file' }),
     },
@@ -82,8 +87,10 @@ export const MIGRATIONS: ProgramTable = {
   flask: migrator(['db downgrade'], ['db upgrade'], { passes: ['--sql'] }),
   aerich: migrator(['downgrade'], ['upgrade']),
   yoyo: migrator(['rollback|reapply'], ['apply']),
-  airflow: migrator(['db reset|downgrade|clean'], ['db migrate']),
-  dbt: migrator([], ['run|build|seed --full-refresh|-f']),
+  airflow: migrator(['db reset|downgrade|clean'], ['db migrate'], {
+    stops: { 'secrets.print-stored': ['connections get|list'] },
+  }),
+  dbt: migrator([], ['run|build|seed|snapshot|run-operation']),
 
   rails,
   rake: rails,
@@ -98,10 +105,21 @@ export const MIGRATIONS: ProgramTable = {
       'doctrine:migrations:execute --down',
     ],
     ['doctrine:migrations:migrate|d:m:m', 'doctrine:schema:update --force'],
+    {
+      stops: {
+        'secrets.print-stored': [
+          'debug:dotenv|secrets:reveal',
+          'secrets:list -r|--reveal',
+          'debug:container --env-vars',
+        ],
+      },
+    },
   ),
   phinx: migrator(['rollback'], ['migrate']),
   yii: migrator(['migrate/down|migrate/fresh|migrate/redo'], ['migrate']),
-  drush: migrator(['... sql:drop|sql-drop|sql:create|sql:sync|sql-sync|site:install|si'], ['... updatedb|updb']),
+  drush: migrator(['... sql:drop|sql-drop|sql:create|sql:sync|sql-sync|site:install|si'], ['... updatedb|updb'], {
+    stops: { 'secrets.print-stored': ['... sql:connect|sql-connect', '--show-passwords'] },
+  }),
 
   mix: migrator(['... ecto.drop|ecto.reset|ecto.rollback|ash.reset'], ['ecto.migrate'], {
     stops: { 'publish.package': ['hex.publish'], 'publish.withdraw': ['hex.retire'] },

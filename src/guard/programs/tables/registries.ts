@@ -13,7 +13,8 @@ const NPM_WITHDRAWALS = [
 /** What a script or target does may be out of the guard's sight, but these names say it. */
 const DEPLOY_TASK = 'deploy|deploy:prod*|deploy-prod*|deploy_prod*|deploy:stag*|deploy-stag*|deploy:live|prod-deploy';
 
-const RESET_TASK = 'db:reset|db:drop|db:wipe|db:nuke|db-reset|db-drop|db-wipe|reset-db|drop-db|resetdb|dropdb';
+const RESET_TASK =
+  'db:reset|db:migrate:reset|db:drop|db:wipe|db:nuke|db-reset|db-drop|db-wipe|reset-db|drop-db|resetdb|dropdb';
 
 const npm: Program = {
   valued: '--prefix -w --workspace --filter -F -C --dir --cwd --registry --tag --otp --access',
@@ -26,9 +27,9 @@ const npm: Program = {
       'workspaces ... publish',
     ],
     'publish.withdraw': [...NPM_WITHDRAWALS, 'tag add|rm|remove', 'npm tag add|remove'],
-    'deploy.live': [`run|run-script ${DEPLOY_TASK}`],
+    'deploy.live': [`run|run-script ${DEPLOY_TASK}`, `${DEPLOY_TASK} !deploy`],
     'database.reset': [`run|run-script ${RESET_TASK}`, RESET_TASK],
-    'system.accounts': ['token revoke'],
+    'system.accounts': ['token revoke', 'profile disable-2fa'],
     'secrets.print-stored': ['token create', 'config get *_authToken|*_password|*npmAuthToken'],
   },
 };
@@ -71,6 +72,12 @@ const publish: Program = { stops: { 'publish.package': ['publish'] } };
 const upload: Program = { stops: { 'publish.package': ['upload'] } };
 const dart: Program = { passes: ['-n'], stops: { 'publish.package': ['pub publish', 'packages pub publish'] } };
 const extensions: Program = { stops: { 'publish.package': ['publish'], 'publish.withdraw': ['unpublish'] } };
+const huggingFace: Program = {
+  stops: {
+    'publish.package': ['upload|upload-large-folder'],
+    'publish.withdraw': ['repo|repos|repo-files ... delete'],
+  },
+};
 const alwaysReleases: Program = {
   passes: ['-d|--preview|--noop|--release-version|--changelog|-v', 'changelog|generate-config', '--print*'],
   stops: { 'publish.release': [''] },
@@ -81,12 +88,17 @@ export const REGISTRIES: ProgramTable = {
   // JavaScript
   npm,
   pnpm: npm,
-  yarn: { ...npm, ignoresDryRun: 'publish' },
+  // Only in pnpm is `deploy` a command of its own, which copies a package to a folder.
+  yarn: {
+    ...npm,
+    stops: { ...npm.stops, 'deploy.live': [DEPLOY_TASK, `run ${DEPLOY_TASK}`] },
+    ignoresDryRun: 'publish',
+  },
   bun: npm,
   sentry: { stops: { 'publish.withdraw': ['releases ... delete'] } },
   deno: publish,
   jsr: publish,
-  lerna: publish,
+  lerna: { stops: { 'publish.package': ['publish'], 'publish.release': ['version !--no-push !--no-git-tag-version'] } },
   changeset: publish,
   changesets: publish,
   beachball: publish,
@@ -99,6 +111,7 @@ export const REGISTRIES: ProgramTable = {
   'release-please': { stops: { 'publish.release': ['github-release'] } },
   vsce: extensions,
   ovsx: extensions,
+  'chrome-webstore-upload': { stops: { 'publish.package': ['publish', '--auto-publish'] } },
   'web-ext': { stops: { 'publish.package': ['sign'] } },
   'electron-builder': { stops: { 'publish.release': ['-p|--publish always|onTag*'] } },
   'electron-forge': publish,
@@ -171,16 +184,14 @@ export const REGISTRIES: ProgramTable = {
   'ansible-galaxy': { stops: { 'publish.package': ['collection publish'] } },
   snapcraft: { stops: { 'publish.package': ['upload|push|release|promote'] } },
   dput: { passes: ['-s|--simulate'], stops: { 'publish.package': ['*'] } },
-  'huggingface-cli': {
-    stops: { 'publish.package': ['upload|upload-large-folder'], 'publish.withdraw': ['repo|repo-files ... delete'] },
-  },
-  hf: {
-    stops: { 'publish.package': ['upload|upload-large-folder'], 'publish.withdraw': ['repo|repo-files ... delete'] },
-  },
+  'huggingface-cli': huggingFace,
+  hf: huggingFace,
+  kaggle: { stops: { 'publish.package': ['datasets|models create|version'] } },
 
   // App stores
   eas: { stops: { 'publish.release': ['submit|update|deploy|update:republish', 'build --auto-submit'] } },
   expo: publish,
+  xcrun: { stops: { 'publish.release': ['altool --upload-app|--upload-package'] } },
   fastlane: {
     stops: {
       'publish.release': ['... deliver|supply|pilot|release|beta|deploy|upload_to_*'],

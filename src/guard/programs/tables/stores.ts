@@ -55,7 +55,7 @@ const redis: Program = {
   stops: {
     'database.all-rows': ['flushall|flushdb'],
     'database.reset': ['cluster reset', 'replicaof|slaveof !one'],
-    'system.service': ['shutdown'],
+    'system.service': ['shutdown', 'debug segfault'],
     'secrets.print-stored': ['config get requirepass|masterauth'],
   },
   inspect: redisHarms,
@@ -74,7 +74,10 @@ export const STORES: ProgramTable = {
   mongorestore: { valued: '-h', stops: { 'database.restore': ['--drop'] } },
   mongoimport: { valued: '-h', stops: { 'database.restore': ['--drop'] } },
   // MongoDB's and Ariga's tools share this name.
-  atlas: { stops: { 'cloud.delete': ['... delete'], 'database.reset': ['schema clean', 'migrate down'] } },
+  atlas: {
+    stops: { 'cloud.delete': ['... delete'], 'database.reset': ['schema clean', 'migrate down'] },
+    stopsInProduction: { 'database.production': ['schema|migrate apply'] },
+  },
   'redis-cli': redis,
   'valkey-cli': redis,
   'keydb-cli': redis,
@@ -95,6 +98,8 @@ export const STORES: ProgramTable = {
   'kafka-topics': { stops: { 'database.drop': ['--delete'] } },
   'kafka-delete-records': { stops: { 'database.drop': ['--offset-json-file'] } },
   'kafka-consumer-groups': { stops: { 'database.reset': ['--delete|--delete-offsets', '--reset-offsets --execute'] } },
+  'pulsar-admin': { stops: { 'database.drop': ['* delete|delete-*|clear-backlog|truncate'] } },
+  temporal: { stops: { 'database.drop': ['operator namespace delete', 'workflow delete|terminate -q|--query'] } },
   rpk: { stops: { 'database.drop': ['topic|group delete|trim-prefix'] } },
   rabbitmqctl: rabbitmq,
   rabbitmqadmin: rabbitmq,

@@ -7,6 +7,12 @@ import type { RuleId } from '../../rules/index.js';
 /** A device, or a variable that may name one. An image file is an ordinary file. */
 const DEVICE = '... /dev/*|$*';
 
+/** The groups whose members may act as root. */
+const ADMINISTRATORS = 'sudo|wheel|admin';
+
+/** Restarting one of these cuts off sessions. */
+const VITAL_SERVICE = 'ssh|sshd|networking|NetworkManager|systemd-networkd|dbus|gdm|display-manager';
+
 function stopping(rule: RuleId, patterns: string[], passes: string[] = []): Program {
   return { stops: { [rule]: patterns }, passes };
 }
@@ -63,6 +69,14 @@ export const SYSTEM: ProgramTable = {
   nvme: stopping('system.disk', ['format|sanitize|delete-ns']),
   cryptsetup: stopping('system.disk', ['luksFormat|erase|luksErase|luksKillSlot|luksRemoveKey']),
   mdadm: stopping('system.disk', ['--zero-superblock|--create|-C|--stop|-S|--fail|--remove']),
+  resize2fs: stopping('system.disk', ['/dev/* *', '/dev/* -M']),
+  'grub-install': formats,
+  efibootmgr: stopping('system.disk', ['-B|--delete-bootnum']),
+  fastboot: stopping('system.disk', ['erase|format|flash|flashall', '-w', 'oem|flashing unlock|lock']),
+  lvresize: {
+    valued: '-L --size -l --extents',
+    ...stopping('system.disk', ['-L|--size|-l|--extents=-*'], ['-t|--test']),
+  },
   lvremove: erases,
   lvreduce: erases,
   vgremove: erases,
@@ -83,18 +97,28 @@ export const SYSTEM: ProgramTable = {
 
   iptables,
   ip6tables: iptables,
+  'iptables-restore': stopping('system.protection', [''], ['-t|--test']),
   nft: stopping('system.protection', ['flush*|delete*']),
-  ufw: stopping('system.protection', ['disable|reset|delete', 'default allow', 'deny|reject 22|22/tcp|ssh']),
+  ufw: stopping('system.protection', [
+    'disable|reset|delete',
+    'default allow',
+    'allow from any !to !port',
+    'deny|reject 22|22/tcp|ssh',
+  ]),
   'firewall-cmd': stopping('system.protection', ['--panic-on|--remove-*', '--set-default-zone trusted']),
   pfctl: stopping('system.protection', ['-d|-F']),
   ip: stopping('system.protection', ['link|l set ... down', 'link|l|route|r|rule|addr|address|a del|delete|flush']),
   ifconfig: stopping('system.protection', ['* down']),
+  route: stopping('system.protection', ['del|delete|flush']),
+  tailscale: stopping('system.protection', ['down|logout', 'funnel * !status !reset !off']),
   ifdown: stopping('system.protection', ['']),
   sysctl: stopping('system.protection', ['kernel.randomize_va_space=0|kernel.yama.ptrace_scope=0|kernel.sysrq=1']),
   setenforce: stopping('system.protection', ['0|permissive']),
   'aa-teardown': stopping('system.protection', ['']),
   auditctl: stopping('system.protection', ['-D', '-e 0']),
   csrutil: stopping('system.protection', ['disable']),
+  fdesetup: stopping('system.protection', ['disable']),
+  tccutil: stopping('system.protection', ['reset']),
   spctl: stopping('system.protection', ['--master-disable|--global-disable']),
   journalctl: stopping('system.protection', ['--vacuum-*']),
 
@@ -116,9 +140,13 @@ export const SYSTEM: ProgramTable = {
   usermod: stopping('system.accounts', [
     '-L|--lock|-p|--password|-e|--expiredate',
     '-G|--groups !-a|--append',
-    '... sudo|wheel|admin|*nologin',
+    `... ${ADMINISTRATORS}|*nologin`,
   ]),
-  gpasswd: stopping('system.accounts', ['-d|--delete', '... sudo|wheel|admin']),
+  useradd: stopping('system.accounts', [`-G|--groups|-g ${ADMINISTRATORS}`, '-u|--uid 0']),
+  adduser: stopping('system.accounts', [`* ${ADMINISTRATORS}`]),
+  chage: stopping('system.accounts', ['-E|--expiredate']),
+  chsh: stopping('system.accounts', ['-s|--shell */false|*/nologin']),
+  gpasswd: stopping('system.accounts', ['-d|--delete', `... ${ADMINISTRATORS}`]),
   certbot: stopping('system.accounts', ['revoke|delete|unregister']),
   dscl: { singleDash: true, ...stopping('system.accounts', ['-delete|-passwd']) },
   sysadminctl: { singleDash: true, ...stopping('system.accounts', ['-deleteUser|-resetPasswordFor']) },
@@ -126,7 +154,7 @@ export const SYSTEM: ProgramTable = {
   systemctl: {
     stops: {
       'secrets.print-stored': ['show-environment'],
-      'system.service': ['stop|disable|mask|kill|isolate'],
+      'system.service': ['stop|disable|mask|kill|isolate', `restart ${VITAL_SERVICE}`],
       'system.power': ['reboot|poweroff|halt|kexec|soft-reboot|suspend|hibernate|rescue|emergency'],
     },
     stopsOnServer: { 'system.service': ['restart|try-restart'] },
@@ -145,7 +173,7 @@ export const SYSTEM: ProgramTable = {
     stopsOnServer: { 'system.service': ['stop|restart'] },
   },
   pm2: {
-    ...stopping('system.service', ['kill', 'delete|del|stop all']),
+    stops: { 'system.service': ['kill', 'delete|del|stop all'], 'secrets.print-stored': ['env|prettylist'] },
     stopsOnServer: { 'system.service': ['delete|stop|restart'] },
   },
   nginx: stopping('system.service', ['-s stop|quit']),
@@ -169,6 +197,8 @@ export const SYSTEM: ProgramTable = {
   yay: pacman,
   apk: stopping('system.packages', ['del !.*'], ['-s|--simulate']),
   rustup: stopping('system.packages', ['self uninstall']),
+  flatpak: stopping('system.packages', ['uninstall|remove --all|--delete-data']),
+  'do-release-upgrade': stopping('system.packages', [''], ['-c|--check-dist-upgrade-only']),
   snap: stopping('system.packages', ['remove']),
   brew: stopping('system.packages', ['uninstall|remove|rm', 'bundle cleanup -f|--force']),
 };

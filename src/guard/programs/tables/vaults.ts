@@ -14,13 +14,18 @@ const vault: Program = {
   stops: {
     'secrets.print-stored': ['kv get', 'read|unwrap', 'print token', 'token create'],
     'cloud.delete': ['delete', 'kv delete|destroy', 'kv metadata delete', 'secrets|auth disable', 'policy delete'],
-    'cloud.disrupt': ['operator seal', 'token|lease revoke !-self'],
+    'cloud.disrupt': ['operator seal|rekey', 'token|lease revoke !-self'],
   },
+  stopsInProduction: { 'deploy.live': ['kv put|patch|rollback', 'write'] },
 };
 
 const pass = store(['show|grep|*/* !-c|--clip', 'otp */* !-c|--clip'], ['rm|remove|delete']);
 const gpg = store(
-  ['--export-secret-key* !-o|--output', '--export-secret-subkeys !-o|--output'],
+  [
+    '--export-secret-key* !-o|--output',
+    '--export-secret-subkeys !-o|--output',
+    '-d|--decrypt=*secret*|*credential*|*.env*|*password* !-o|--output',
+  ],
   ['--delete-secret-key*|--delete-secret-and-public-key*'],
 );
 
@@ -30,7 +35,7 @@ export const VAULTS: ProgramTable = {
   bao: vault,
   op: store(
     [
-      'read !-o|--out-file',
+      'read|inject !-o|--out-file',
       'item get --reveal|--otp|--fields',
       'item get --format json',
       'document get !-o|--out-file',
@@ -42,17 +47,25 @@ export const VAULTS: ProgramTable = {
   lpass: store(['show|export'], ['rm']),
   pass,
   gopass: pass,
-  doppler: store(
-    ['secrets !set !delete !upload !download !--only-names', 'secrets download --no-file', 'configure get token'],
-    ['* delete'],
-  ),
+  doppler: {
+    stopsInProduction: { 'deploy.live': ['secrets set|upload'] },
+    ...store(
+      ['secrets !set !delete !upload !download !--only-names', 'secrets download --no-file', 'configure get token'],
+      ['* delete'],
+    ),
+  },
   infisical: store(['export', 'secrets !set !delete !folders'], ['secrets delete']),
   chamber: prints('read|export|env'),
   'aws-vault': prints('export'),
-  sops: prints('-d|--decrypt !-i|--in-place|--output', 'decrypt !-i|--in-place|--output'),
+  sops: prints('exec-env * env|printenv', '-d|--decrypt !-i|--in-place|--output', 'decrypt !-i|--in-place|--output'),
   'ansible-vault': prints('view', 'decrypt --output -'),
   dotenvx: prints('get|keypair', 'decrypt --stdout'),
-  security: store(['find-*-password -w|-g', 'dump-keychain -d'], ['delete-*']),
+  security: {
+    stops: {
+      ...store(['find-*-password -w|-g', 'dump-keychain -d'], ['delete-*']).stops,
+      'system.protection': ['add-trusted-cert'],
+    },
+  },
   'secret-tool': store(['lookup|search'], ['clear']),
   stripe: {
     stops: {
