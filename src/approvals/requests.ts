@@ -71,8 +71,9 @@ export function listRequests(): Request[] {
 
 /** By its id, or the start of it. */
 export function findRequest(prefix: string): Request {
-  const matches =
-    prefix.length < MIN_PREFIX ? [] : listRequests().filter(({ id }) => id.startsWith(prefix.toLowerCase()));
+  if (prefix.length < MIN_PREFIX)
+    throw new CountersignError('usage', `Give at least ${MIN_PREFIX} characters of the request's id.`);
+  const matches = listRequests().filter(({ id }) => id.startsWith(prefix.toLowerCase()));
   const [request, another] = matches;
   if (request && !another) return request;
   const cause = another

@@ -2,7 +2,6 @@ import path from 'node:path';
 import * as v from 'valibot';
 import { digest, sha256 } from '../core/digest.js';
 import { CountersignError, messageOf } from '../core/errors.js';
-import { readTextIfPresent } from '../platform/files.js';
 import type { Project } from '../platform/project.js';
 import { stateFolder, userPolicyFile } from '../platform/state.js';
 import { readStored, writeStored } from '../platform/stored.js';
@@ -24,6 +23,11 @@ export interface LoadedPolicy {
 }
 
 const LAST_GOOD_VERSION = 1;
+/** `policy lint` lists them all. */
+const MAX_FAULTS_SHOWN = 5;
+
+/** An entry of one of these tables is replaced whole, because the keys of one kind of entry are invalid in another. */
+const TABLES_OF_KINDS = new Set(['verify_recipes', 'releases']);
 
 /** Dropping an entry from one of these loosens the policy, which takes a person's trust. */
 const TIGHTENING_LISTS = new Set(['rules', 'shared_branches', 'forbidden_files', 'mcp', ...CHANGE_TYPES]);
@@ -50,8 +54,11 @@ export function writtenPolicy(project: Project): Policy {
 
 /** One process serves every project, so no project has a say. A broken file may hold a no, and counts as one. */
 export function allowsResident(): boolean {
-  const parsed = parsePolicy(readTextIfPresent(userPolicyFile()) ?? '');
-  return 'layer' in parsed && parsed.layer.hook?.resident !== false;
+  try {
+    return readLayer(userPolicyFile()).hook?.resident !== false;
+  } catch {
+    return false;
+  }
 }
 
 export function readLayer(file: string): PolicyLayer {
@@ -61,8 +68,14 @@ export function readLayer(file: string): PolicyLayer {
 export function parseLayer(text: string, file: string): PolicyLayer {
   const parsed = parsePolicy(text);
   if ('layer' in parsed) return parsed.layer;
-  const faults = parsed.faults.map(({ message, line }) => (line ? `line ${line}: ${message}` : message));
-  throw new CountersignError('bad-input', `${file}: ${faults.join('; ')}.`);
+  const cause =
+    'syntax' in parsed
+      ? `line ${parsed.syntax.line}: ${parsed.syntax.message}`
+      : parsed.faults
+          .slice(0, MAX_FAULTS_SHOWN)
+          .map(({ message }) => message)
+          .join('; ');
+  throw new CountersignError('bad-input', `${file}: ${cause}.`);
 }
 
 function lastGoodLayer(file: string, problems: string[]): PolicyLayer {
@@ -88,12 +101,12 @@ export function layered(...layers: PolicyLayer[]): Policy {
 
 function merge(under: unknown, over: unknown): unknown {
   if (Array.isArray(under) && Array.isArray(over)) return [...under, ...over];
-  // The keys of one kind of recipe would be invalid in another.
-  if (!isTable(under) || !isTable(over) || typeof over.kind === 'string') return over;
-  return {
-    ...under,
-    ...Object.fromEntries(Object.entries(over).map(([key, value]) => [key, merge(under[key], value)])),
-  };
+  if (!isTable(under) || !isTable(over)) return over;
+  const merged = Object.entries(over).map(([key, value]) => [
+    key,
+    TABLES_OF_KINDS.has(key) ? Object.assign({}, under[key], value) : merge(under[key], value),
+  ]);
+  return { ...under, ...Object.fromEntries(merged) };
 }
 
 function isTable(value: unknown): value is Record<string, unknown> {

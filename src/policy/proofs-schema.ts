@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { text } from './fields.js';
+import { Glob, text } from './fields.js';
 
 export const CHANGE_TYPES = ['commit', 'code', 'dependency', 'migration', 'ui', 'docs', 'release'] as const;
 
@@ -35,7 +35,7 @@ const AdapterSchema = v.strictObject({
 
 export const PROOF_SETTINGS = {
   proofs: v.optional(byType(Name, 'The proofs that "done" needs after a change of this type.'), {}),
-  change_types: v.optional(byType(text('A glob.'), 'Globs of files of this type, beside the built-in ones.'), {}),
+  change_types: v.optional(byType(Glob, 'Globs of files of this type, beside the built-in ones.'), {}),
   verify_recipes: v.optional(v.record(Name, RecipeSchema), {}),
   adapters: v.optional(v.array(AdapterSchema), []),
 };

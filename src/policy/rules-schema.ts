@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { text, texts } from './fields.js';
+import { Glob, globs, text, texts } from './fields.js';
 
 const WILDCARD = /\*|^\.\.\.$/;
 
@@ -23,9 +23,10 @@ function narrow(
   description: string,
   isNarrow: (entry: string) => boolean,
   cure: string,
+  form: v.GenericSchema<string> = v.string(),
 ): v.OptionalSchema<v.GenericSchema<string[]>, []> {
   const entry = v.pipe(
-    v.string(),
+    form,
     v.check(isNarrow, ({ input }) => `is too wide ("${input}"): ${cure}`),
   );
   return v.optional(v.pipe(v.array(entry), v.description(description)), []);
@@ -53,9 +54,9 @@ export const UserRuleSchema = v.strictObject({
     'ask',
   ),
   commands: texts('Patterns of a program and its arguments, such as "kubectl apply --context prod".'),
-  read: texts('Globs of files that must not be read.'),
-  write: texts('Globs of files that must not be created, changed or deleted.'),
-  delete: texts('Globs of files that must not be deleted.'),
+  read: globs('Globs of files that must not be read.'),
+  write: globs('Globs of files that must not be created, changed or deleted.'),
+  delete: globs('Globs of files that must not be deleted.'),
   tools: texts('Patterns of MCP tools, as "server/tool".'),
   examples: v.optional(Examples, {}),
 });
@@ -73,6 +74,7 @@ export const ExceptionSchema = v.pipe(
       'Globs of the files for which the rule is lifted.',
       isNarrowPath,
       'name a folder or a kind of file, without "..", as in "fixtures/generated/**"',
+      Glob,
     ),
     tools: narrow(
       'MCP tools, as "server/tool", for which the rule is lifted.',

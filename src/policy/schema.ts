@@ -1,13 +1,13 @@
 import * as v from 'valibot';
 import { EffectsSchema } from './effects-schema.js';
-import { amount, text, texts } from './fields.js';
+import { amount, globs, text, texts } from './fields.js';
 import { PROOF_SETTINGS } from './proofs-schema.js';
 import { ExceptionSchema, UserRuleSchema } from './rules-schema.js';
 import { SensitiveSchema } from './sensitive-schema.js';
 
 const Guard = v.strictObject({
   shared_branches: texts('Globs of branches that others work on, beside the built-in ones.'),
-  rebuildable: texts('Globs of files and folders that a build makes again, so that deleting them loses nothing.'),
+  rebuildable: globs('Globs of files and folders that a build makes again, so that deleting them loses nothing.'),
 });
 
 const Undo = v.strictObject({

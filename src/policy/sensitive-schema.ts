@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { amount, text, texts } from './fields.js';
+import { amount, globs, text } from './fields.js';
 
 const DEFAULT_MAX_FILE_MEGABYTES = 5;
 
@@ -13,8 +13,8 @@ const Waiver = v.strictObject({
 });
 
 export const SensitiveSchema = v.strictObject({
-  forbidden_files: texts('Globs of files that must never be committed, beside the built-in ones.'),
-  ignore_paths: texts('Globs of files that are not scanned, such as test fixtures.'),
+  forbidden_files: globs('Globs of files that must never be committed, beside the built-in ones.'),
+  ignore_paths: globs('Globs of files that are not scanned, such as test fixtures.'),
   max_file_megabytes: amount('The largest file that may be committed.', {
     default: DEFAULT_MAX_FILE_MEGABYTES,
     min: 0.001,

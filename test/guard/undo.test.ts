@@ -47,6 +47,20 @@ function picture(place: string | Buffer): unknown {
 afterEach(() => vi.useRealTimers());
 
 describe('files', () => {
+  test('a database comes back with the journal that it had, and without a newer one', () => {
+    const root = makeFolder();
+    writeFiles(root, { 'a.db': 'old rows', 'a.db-wal': 'recent rows', 'b.db': 'rows' });
+    const before = picture(root);
+    const id = save(root, [file(root, 'a.db'), file(root, 'b.db')]);
+    writeFiles(root, { 'a.db': 'dropped', 'a.db-wal': null, 'b.db-wal': 'dropped' });
+    const after = picture(root);
+    const { files, replaced } = undo(id);
+    expect(picture(root)).toEqual(before);
+    expect(files.map((name) => path.basename(name)).sort()).toEqual(['a.db', 'a.db-wal', 'b.db']);
+    undo(replaced!);
+    expect(picture(root)).toEqual(after);
+  });
+
   test('any tree comes back exactly, and undoing the undo brings back what it replaced', () => {
     const name = fc.constantFrom('a', 'b', 'a b', '-rf', 'é', '日本', 'new\nline', '*', '.hidden', 'x'.repeat(255));
     const { folder } = fc.letrec((tie) => ({

@@ -48,7 +48,10 @@ const exception = (id: string, example: string) =>
 
 test.each([
   ['broken TOML', '\n[undo\n', /^2 policy.invalid/],
-  ['a list in place of a table', '[[guard]]\nrebuildable = []', /^1 policy.invalid/],
+  ['a list in place of a table', '[[guard]]\nrebuildable = []', /^1 policy.invalid: guard must be a table, not a list/],
+  ['a table in place of a list', '[rules]\nid = "a"', /^1 policy.invalid: rules must be a list.*write \[\[rules]]/],
+  ['a negated glob', '[sensitive]\nignore_paths = ["!test/real"]', /^2 policy.invalid: .*cannot be negated/],
+  ['a Windows path', "[sensitive]\nforbidden_files = ['data\\export']", /^2 policy.invalid: .*forward slashes/],
   ['a value out of range', '[undo]\nkeep_days = 0', /^2 policy.invalid: undo.keep_days must be between/],
   ['no example', '[[rules]]\nid = "a"\nreason = "r"\ncommands = ["a"]', /^1 policy.no-examples/],
   [

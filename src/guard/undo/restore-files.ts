@@ -16,7 +16,7 @@ import { isWithin } from '../../platform/files.js';
 import { Budget } from './budget.js';
 import { bytesOf, shownPath, statusOf, type RawPath } from './raw-path.js';
 import type { Report } from './report.js';
-import { listAll, permissionsOf } from './save-files.js';
+import { journalsOf, listAll, permissionsOf } from './save-files.js';
 import type { FileEntry, Store } from './store.js';
 
 const OWNER_ACCESS = 0o700;
@@ -25,38 +25,51 @@ export interface FilePlan {
   entries: FileEntry[];
   /** What is on disk now and will be replaced. */
   displaced: RawPath[];
-  /** `.git` folders to remove first, because two states of one repository do not mix. */
-  replacedRepositories: RawPath[];
+  /** What to remove first, because two states of a repository or of a database do not mix. */
+  removed: RawPath[];
 }
 
 /** Looks, and changes nothing. */
 export function planFiles(saved: FileEntry[], isWhole: boolean, report: Report): FilePlan {
-  const plan: FilePlan = { entries: [], displaced: [], replacedRepositories: [] };
+  const plan: FilePlan = { entries: [], displaced: [], removed: [] };
   /** For each folder: `compare` what it holds, `write` it all afresh, or `leave` it out. */
   const treatments = new Map<RawPath, 'compare' | 'write' | 'leave'>();
+  const savedPaths = new Set(saved.map((entry) => entry.path));
   for (const entry of saved) {
     let treatment = treatments.get(path.dirname(entry.path));
     if (treatment === undefined) refuseDetour(path.dirname(entry.path));
     treatment ??= 'compare';
-    const status = treatment === 'compare' ? statusOf(entry.path) : undefined;
+    const isCompared = treatment === 'compare';
+    const status = isCompared ? statusOf(entry.path) : undefined;
     const isRepository = entry.kind === 'folder' && path.basename(entry.path) === '.git';
     if (status && isRepository && !isWhole) {
       report.failed.push(`${shownPath(entry.path)} was left as it is, because only a part of it may have been saved.`);
       treatment = 'leave';
     } else if (status && !(isRepository ? holdsExactly(entry.path, saved) : matches(entry))) {
       plan.displaced.push(entry.path);
-      if (isRepository) plan.replacedRepositories.push(entry.path);
+      if (isRepository) plan.removed.push(entry.path);
       treatment = 'write';
     }
+    if (entry.kind === 'file' && isCompared) planJournals(entry, savedPaths, plan, report);
     if (entry.kind === 'folder') treatments.set(entry.path, treatment);
     if (treatment !== 'leave') plan.entries.push(entry);
   }
   return plan;
 }
 
+/** SQLite would play a newer journal onto the restored database, and so repeat the loss or corrupt it. */
+function planJournals(entry: FileEntry, savedPaths: ReadonlySet<RawPath>, plan: FilePlan, report: Report): void {
+  const newer = journalsOf(entry.path).filter((journal) => !savedPaths.has(journal));
+  if (newer.length === 0) return;
+  // Saving a database saves its journals.
+  plan.displaced.push(entry.path);
+  plan.removed.push(...newer);
+  if (matches(entry)) report.files.push(shownPath(entry.path));
+}
+
 /** Call only once `plan.displaced` is saved. Files that the snapshot does not name stay. */
 export function restoreFiles(plan: FilePlan, store: Store, report: Report): void {
-  for (const folder of plan.replacedRepositories) rmSync(bytesOf(folder), { recursive: true, force: true });
+  for (const stale of plan.removed) rmSync(bytesOf(stale), { recursive: true, force: true });
   const checkedFolders = new Set<RawPath>();
   const restoredFolders: { path: RawPath; mode: number }[] = [];
   for (const entry of plan.entries) {

@@ -6,6 +6,7 @@ import { bytesOf, hasPart, statusOf, type RawPath } from './raw-path.js';
 import type { FileEntry, Store } from './store.js';
 
 const MAX_ENTRIES = 200_000;
+const MAX_NAME_LENGTH = 255;
 /** The share of the time that listing may take, so that some is left for copying. */
 const LISTING_SHARE = 0.4;
 /** Saved last: when not everything fits, a person's own files matter more. */
@@ -19,6 +20,13 @@ export function permissionsOf(status: Stats): number {
 export function withRealParent(file: RawPath): RawPath {
   const parent = ifPresent(() => realpathSync.native(bytesOf(path.dirname(file)), 'latin1'));
   return parent === undefined ? file : path.join(parent, path.basename(file));
+}
+
+/** The files in which SQLite keeps a database's latest changes. A copy of the database is right only with these. */
+export function journalsOf(file: RawPath): RawPath[] {
+  return ['-wal', '-journal']
+    .map((ending) => file + ending)
+    .filter((journal) => path.basename(journal).length <= MAX_NAME_LENGTH && statusOf(journal)?.isFile());
 }
 
 /** Copies files, links and whole folders into the store, small files first. */

@@ -9,7 +9,7 @@ import type { Policy } from '../../policy/schema.js';
 import { Budget, GAPS, MEGABYTE, type UndoGap } from './budget.js';
 import { describeRef } from './git-state.js';
 import { rawPath, shownPath, type RawPath } from './raw-path.js';
-import { saveFiles, withRealParent } from './save-files.js';
+import { journalsOf, saveFiles, withRealParent } from './save-files.js';
 import { saveRepositories, type GitLoss } from './save-git.js';
 import { Store, type Contents } from './store.js';
 import { sweep } from './sweep.js';
@@ -73,7 +73,8 @@ export function saveWork(
   options: SaveOptions,
 ): string | undefined {
   const repositories = saveRepositories(work.git, store, budget);
-  const files = saveFiles(work.files.map(withRealParent), store, budget);
+  const roots = work.files.map(withRealParent);
+  const files = saveFiles(roots.concat(roots.flatMap(journalsOf)), store, budget);
   // Bare folders are worth a snapshot only if they are all that there was.
   const hasFiles = files.some(({ kind }) => kind !== 'folder' || budget.gap === undefined);
   if (!hasFiles && repositories.length === 0) return undefined;

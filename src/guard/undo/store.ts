@@ -2,6 +2,7 @@ import { existsSync, readFileSync, rmSync, statSync, utimesSync } from 'node:fs'
 import path from 'node:path';
 import { sha256 } from '../../core/digest.js';
 import { CountersignError, isCountersignError } from '../../core/errors.js';
+import { compareTimes } from '../../core/text.js';
 import { ifPresent, listFolder, writeAtomically } from '../../platform/files.js';
 import { stateFolder } from '../../platform/state.js';
 import { readStored, writeStored } from '../../platform/stored.js';
@@ -145,5 +146,5 @@ export function blobsOf({ files, repositories }: Contents): string[] {
 }
 
 export function newestFirst(a: UndoSnapshot, b: UndoSnapshot): number {
-  return Date.parse(b.savedAt) - Date.parse(a.savedAt);
+  return compareTimes(b.savedAt, a.savedAt);
 }

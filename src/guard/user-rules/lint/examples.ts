@@ -1,10 +1,11 @@
 import { shellAction, type Action } from '../../../core/action.js';
 import { stops } from '../../../core/decision.js';
 import type { Project } from '../../../platform/project.js';
+import type { KeyPath } from '../../../policy/parse.js';
 import type { Exception, UserRule } from '../../../policy/rules-schema.js';
 import type { Policy } from '../../../policy/schema.js';
 import { judge, type GuardFinding } from '../../judge.js';
-import type { Fault, KeyPath } from './rules.js';
+import type { Fault } from './rules.js';
 
 type Judge = (example: string) => Promise<GuardFinding[]>;
 

@@ -27,9 +27,8 @@ export async function lintPolicy(
   const parsed = parsePolicy(toml);
   if ('layer' in parsed)
     return located(await meaningFaults(v.parse(PolicySchema, parsed.layer), project, inherited), toml);
-  const [first] = parsed.faults;
-  const isUnreadable = first && (first.line !== undefined || first.message.startsWith('the file '));
-  return isUnreadable ? [finding(lintRule('policy.invalid'), first)] : located(shapeFaults(toml, parsed.faults), toml);
+  if ('syntax' in parsed) return [finding(lintRule('policy.invalid'), parsed.syntax)];
+  return located(shapeFaults(parsed.document, parsed.faults), toml);
 }
 
 async function meaningFaults(policy: Policy, project: Project, inherited: readonly UserRule[]): Promise<Fault[]> {

@@ -1,4 +1,4 @@
-import type { KeyPath } from './rules.js';
+import type { KeyPath } from '../../../policy/parse.js';
 
 const KEY = /^\s*(\[{0,2})([\w"'. -]+)[=\]]/;
 

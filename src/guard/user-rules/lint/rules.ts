@@ -1,7 +1,5 @@
 import type { Rule } from '../../../core/finding.js';
-
-/** Where a value is in the policy, such as `['rules', 0, 'commands']`. */
-export type KeyPath = readonly (string | number)[];
+import type { KeyPath } from '../../../policy/parse.js';
 
 export interface Fault {
   rule: keyof typeof LINT_RULES;
@@ -56,7 +54,7 @@ const LINT_RULES = {
     title: 'A pattern that can never match',
     severity: 'high',
     reason: 'The rule looks like protection and gives none.',
-    remedy: 'Write one program and its arguments, a glob with forward slashes, or "server/tool".',
+    remedy: 'Write one program and its arguments, or "server/tool".',
   },
 } satisfies Record<string, Omit<Rule, 'id'>>;
 

@@ -1,9 +1,7 @@
-import { parse } from 'smol-toml';
-import * as v from 'valibot';
-import { didYouMean } from './suggest.js';
-import type { PolicyFault } from '../../../policy/parse.js';
+import type { KeyPath, PolicyFault } from '../../../policy/parse.js';
 import { PolicySchema } from '../../../policy/schema.js';
-import type { Fault, KeyPath } from './rules.js';
+import type { Fault } from './rules.js';
+import { didYouMean } from './suggest.js';
 
 /** The parts of a Valibot schema that hold other schemas. */
 interface Shape {
@@ -13,22 +11,12 @@ interface Shape {
   entries?: Record<string, Shape>;
 }
 
-/** Places the faults that `parsePolicy` found in well-formed TOML. It stops at a table's first unknown key; this does not. */
-export function shapeFaults(toml: string, faults: readonly PolicyFault[]): Fault[] {
-  const document = parse(toml);
-  const others = (v.safeParse(PolicySchema, document).issues ?? []).flatMap((issue, index): Fault[] => {
-    const at = (issue.path ?? []).map(({ key }) => key as string | number);
-    const message = faults[index]?.message ?? issue.message;
-    return issue.expected === 'never' && typeof at.at(-1) === 'string' && !isListIndex(issue)
-      ? []
-      : [{ rule: 'policy.invalid', at, message }];
-  });
-  return [...unknownKeys(PolicySchema, document, []), ...others];
-}
-
-/** `[[guard]]` in place of `[guard]` makes a list, whose first index the schema reports as an unknown key. */
-function isListIndex({ path }: v.BaseIssue<unknown>): boolean {
-  return Array.isArray(path?.at(-1)?.input);
+/** The schema stops at a table's first unknown key, so those are looked for again here, each with a hint. */
+export function shapeFaults(document: unknown, faults: readonly PolicyFault[]): Fault[] {
+  const invalid = faults
+    .filter(({ isUnknownKey }) => !isUnknownKey)
+    .map(({ at, message }): Fault => ({ rule: 'policy.invalid', at, message }));
+  return [...unknownKeys(PolicySchema, document, []), ...invalid];
 }
 
 function unknownKeys({ wrapped, item, entries }: Shape, value: unknown, at: KeyPath): Fault[] {
