@@ -84,8 +84,8 @@ async function wouldHaveStopped(
 
 /** The rules' own messages quote parameters, which only the text report may show. */
 async function titlesOf(ids: readonly string[]): Promise<string> {
-  const { GUARD_RULES } = await import('../../guard/catalogue.js');
-  return ids.map((id) => `${GUARD_RULES.find((rule) => rule.id === id)?.title ?? 'Meets a rule'} [${id}].`).join(' ');
+  const rules = (await import('../../guard/rules/index.js')).builtInRules();
+  return ids.map((id) => `${rules.find((rule) => rule.id === id)?.title ?? 'Meets a rule'} [${id}].`).join(' ');
 }
 
 const CHECK_CLAIMS: Record<PastCheck['kind'], string> = {
