@@ -13,7 +13,7 @@ function isNarrowCommand(pattern: string): boolean {
 
 /** Names something below the project, the home folder or a top-level folder, in each of its choices. */
 function isNarrowPath(glob: string): boolean {
-  if (/^!|[{(,|][*/.]*[,|)}]|(?:^|\/)\.\.(?:\/|$)/.test(glob)) return false;
+  if (/[{(,|][*/.]*[,|)}]|(?:^|\/)\.\.(?:\/|$)/.test(glob)) return false;
   const named = glob.split('/').filter((part) => /[\p{L}\p{N}]/u.test(part.replace(/\[[^\]]*\]/g, '')));
   const systemParts = /^\/(?:home|Users)\//.test(glob) ? 2 : Number(glob.startsWith('/'));
   return named.length > systemParts;

@@ -90,8 +90,8 @@ describe('an exception', () => {
     'paths = ["!src/**"]',
     'tools = ["github/*"]',
   ])('is refused as too wide, with what to write: %s', (line) => {
-    expect(parsePolicy(`[[exceptions]]\nrule = "a"\nreason = "b"\n${line}`)).toEqual({
-      faults: [{ message: expect.stringMatching(/as in "|add commands/) }],
+    expect(parsePolicy(`[[exceptions]]\nrule = "a"\nreason = "b"\n${line}`)).toMatchObject({
+      faults: [{ message: expect.stringMatching(/as in "|add commands|negated/) }],
     });
   });
 });
