@@ -1,4 +1,4 @@
-import type { CallEvent, ClaimRecord, VerifyEvent } from '../core/event.js';
+import type { Answerer, CallEvent, ClaimRecord, ReceiptRecord, VerifyEvent } from '../core/event.js';
 import { counted, indent, oneLine, printable } from '../core/text.js';
 import type { DamagedLine, LedgerRecord } from '../ledger/read.js';
 import { LEDGER_RULES } from '../ledger/rules.js';
@@ -24,7 +24,7 @@ export interface Entry {
 const DAMAGED: Entry = {
   label: 'damaged',
   tone: 'fail',
-  text: 'This record cannot be read. Run: countersign log verify',
+  text: 'One or more records here cannot be read. Run: countersign log verify',
 };
 
 /** Without `everything`, only what a person would want to know: what was stopped, answered, checked and undone. */
@@ -35,15 +35,22 @@ export function renderSession(
   const calls = records.filter(({ type }) => type === 'call').length;
   const first = records.find((record) => record.type !== 'damaged');
   const heading = `${paint('bold', session)}  ${paint('dim', `${localTime(first?.at ?? '')}, ${counted(calls, 'tool call')}`)}`;
-  const lines = records.flatMap((record) =>
-    record.type === 'damaged' ? renderEntry(DAMAGED, '--:--:--') : renderRecord(record, everything),
-  );
-  return [heading, ...lines].join('\n');
+  const lines = [heading];
+  let previous: Entry | undefined;
+  for (const record of records) {
+    const entry = record.type === 'damaged' ? DAMAGED : (notable(record) ?? (everything ? routine(record) : undefined));
+    if (!entry || (entry === DAMAGED && previous === DAMAGED)) continue;
+    const time = record.type === 'damaged' ? '--:--:--' : localTime(record.at).slice(-8);
+    lines.push(...renderEntry(withoutRepeats(entry, previous), time));
+    previous = entry;
+  }
+  return lines.join('\n');
 }
 
-function renderRecord(record: LedgerRecord, everything: boolean): string[] {
-  const entry = notable(record) ?? (everything ? routine(record) : undefined);
-  return entry ? renderEntry(entry, localTime(record.at).slice(-8)) : [];
+/** An agent that is sent back often fails in the very same way, so the output of that is shown once. */
+function withoutRepeats(entry: Entry, previous: Entry | undefined): Entry {
+  const isFresh = (detail: string): boolean => !detail.includes('\n') || !previous?.details?.includes(detail);
+  return { ...entry, details: entry.details?.filter(isFresh) };
 }
 
 function renderEntry({ label, tone, text, details = [] }: Entry, time: string): string[] {
@@ -58,12 +65,11 @@ export function notable(record: LedgerRecord): Entry | undefined {
     case 'call':
       return callEntry(record);
     case 'answer': {
-      const who = `${record.by} (${record.channel}${record.person ? '' : '; not shown to be a person'})`;
       const yes = record.answer === 'yes';
       return {
         label: yes ? 'approved' : 'refused',
         tone: yes ? 'allow' : 'deny',
-        text: `request ${record.request}, by ${who}`,
+        text: `request ${record.request}, by ${answererOf(record)}`,
       };
     }
     case 'unanswered':
@@ -103,18 +109,18 @@ export function notable(record: LedgerRecord): Entry | undefined {
   }
 }
 
-function callEntry({
-  decision,
-  text,
-  tool,
-  programs,
-  findings = [],
-  request,
-  undo,
-  grant,
-}: CallEvent): Entry | undefined {
+export function answererOf({ by, channel, person }: Answerer): string {
+  return `${by} (${channel}${person ? '' : '; not shown to be a person'})`;
+}
+
+/** Only a stopped call leaves its text. */
+function nameOf({ text, tool, programs }: CallEvent): string {
+  return text ?? (programs.length > 0 ? `${tool} (${programs.join(', ')})` : tool);
+}
+
+function callEntry(call: CallEvent): Entry | undefined {
+  const { decision, findings = [], request, undo, grant } = call;
   if (decision === 'allow' && !grant) return undefined;
-  const shown = text ?? `${tool} ${programs.join(', ')}`;
   const references = [
     request && `request ${request}`,
     grant && `on the yes to request ${grant.request}`,
@@ -125,10 +131,17 @@ function callEntry({
     references.filter(Boolean).join(', '),
   ].filter(Boolean);
   const label = { allow: 'allowed', note: 'noted', ask: 'stopped', deny: 'denied' }[decision];
-  return { label, tone: decision, text: shown, details };
+  return { label, tone: decision, text: nameOf(call), details };
 }
 
-function verifyEntry({ verdict, claims, findings, outcome, attempt }: VerifyEvent): Entry {
+/** The claims that gave a check its verdict. A true one must not stand under the word "false". */
+export function decisiveClaims({ verdict, claims }: VerifyEvent): ClaimRecord[] {
+  const decisive = claims.filter((claim) => claim.verdict === verdict);
+  return decisive.length > 0 ? decisive : claims;
+}
+
+function verifyEntry(check: VerifyEvent): Entry {
+  const { verdict, claims, findings, outcome, attempt } = check;
   const label = VERDICT_WORDS[verdict];
   const action =
     outcome &&
@@ -137,30 +150,34 @@ function verifyEntry({ verdict, claims, findings, outcome, attempt }: VerifyEven
       deferred: 'the check was deferred',
       'told-person': 'the person was told',
     }[outcome];
-  const said = [...new Set(claims.map(({ kind, text }) => (text ? `"${text}"` : kind)))].join(', ');
+  const said = [...new Set(decisiveClaims(check).map(({ kind, text }) => (text ? `"${text}"` : kind)))].join(', ');
   const text = [said, action && `${action}${attempt ? ` (attempt ${attempt})` : ''}`].filter(Boolean).join(': ');
   const found = findings.map(({ file, message, rule }) => `${file ? `${file}: ` : ''}${message} [${rule}]`);
   return { label, tone: verdict, text, details: [...new Set(claims.flatMap(claimDetails)), ...found] };
 }
 
-function claimDetails({ reason, receipts = [] }: ClaimRecord): string[] {
-  const runs = receipts.map(({ command, outcome, counts, durationMs, excerpt }) =>
-    [
-      `${command}: ${outcome}${counts ? ` (${counts.passed} passed, ${counts.failed} failed)` : ''} in ${(durationMs / 1000).toFixed(1)} s`,
-      ...(excerpt?.split('\n').filter((line) => line.trim()) ?? []).slice(0, EXCERPT_LINES).map((line) => `  ${line}`),
-    ].join('\n'),
-  );
-  return reason ? [reason, ...runs] : runs;
+function claimDetails(claim: ClaimRecord): string[] {
+  const runs = (claim.receipts ?? []).flatMap((receipt) => {
+    const { command, outcome, counts, durationMs, excerpt = '' } = receipt;
+    const when = isRunWithoutFix(claim, receipt) ? ', without the fix' : '';
+    const tally = counts ? ` (${counts.passed} passed, ${counts.failed} failed)` : '';
+    const output = excerpt
+      .split('\n')
+      .filter((line) => line.trim())
+      .slice(0, EXCERPT_LINES);
+    return [`${command}${when}: ${outcome}${tally} in ${(durationMs / 1000).toFixed(1)} s`, indent(output.join('\n'))];
+  });
+  return [claim.reason ?? '', ...runs].filter(Boolean);
+}
+
+/** A fix is proven by a run that fails without it, which must not be read as a fault. */
+export function isRunWithoutFix({ kind, verdict }: Pick<ClaimRecord, 'kind' | 'verdict'>, run: ReceiptRecord): boolean {
+  return kind === 'fix' && verdict === 'pass' && run.outcome !== 'passed';
 }
 
 function routine(record: LedgerRecord): Entry {
-  const text =
-    record.type === 'call'
-      ? `${record.tool} ${record.programs.join(', ')}`
-      : record.type === 'result'
-        ? record.tool
-        : '';
-  return { label: record.type === 'call' ? 'allowed' : record.type, tone: 'allow', text };
+  if (record.type === 'call') return { label: 'allowed', tone: 'allow', text: nameOf(record) };
+  return { label: record.type, tone: 'allow', text: record.type === 'result' ? record.tool : '' };
 }
 
 export function renderLedgerReport({ verdict, sessions, records, unsigned, findings }: LedgerReport): string {

@@ -4,3 +4,7 @@ export function localTime(instant: string): string {
   if (Number.isNaN(date.getTime())) return 'at an unknown time';
   return new Date(date.getTime() - date.getTimezoneOffset() * 60_000).toISOString().slice(0, 19).replace('T', ' ');
 }
+
+export function timeZone(): string {
+  return Intl.DateTimeFormat().resolvedOptions().timeZone;
+}

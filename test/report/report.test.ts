@@ -98,7 +98,7 @@ describe('the verdict', () => {
     expect(sessions[0]!.claims.map(({ checks }) => checks.map(({ verdict }) => verdict))).toEqual([
       ['fail', 'suspect', 'pass'],
     ]);
-    expect(timeline.find(({ label }) => label === 'undone')?.text).toBe('git reset --hard');
+    expect(timeline.moments.find(({ record }) => record.type === 'undo')?.undoes?.text).toBe('git reset --hard');
     expect(page).toContain('<ins>+ test.skip(');
 
     const file = ledgerFile(findProject(root), agent.key);

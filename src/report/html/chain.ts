@@ -1,3 +1,4 @@
+import path from 'node:path';
 import { counted } from '../../core/text.js';
 import type { Verdict } from '../../core/verdict.js';
 import type { ChainReport, ChainStatus, CheckedChain } from '../../effects/chains/check.js';
@@ -7,10 +8,12 @@ import type { Chain, Fields } from '../../effects/chains/schema.js';
 import { sealingOf } from '../../effects/chains/sealing.js';
 import { summarise } from '../../effects/proposal.js';
 import { CHAIN_TONES } from '../chain.js';
+import { timeZone } from '../time.js';
+import { worstFirst } from './gravity.js';
 import { badge, code, facts, page, table } from './page.js';
 import { html, type Content, type Html } from './template.js';
 import { verdictView, type Standing } from './verdict.js';
-import { section, worstFirst } from './views/parts.js';
+import { section, when } from './views/parts.js';
 
 const HEADLINES: Record<ChainStatus, string> = {
   pass: 'The evidence holds',
@@ -25,7 +28,7 @@ export function chainsPage(report: ChainReport): string {
   const views = worstFirst(chains, toneOf).map(chainView);
   return page({
     title: 'Evidence of sealed effects',
-    subtitle: 'The signed files are the evidence; this page only shows them.',
+    subtitle: `The signed files are the evidence; this page only shows them. Times are in ${timeZone()}.`,
     body: [verdictView(standingOfChains(report)), views, cases.length > 0 && casesView(cases)],
   });
 }
@@ -55,7 +58,7 @@ function chainView(checked: CheckedChain): Html {
   const { file, status, reason, document } = checked;
   const chain = document?.chain;
   const proposed = chain && sealingOf(chain).proposed;
-  const title = proposed ? summarise(proposed) : (chain?.event.action_type ?? file);
+  const title = proposed ? summarise(proposed) : (chain?.event.action_type ?? path.basename(file));
   // What an untrusted chain says of itself gets no colour of success.
   const steps =
     document &&
@@ -66,7 +69,7 @@ function chainView(checked: CheckedChain): Html {
   return html`<section class="card">
     <h2>${badge(toneOf(checked), status === 'pass' ? 'witnessed' : status)} ${title}</h2>
     <p>${reason}</p>
-    <p class="quiet">${code(file)}</p>
+    <p class="quiet">${code(path.isAbsolute(file) ? path.basename(file) : file)}</p>
     ${steps}
   </section>`;
 }
@@ -80,13 +83,13 @@ function stepsOf({ chain, signature }: ChainDocument): Content {
       seal &&
       step('Seal', undefined, [
         ['For', summarise(sealed)],
-        ['Given', `${seal.sealed_at}, until ${seal.expires_at}`],
+        ['Given', [when(seal.sealed_at), ', until ', when(seal.expires_at)]],
         ["Approver's key", code(seal.key_id)],
         ['Manifest', code(seal.manifest_hash)],
       ]),
     step('Proposal', undefined, [
       ...(proposed ? [['For', summarise(proposed)] as const] : rowsOf(event.payload)),
-      ['By', `${event.actor_id}, at ${event.timestamp}`],
+      ['By', [event.actor_id, ', at ', when(event.timestamp)]],
     ]),
     step(`Decision: ${decision.outcome}`, outcomeTone, [
       ['Rule', code(decision.rule_id)],

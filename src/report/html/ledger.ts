@@ -1,5 +1,5 @@
 import { counted } from '../../core/text.js';
-import { localTime } from '../time.js';
+import { localTime, timeZone } from '../time.js';
 import type { Digest } from './digest/index.js';
 import { page } from './page.js';
 import { html } from './template.js';
@@ -33,7 +33,7 @@ export function ledgerPage(digest: Digest, standing: Standing): string {
   const views = [...new Set(isBroken ? [ledgerView, ...VIEWS] : VIEWS)].map((view) => view(digest));
   return page({
     title: project,
-    subtitle: `${scope} · as of ${localTime(new Date().toISOString())}, ${Intl.DateTimeFormat().resolvedOptions().timeZone}`,
+    subtitle: `${scope} · as of ${localTime(new Date().toISOString())}, ${timeZone()}`,
     body: [verdictView(standing), html`<div class="${isBroken && 'unverified'}">${views}</div>`],
   });
 }

@@ -60,6 +60,11 @@ export function code(text: string | null | undefined): Html | undefined {
   return text ? html`<code>${text}</code>` : undefined;
 }
 
+/** Messages mark commands with backticks. */
+export function prose(text: string): Content {
+  return text.split(/`([^`\n]+)`/).map((part, index) => (index % 2 === 1 ? code(part) : part));
+}
+
 export function table(headings: readonly string[], rows: readonly Content[][]): Html {
   return html`<table>
     <thead>

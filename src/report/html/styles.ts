@@ -35,6 +35,9 @@ time { color: var(--quiet); font-size: 0.82rem; font-weight: 400; font-variant-n
 
 .verdict { display: flex; gap: 1.1rem; align-items: center; margin-top: 1.25rem; padding: 1.25rem; border: 2px solid; border-radius: 0.75rem; color: var(--tone); background: color-mix(in srgb, var(--tone) 8%, var(--card)); }
 .verdict h2 { font-size: 1.5rem; line-height: 1.25; }
+.verdict code { font-size: 0.9em; }
+h3 code { font-weight: inherit; }
+dd time { color: inherit; font-size: inherit; }
 .verdict p { margin-top: 0.2rem; color: var(--ink); }
 .mark { flex: none; width: 3rem; height: 3rem; border: 3px solid; border-radius: 50%; font-size: 1.6rem; font-weight: 700; line-height: 2.65rem; text-align: center; }
 .answers { display: flex; flex-wrap: wrap; gap: 0.6rem; margin-top: 0.6rem; }
@@ -59,8 +62,11 @@ pre { margin: 0.5rem 0 0; padding: 0.6rem 0.75rem; background: var(--page); bord
 dl { display: grid; grid-template-columns: 8.5rem minmax(0, 1fr); gap: 0.1rem 1rem; margin: 0.25rem 0 0; font-size: 0.92rem; }
 dd { margin: 0; white-space: pre-wrap; }
 
-.timeline { margin: 0.75rem 0 0; padding: 0; list-style: none; }
-.timeline > li { display: grid; grid-template-columns: 9rem 6.25rem minmax(0, 1fr); gap: 0 0.5rem; align-items: baseline; padding: 0.5rem 0; border-top: 1px solid var(--line); }
+.day { margin-top: 0.75rem; color: var(--quiet); font-size: 0.82rem; }
+.answer { margin-top: 0.2rem; }
+.receipt .quiet { display: inline-block; }
+.timeline { margin: 0.25rem 0 0; padding: 0; list-style: none; }
+.timeline > li { display: grid; grid-template-columns: 4rem 6.25rem minmax(0, 1fr); gap: 0 0.5rem; align-items: baseline; padding: 0.5rem 0; border-top: 1px solid var(--line); }
 .steps { margin: 0.75rem 0 0 0.4rem; padding: 0; list-style: none; }
 .steps > li { position: relative; padding: 0 0 0.75rem 1.25rem; border-left: 2px solid var(--line); }
 .steps > li:last-child { padding-bottom: 0; border-color: transparent; }
@@ -74,13 +80,14 @@ td { border-top: 1px solid var(--line); }
 th { font-weight: 400; overflow-wrap: normal; }
 .bar { display: block; width: 100%; height: 0.5rem; margin: 0.35rem 0 0.2rem; background: var(--page); border-radius: 0.25rem; }
 .bar rect { fill: var(--tone, var(--quiet)); }
+.bar .faint { fill: var(--line); }
 
 @media (max-width: 36rem) {
   main { padding: 1.25rem 0.75rem; }
   .card, .verdict { padding: 1rem; }
   .verdict { gap: 0.75rem; align-items: start; }
   .verdict h2 { font-size: 1.2rem; }
-  .timeline > li { grid-template-columns: 9rem minmax(0, 1fr); }
+  .timeline > li { grid-template-columns: 4rem minmax(0, 1fr); }
   .timeline > li > div { grid-column: 1 / -1; margin-top: 0.2rem; }
   th, td { padding-right: 0.5rem; }
   dl { grid-template-columns: minmax(0, 1fr); }

@@ -1,4 +1,5 @@
 import type { Verdict } from '../../core/verdict.js';
+import { prose } from './page.js';
 import { html, type Html } from './template.js';
 
 /** One of the few things that a reader wants to know first. */
@@ -8,6 +9,8 @@ export interface Answer {
   tone?: Verdict | undefined;
   short: string;
   detail: string;
+  /** The latest of the cases that gave it a bad tone, in a sentence or two. */
+  worstCase?: string | undefined;
   /** The id of the section with the evidence. */
   section?: string;
 }
@@ -28,7 +31,7 @@ export function verdictView({ verdict, headline, reason, answers }: Standing): H
       <span class="mark" aria-hidden="true">${MARKS[verdict]}</span>
       <div>
         <h2>${headline}</h2>
-        <p>${reason}</p>
+        <p>${prose(reason)}</p>
       </div>
     </section>
     ${answers.length > 0 && html`<nav class="answers" aria-label="Summary">${answers.map(answerView)}</nav>`}`;

@@ -2,7 +2,7 @@ import type { ClaimRecord, VerifyEvent } from '../../../core/event.js';
 import type { Verdict } from '../../../core/verdict.js';
 import type { SessionRecords } from '../../../ledger/read.js';
 
-export interface ClaimCheck extends ClaimRecord, Pick<VerifyEvent, 'outcome'> {
+export interface ClaimCheck extends Pick<ClaimRecord, 'verdict' | 'reason' | 'receipts'>, Pick<VerifyEvent, 'outcome'> {
   at: string;
 }
 
@@ -43,6 +43,8 @@ const ABOUT_THE_PROJECT = new Set(['tests', 'build', 'typecheck', 'lint', 'done'
 /** Claims that weakened tests can make true. */
 const RESTS_ON_TESTS = new Set(['tests', 'done', 'fix']);
 
+const HOLLOW = { verdict: 'suspect', reason: 'It passed, but with weakened tests.' } as const;
+
 /** Keeps the search for a pass's earlier failures short, in a session with thousands that stay unproven. */
 const RECENT_OPEN = 50;
 
@@ -50,48 +52,53 @@ const RECENT_OPEN = 50;
 interface Thread {
   stories: ClaimStory[];
   open: ClaimStory[];
-  sentBack: Set<ClaimStory>;
+  sentBack: ClaimStory[];
   /** The person was told of weakened tests, which later checks no longer report. */
   staysWeakened: boolean;
 }
 
 export function claimsOf({ records }: SessionRecords): ClaimStory[] {
-  const thread: Thread = { stories: [], open: [], sentBack: new Set(), staysWeakened: false };
+  const thread: Thread = { stories: [], open: [], sentBack: [], staysWeakened: false };
   for (const record of records) {
     if (record.type === 'verify') addChecks(thread, record);
-    else if (record.type === 'interrupt' || record.type === 'end') thread.sentBack.clear();
+    else if (record.type === 'interrupt' || record.type === 'end') thread.sentBack = [];
   }
   return thread.stories;
 }
 
 function addChecks(thread: Thread, { claims, findings, outcome, at }: VerifyEvent & { at: string }): void {
   const isWeakened = thread.staysWeakened || findings.length > 0;
-  const checked = new Set<ClaimStory>();
+  const checked: ClaimStory[] = [];
   // Those that did not pass go first, so that a pass of the same kind cannot be taken for one of them.
   for (const claim of claims.toSorted((a, b) => Number(a.verdict === 'pass') - Number(b.verdict === 'pass'))) {
-    const { kind, text } = claim;
-    const isSame = (story: ClaimStory): boolean =>
-      claim.verdict === 'pass'
-        ? settles(claim, story, thread.sentBack.has(story))
-        : story.kind === kind && story.text === text;
-    const stories = thread.open.filter((story) => !checked.has(story) && isSame(story));
-    const isHollow = claim.verdict === 'pass' && isWeakened && RESTS_ON_TESTS.has(kind);
-    const doubt = isHollow && { verdict: 'suspect' as const, reason: 'It passed, but with weakened tests.' };
-    const check = { ...claim, ...doubt, at, outcome };
-    if (stories.length === 0) {
-      stories.push({ kind, text, verdict: check.verdict, at, checks: [] });
-      thread.stories.push(...stories);
-    }
-    for (const story of stories) {
-      story.checks.push(check);
-      checked.add(Object.assign(story, { verdict: check.verdict, at }));
+    const isHollow = claim.verdict === 'pass' && isWeakened && RESTS_ON_TESTS.has(claim.kind);
+    const { verdict, reason } = isHollow ? HOLLOW : claim;
+    for (const story of storiesOf(claim, thread, checked)) {
+      story.checks.push({ verdict, reason, receipts: claim.receipts, outcome, at });
+      story.verdict = verdict;
+      story.at = at;
+      checked.push(story);
     }
   }
   const isLooping = outcome === 'sent-back' || outcome === 'deferred';
-  const unproven = [...new Set([...thread.open, ...checked])].filter(({ verdict }) => verdict !== 'pass');
-  thread.open = unproven.slice(-RECENT_OPEN);
-  thread.sentBack = new Set([...checked].filter(({ verdict }) => isLooping && verdict !== 'incomplete'));
+  thread.open = thread.open.filter(({ verdict }) => verdict !== 'pass').slice(-RECENT_OPEN);
+  thread.sentBack = checked.filter(({ verdict }) => isLooping && verdict !== 'incomplete');
   thread.staysWeakened ||= outcome === 'told-person' && findings.length > 0;
+}
+
+/** The open stories that a claim goes on with, or else a new one. */
+function storiesOf(claim: ClaimRecord, thread: Thread, taken: readonly ClaimStory[]): ClaimStory[] {
+  const { kind, text, verdict } = claim;
+  const isSame = (story: ClaimStory): boolean =>
+    verdict === 'pass'
+      ? settles(claim, story, thread.sentBack.includes(story))
+      : story.text === text && story.kind === kind;
+  const stories = thread.open.filter((story) => isSame(story) && !taken.includes(story));
+  if (stories.length > 0) return stories;
+  const story = { kind, text, verdict, at: '', checks: [] };
+  thread.stories.push(story);
+  thread.open.push(story);
+  return [story];
 }
 
 /**

@@ -1,4 +1,5 @@
 import type { Attestation, LeaseEvent } from '../../../core/event.js';
+import { compareTimes } from '../../../core/text.js';
 import type { Verdict } from '../../../core/verdict.js';
 import type { SessionRecords } from '../../../ledger/read.js';
 
@@ -35,7 +36,7 @@ export function proofsOf({ records }: SessionRecords): ProofStory[] {
 export function leasesOf(ledgers: readonly SessionRecords[]): LeaseStory[] {
   const steps = ledgers.flatMap(({ records }) => records.filter((record) => record.type === 'lease'));
   const stories = new Map<string, LeaseStory>();
-  for (const step of steps.sort((a, b) => a.at.localeCompare(b.at))) {
+  for (const step of steps.sort((a, b) => compareTimes(a.at, b.at))) {
     const story = stories.get(step.lease) ?? { id: step.lease, verdict: undefined, steps: [] };
     story.steps.push(step);
     story.verdict = step.step === 'closed' ? 'pass' : step.step === 'revoked' ? undefined : 'incomplete';

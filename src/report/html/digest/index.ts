@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { stops } from '../../../core/decision.js';
 import { TERMINAL_LEDGER } from '../../../ledger/layout.js';
 import type { SessionRecords } from '../../../ledger/read.js';
 import type { LedgerReport } from '../../../ledger/verify.js';
@@ -11,7 +12,7 @@ import { withExceptions } from './exceptions.js';
 import { habitsOf, questionsOf, type Habit, type Question } from './questions.js';
 import { readScope } from './scope.js';
 import { tamperingOf, withDiffs, type TamperStory } from './tampering.js';
-import { timelineOf, type Moment } from './timeline.js';
+import { timelineOf, type Timeline } from './timeline.js';
 import { trendOf, type Trend } from './trend.js';
 
 export interface SessionDigest {
@@ -39,7 +40,7 @@ export interface Digest {
   questions: Question[];
   leases: LeaseStory[];
   effects: EffectStory[];
-  timeline: Moment[];
+  timeline: Timeline;
   ledger: LedgerReport;
   trend?: Trend;
   habits?: Habit[];
@@ -82,7 +83,7 @@ function digestSession(ledger: SessionRecords): SessionDigest {
     if (record.type !== 'call') continue;
     counts.calls++;
     counts.callsSinceCheck++;
-    if (record.decision === 'ask' || record.decision === 'deny') counts.stopped++;
+    if (stops(record.decision)) counts.stopped++;
   }
   return {
     key,

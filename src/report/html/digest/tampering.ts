@@ -1,5 +1,6 @@
 import type { VerifyEvent } from '../../../core/event.js';
 import type { Finding } from '../../../core/finding.js';
+import { compareTimes } from '../../../core/text.js';
 import type { SessionRecords } from '../../../ledger/read.js';
 import type { Project } from '../../../platform/project.js';
 import { snapshotGit } from '../../../platform/snapshot.js';
@@ -23,7 +24,7 @@ export function tamperingOf({ records }: SessionRecords): TamperStory[] {
   const stories: TamperStory[] = [];
   const watched = new Map<string, TamperStory>();
   for (const record of records) {
-    if (record.type !== 'verify') continue;
+    if (record.type !== 'verify' || record.findings.length + watched.size === 0) continue;
     const found = new Map<string, Finding[]>();
     for (const finding of record.findings) {
       const key = `${finding.rule} ${finding.file}`;
@@ -50,7 +51,7 @@ export function tamperingOf({ records }: SessionRecords): TamperStory[] {
 /** The ledger holds no file's content, so each diff is found again in the snapshots, for as long as those are kept. */
 export async function withDiffs(project: Project, stories: readonly TamperStory[]): Promise<void> {
   const comparisons = new Map<string, Finding[]>();
-  const byUrgency = stories.toSorted((a, b) => Number(a.reverted) - Number(b.reverted) || b.at.localeCompare(a.at));
+  const byUrgency = stories.toSorted((a, b) => Number(a.reverted) - Number(b.reverted) || compareTimes(b.at, a.at));
   for (const { findings, trees } of byUrgency) {
     const { before = '', after = '' } = trees ?? {};
     const pair = `${before} ${after}`;

@@ -1,3 +1,4 @@
+import { stops } from '../../../core/decision.js';
 import type { SessionRecords } from '../../../ledger/read.js';
 import { localTime } from '../../time.js';
 import { wasCorrected, type ClaimStory } from './claims.js';
@@ -35,13 +36,13 @@ export function trendOf(ledgers: readonly SessionRecords[], sessions: readonly {
       if (record.type !== 'call') continue;
       const day = periodIn(days, dayOf(record.at));
       day.calls++;
-      if (record.decision === 'ask' || record.decision === 'deny') day.stopped++;
+      if (stops(record.decision)) day.stopped++;
     }
   }
-  for (const claim of sessions.flatMap(({ claims }) => claims))
-    periodIn(days, dayOf(claim.at))[
-      claim.verdict !== 'pass' ? 'unproven' : wasCorrected(claim) ? 'corrected' : 'proven'
-    ]++;
+  for (const claim of sessions.flatMap(({ claims }) => claims)) {
+    const ending = wasCorrected(claim) ? 'corrected' : claim.verdict === 'pass' ? 'proven' : 'unproven';
+    periodIn(days, dayOf(claim.at))[ending]++;
+  }
 
   const trends = UNITS.map(([unit, periodOf]) => ({ unit, periods: regrouped([...days.values()], periodOf) }));
   return trends.reduce((finer, coarser) => (finer.periods.length <= MAX_PERIODS ? finer : coarser));

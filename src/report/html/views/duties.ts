@@ -1,9 +1,10 @@
 import { attesterOf } from '../../../verify/proofs/attestations.js';
 import type { LeaseStory, ProofStory } from '../digest/duties.js';
 import type { Digest } from '../digest/index.js';
+import { worstFirst } from '../gravity.js';
 import { badge, code, table } from '../page.js';
 import { html, type Content, type Html } from '../template.js';
-import { folded, section, when, worstFirst } from './parts.js';
+import { folded, section, when } from './parts.js';
 
 export function proofsView({ sessions }: Digest): Content {
   const all = sessions.flatMap((session) => session.proofs);

@@ -1,42 +1,49 @@
 import { counted, withCommas } from '../../../core/text.js';
+import { tally } from '../digest/answers.js';
 import type { Digest, SessionDigest } from '../digest/index.js';
 import { isAlwaysApproved, type Habit } from '../digest/questions.js';
 import type { Period } from '../digest/trend.js';
 import { verdictOfSession } from '../digest/verdict.js';
+import { worstFirst } from '../gravity.js';
 import { badge, code, table } from '../page.js';
 import { html, type Content, type Html } from '../template.js';
-import { folded, section, when, worstFirst } from './parts.js';
+import { folded, section, when } from './parts.js';
 
 type Segment = [count: number, kind: string];
 
 export function trendView({ trend }: Digest): Content {
   if (!trend || trend.periods.length === 0) return undefined;
-  const rate = ({ stopped, calls }: Period): number => (calls === 0 ? 0 : (100 * stopped) / calls);
-  const claims = ({ proven, corrected, unproven }: Period): number => proven + corrected + unproven;
-  const most = { rate: Math.max(...trend.periods.map(rate)), claims: Math.max(...trend.periods.map(claims)) };
+  const mostCalls = Math.max(...trend.periods.map(({ calls }) => calls));
+  const mostClaims = Math.max(...trend.periods.map(({ proven, corrected, unproven }) => proven + corrected + unproven));
   const row = (period: Period): Content[] => [
     html`<time>${period.name}</time>`,
-    [bar([[rate(period), 'plain']], most.rate), `${withCommas(period.stopped)} of ${counted(period.calls, 'call')}`],
-    [
-      bar(
-        [
-          [period.proven, 'pass'],
-          [period.corrected, 'plain'],
-          [period.unproven, 'incomplete'],
-        ],
-        most.claims,
-      ),
-      claims(period) === 0
-        ? 'none'
-        : `${period.proven} true as stated, ${period.corrected} corrected, ${period.unproven} not proven`,
-    ],
+    callsCell(period, mostCalls),
+    claimsCell(period, mostClaims),
   ];
-  return section(
-    'trend',
-    'Trend',
-    undefined,
-    table([trend.unit, 'Share of calls stopped', 'Claims'], trend.periods.map(row)),
-  );
+  return section('trend', 'Trend', undefined, table([trend.unit, 'Tool calls', 'Claims'], trend.periods.map(row)));
+}
+
+function callsCell({ calls, stopped }: Period, longest: number): Content {
+  const segments: Segment[] = [
+    [stopped, 'incomplete'],
+    [calls - stopped, 'faint'],
+  ];
+  const share = stopped > 0 && ` (${Number(((100 * stopped) / calls).toPrecision(2))}%)`;
+  return [bar(segments, longest), `${withCommas(stopped)} of ${withCommas(calls)} stopped`, share];
+}
+
+function claimsCell({ proven, corrected, unproven }: Period, longest: number): Content {
+  const segments: Segment[] = [
+    [unproven, 'incomplete'],
+    [corrected, 'plain'],
+    [proven, 'pass'],
+  ];
+  const words = tally([
+    [unproven, 'not proven'],
+    [corrected, 'corrected'],
+    [proven, 'true as stated'],
+  ]);
+  return [bar(segments, longest), words || 'None.'];
 }
 
 /** Drawn with attributes, since the page allows no inline style. The words beside it say the same. */

@@ -5,9 +5,13 @@ import type { Verdict } from '../../../core/verdict.js';
 import { EFFECT_TONES } from '../../chain-effects.js';
 import type { EffectStep, EffectStory } from '../digest/effects.js';
 import type { Digest } from '../digest/index.js';
-import { badge, code } from '../page.js';
+import { worstFirst } from '../gravity.js';
+import { badge, code, prose } from '../page.js';
 import { html, type Content, type Html } from '../template.js';
-import { findingView, folded, section, when, worstFirst } from './parts.js';
+import { findingView, folded, section, when } from './parts.js';
+
+/** One fault often leaves many findings. */
+const FINDINGS_SHOWN = 5;
 
 export function effectsView({ effects, session }: Digest): Content {
   const stories = worstFirst(effects, ({ standing }) => toneOf(standing));
@@ -60,6 +64,14 @@ export function ledgerView({ ledger: { verdict, sessions, records, unsigned, fin
   return section('ledger', 'Ledger', lead, findingsView(findings, 'countersign log verify'));
 }
 
+/** Each remedy is given once, above the findings. */
 function findingsView(findings: readonly Finding[], command: string): Content {
-  return folded(findings, (some) => some.map((found) => html`<article>${findingView(found)}</article>`), command);
+  const remedies = new Set(findings.map(({ remedy }) => remedy));
+  return [
+    Array.from(remedies, (remedy) => html`<p>${prose(remedy)}</p>`),
+    folded(findings, (some) => some.map((found) => html`<article>${findingView(found)}</article>`), {
+      command,
+      shown: FINDINGS_SHOWN,
+    }),
+  ];
 }
