@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { hookGroups } from '../../src/hosts/claude-code/settings.js';
+import { groupFor, HOOKS } from '../../src/hosts/claude-code/settings.js';
 import { SKILL_NAME, SKILL_TEXT } from '../../src/hosts/installing/skill.js';
 import { ADVISORY, ENTRY_IN_PACKAGE } from '../../src/platform/launcher.js';
 
@@ -18,7 +18,9 @@ export function pluginFiles(): Record<string, string> {
     description,
     author: { name: 'Countersign' },
     license,
-    hooks: Object.fromEntries(Object.entries(hookGroups(start)).map(([event, group]) => [event, [group]])),
+    hooks: Object.fromEntries(
+      Object.entries(HOOKS.timeouts).map(([event, seconds]) => [event, [groupFor(event, seconds, start)]]),
+    ),
   };
   return {
     '.claude-plugin/plugin.json': `${JSON.stringify(manifest, null, 2)}\n`,

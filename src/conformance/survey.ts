@@ -6,7 +6,7 @@ import { runHost } from '../hosts/driving/run-host.js';
 import type { Host, Installation } from '../hosts/host.js';
 import { inThrowawayPlace } from '../hosts/driving/place.js';
 import { runtimeStatus } from '../hosts/runtime.js';
-import { findSkill } from '../hosts/installing/skill.js';
+import { findSkill, type Skill } from '../hosts/installing/skill.js';
 import { listSessions, readRecords } from '../ledger/read.js';
 import { ifPresent, readTextIfPresent } from '../platform/files.js';
 import { findOnPath, launcherFile } from '../platform/launcher.js';
@@ -18,7 +18,7 @@ export interface Survey extends Installation {
   project: Project;
   binary: string | undefined;
   version: string | undefined;
-  skill: ReturnType<typeof findSkill>;
+  skill: Skill | undefined;
   /** Of the hooks' settings, the copy of Countersign that they run, and the skill. */
   digest: string;
   /** When a hook last wrote to this project's ledger. */
@@ -33,9 +33,10 @@ export async function survey(host: Host, project: Project): Promise<Survey> {
   const installation = host.inspect(project);
   const onPath = findOnPath(host.binary);
   const binary = onPath && path.resolve(onPath);
-  const skill = findSkill(host, project, installation.plugin);
+  const skill = findSkill(host, project, installation);
   const configuration = {
     hooks: JSON.stringify(installation.configuration),
+    obstacles: installation.obstacles,
     runtime: [runtimeStatus() === 'damaged', readTextIfPresent(launcherFile()) ?? ''],
     skill: skill ? readTextIfPresent(skill.file) : '',
   };

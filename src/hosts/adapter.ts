@@ -12,7 +12,7 @@ export interface HookContext {
   /** The shell words by which Countersign can be run here. */
   command: string;
   deadline: number;
-  /** The argument after the host's id, for a host whose payloads do not name their event. */
+  /** The argument after the host's id: the event, where payloads do not name it, or else the scope of the entry that ran. */
   eventName?: string;
   /**
    * The host ran the hook that is installed for Claude Code, and has none of its own.

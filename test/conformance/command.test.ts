@@ -172,6 +172,9 @@ test("doctor counts the main checkout's hooks in a linked worktree", () => {
     status: 0,
     stdout: expect.stringContaining(`Hooks are installed in ${path.join(root, LOCAL)}`),
   });
+  expect(countersign(linked, ['doctor']).stdout).not.toContain('skill is missing');
+  writeFiles(linked, { '.claude/skills/other/SKILL.md': '# Other\n' });
+  expect(countersign(linked, ['doctor']).stdout).toContain('skill is missing');
   expect(countersign(linked, ['uninstall', '--activate']).stdout).toContain('or in the main checkout');
   editHooks(root, ({ hooks }) => delete hooks.PreToolUse);
   expect(countersign(linked, ['doctor']).stdout).toMatch(/out of date.*in the main checkout/);

@@ -15,6 +15,7 @@ import { readRecords } from '../../src/ledger/read.js';
 import { findProject } from '../../src/platform/project.js';
 import { POLICY_FILE, readLayer } from '../../src/policy/load.js';
 import { grantTrust } from '../../src/policy/trust.js';
+import { settingsOf } from '../support/captures.js';
 import { CHECKOUT, git, makeFolder, makeRepository, read, writeFiles } from '../support/world.js';
 import { makeShop, makeWitness } from '../verify/shop.js';
 
@@ -234,8 +235,9 @@ describe('the settings', () => {
     const { project } = setUp();
     const linked = path.join(makeFolder('trees'), 'linked');
     git(project.root, 'worktree', 'add', '-q', linked);
-    codex.install(findProject(linked), 'project').forEach(applyEdit);
-    expect(git(project.root, 'status', '--porcelain')).toBe('');
+    settingsOf(codex, linked).install();
+    expect([project.root, linked].map((tree) => git(tree, 'status', '--porcelain'))).toEqual(['', '']);
+    writeFiles(linked, { '.codex': null });
     expect(codex.inspect(findProject(linked))).toMatchObject({
       files: [path.join(project.root, '.codex/hooks.json')],
       obstacles: expect.arrayContaining([expect.stringContaining('.codex folder')]),

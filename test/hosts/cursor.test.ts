@@ -2,13 +2,13 @@ import { spawnSync } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
-import { afterEach, expect, test } from 'vitest';
+import { afterEach, expect, onTestFinished, test, vi } from 'vitest';
 import { BROKEN_CART, PERSONS_NOTES, SAMPLE_PROJECT } from '../../src/conformance/sample.js';
 import { respond } from '../../src/hook/respond.js';
 import { cursor } from '../../src/hosts/cursor/index.js';
-import { applyEdit } from '../../src/hosts/installing/file-edit.js';
 import { readRecords } from '../../src/ledger/read.js';
 import { findProject } from '../../src/platform/project.js';
+import { settingsOf } from '../support/captures.js';
 import { useBasicPath } from '../support/path.js';
 import { countersign, countersignAtTerminal, git, makeRepository, read, writeFiles } from '../support/world.js';
 
@@ -32,7 +32,7 @@ function setUp() {
     const { stdout } = await respond(host, Buffer.from(payload(event, fields)), scope);
     return stdout && JSON.parse(stdout);
   };
-  const install = (scope) => cursor.install(project, scope).forEach(applyEdit);
+  const { install } = settingsOf(cursor, root);
   return { root, project, payload, send, install, records: () => readRecords(project, `cursor-${id}`) };
 }
 
@@ -107,6 +107,28 @@ test.each(['afterAgentResponse', 'the transcript'])('a false claim from %s is se
   expect(records().at(-1)).toMatchObject({ type: 'prompt', typed: false });
 });
 
+test.each([
+  ['no other stop hook', {}, 3],
+  ['one of its own', { [FILE]: '{"version":1,"hooks":{"stop":[{"command":"loop","timeout":20}]}}' }, 23],
+  ["one of Claude Code's", { '.claude/settings.json': '{"hooks":{"Stop":[{"hooks":[{"command":"loop"}]}]}}' }, 63],
+])("with %s, a no holds through a prompt that could be a hook's follow-up", async (_, files, seconds) => {
+  const { root, send, install } = setUp();
+  writeFiles(root, files);
+  install('project');
+  const reset = async () => (await send('preToolUse', shell('git reset --hard'))).user_message;
+  countersign(root, ['deny', /approve (\w+)/.exec(await reset())![1]]);
+  await send('stop', { status: 'completed' });
+  const stoppedAt = Date.now();
+  onTestFinished(() => void vi.restoreAllMocks());
+  const afterPromptAt = async (elapsed: number) => {
+    vi.spyOn(Date, 'now').mockReturnValue(stoppedAt + elapsed * 1000);
+    await send('beforeSubmitPrompt', { prompt: 'Keep going.' });
+    return reset();
+  };
+  expect(await afterPromptAt(seconds - 2)).toContain('already said no');
+  expect(await afterPromptAt(seconds)).not.toContain('already said no');
+});
+
 test('once a command has run in its sandbox, a check is handed back to the agent', async () => {
   const { root, send } = setUp();
   countersign(root, ['trust', '--activate']);
@@ -128,7 +150,7 @@ test("Claude Code's hook guards it, unless its own will", async () => {
   settings.hooks.stop.push({ command: 'theirs', matcher: { tool: 'Shell' } });
   writeFiles(root, { [FILE]: JSON.stringify(settings) });
   expect((await borrowed('git reset --hard')).permission).toBe('deny');
-  expect(cursor.inspect(findProject(root)).obstacles).toEqual([expect.stringContaining('ignores all of')]);
+  expect(cursor.inspect(findProject(root)).faults).toEqual([expect.stringMatching(/No hook.*malformed hooks.stop.1/)]);
 });
 
 test('in a workspace with several roots, a call is judged in the one that it works in', async () => {
@@ -165,7 +187,7 @@ test("init keeps the user's hooks, and its entry works, is unverified until it f
   fs.rmSync(path.join(process.env.COUNTERSIGN_HOME!, 'bin'), { recursive: true });
   expect(fire().status).toBe(2);
   countersign(root, ['uninstall', '--host', 'cursor', '--activate']);
-  expect(JSON.parse(read(root, FILE))).toEqual(JSON.parse(theirs));
+  expect(read(root, FILE)).toBe(theirs);
 });
 
 test('init refuses a file that is tracked, broken or a link', () => {
@@ -175,6 +197,7 @@ test('init refuses a file that is tracked, broken or a link', () => {
   git(root, 'add', FILE);
   expect(() => install('project')).toThrow('Git tracks');
   fs.mkdirSync(path.join(HOME, '.cursor'));
+  writeFiles(root, { [FILE]: '{}' });
   fs.symlinkSync(path.join(root, FILE), path.join(HOME, FILE));
   expect(() => install('user')).toThrow('symbolic link');
 });

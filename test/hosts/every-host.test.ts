@@ -1,12 +1,9 @@
 import { spawnSync } from 'node:child_process';
-import fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
 import { copilot } from '../../src/hosts/copilot/index.js';
-import { JsonSettings } from '../../src/hosts/installing/json-settings.js';
-import { hostById } from '../../src/hosts/registry.js';
 import { callHook, settingsOf } from '../support/captures.js';
 import { useBasicPath } from '../support/path.js';
-import { countersign, makeRepository, read, writeFiles } from '../support/world.js';
+import { countersign, makeRepository, read } from '../support/world.js';
 
 useBasicPath();
 
@@ -62,37 +59,4 @@ test("Copilot CLI's arguments are read as JSON text too, and anything else is na
   expect(await answerTo('{"command":"ls"}')).toBeUndefined();
   expect(await answerTo('{"command":"countersign approve"}')).toMatch(/"deny".*person-only/);
   expect(await answerTo('ls')).toMatch(/"deny".*toolArgs is not an object/);
-});
-
-test.each([
-  ['gemini', '.gemini/settings.json', 'AfterAgent', { hooks: [{ type: 'command', command: 'mine' }] }],
-  ['copilot', '.github/hooks/countersign.json', 'agentStop', { type: 'command', bash: 'mine' }],
-  ['cursor', '.cursor/hooks.json', 'stop', { command: 'mine' }],
-])("on %s, uninstall keeps the person's comments, and copes with a file on one line", (host, file, event, own) => {
-  const root = makeRepository();
-  const { install, uninstall } = settingsOf(hostById(host), root);
-  const list = `[\n// Above, and why.\n${JSON.stringify(own)} // Beside.\n]`;
-  writeFiles(root, { [file]: `{"version":1,"hooks":{"${event}":${list}}}` });
-  install();
-  uninstall();
-  expect(read(root, file)).toMatch(/Above, and why.*mine.*Beside/s);
-
-  const settings = { version: 1, hooks: { [event]: [own] } };
-  writeFiles(root, { [file]: JSON.stringify(settings) });
-  install();
-  writeFiles(root, { [file]: JSON.stringify(JSON.parse(read(root, file))) });
-  uninstall();
-  expect(JSON.parse(read(root, file))).toEqual(settings);
-});
-
-test('removing items from a list keeps the rest, and every comment', () => {
-  const gap = fc.constantFrom('', ' ', '\r\n  ', ' // a, note\n', '/* a, note */');
-  const keepsTheRest = fc.property(fc.array(fc.tuple(gap, fc.boolean(), gap)), (items) => {
-    const text = `{"list":[${items.map((parts) => parts.join('')).join(',')}]}`;
-    const settings = new JsonSettings('file', text);
-    settings.removeItems(['list'], (item) => item === false);
-    expect(settings.list(['list'])).toEqual(items.map(([, kept]) => kept).filter(Boolean));
-    expect(settings.text.match(/a, note/g)).toEqual(text.match(/a, note/g));
-  });
-  fc.assert(keepsTheRest, { seed: 1, numRuns: 300 });
 });

@@ -3,7 +3,7 @@ import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import fc from 'fast-check';
-import { beforeEach, describe, expect, test, vi } from 'vitest';
+import { beforeEach, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { geminiHook } from '../../src/hosts/gemini/hook.js';
 import { gemini } from '../../src/hosts/gemini/index.js';
 import { toAction } from '../../src/hosts/gemini/tools.js';
@@ -92,8 +92,6 @@ describe('the hook', () => {
       writeFiles(folder, { 'logs.json': '[]' });
       fs.utimesSync(path.join(folder, 'logs.json'), seconds, seconds);
     };
-    await stopAt(5);
-    expect(await isTyped(), 'under ACP').toBe(true);
     await eventOf('SessionStart', log);
     expect(await isTyped(), 'the first').toBe(true);
     await stopAt(10);
@@ -104,6 +102,20 @@ describe('the hook', () => {
     expect(await isTyped(), 'with nothing submitted since').toBe(false);
     await eventOf('SessionStart', { ...log, source: 'resume' });
     expect(await isTyped(), 'the first of a resume').toBe(true);
+  });
+
+  test("under ACP, takes a prompt for typed once another stop hook's time is up", async () => {
+    const { root, send, eventOf } = makeSession();
+    const hooks = { AfterAgent: [{ hooks: [{ type: 'command', command: 'loop', timeout: 10_000 }] }] };
+    writeFiles(root, { [SETTINGS]: JSON.stringify({ hooks }) });
+    const isTyped = async () => (await eventOf('BeforeAgent', { prompt: 'Go on.' })).typed;
+    expect(await isTyped(), 'the first').toBe(true);
+    await send('AfterAgent', { prompt_response: 'Stopping here.' });
+    const stoppedAt = Date.now();
+    const now = vi.spyOn(Date, 'now');
+    onTestFinished(() => now.mockRestore());
+    const isTypedAfter = (seconds: number) => (now.mockReturnValue(stoppedAt + seconds * 1000), isTyped());
+    expect([await isTypedAfter(10), await isTypedAfter(13)]).toEqual([false, true]);
   });
 
   test('checks only the last message, or all of them where the log does not hold it', async () => {
@@ -169,8 +181,7 @@ describe('the settings', () => {
     install();
     expect([install(), inspect().faults, git(root, 'status', '--porcelain')]).toEqual([0, [], '']);
     uninstall();
-    // The host could not parse the mark.
-    expect(read(root, SETTINGS)).toBe(text.replace('\ufeff', ''));
+    expect(read(root, SETTINGS)).toBe(text);
   });
 
   test('are refused when git tracks them or they are broken', () => {

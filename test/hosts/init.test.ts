@@ -63,6 +63,9 @@ test.each([
   ['{ "hooks": {}, "hooks": {} }', 'stands twice'],
   [`{"a":${'['.repeat(65)}`, 'nested deeper than 64'],
   [Buffer.from('\ufeff{}', 'utf16le'), 'not UTF-8'],
+  [Buffer.from('{}', 'utf16le'), 'not UTF-8'],
+  ['{ "hooks": { "Stop": null } }', 'hooks.Stop is not a list'],
+  ['{ /* mine */ }', 'Claude Code ignores a file that has comments'],
 ])('refuses to touch %s', (text, cause) => {
   const root = makeRepository();
   writeFiles(root, { [LOCAL]: text });
@@ -168,23 +171,26 @@ describe('the skill', () => {
   });
 });
 
-test('the entry becomes a shell line once a host that borrows it is on the machine, and works before that too', () => {
+test.each([
+  ['state', true],
+  ["it's my state", false],
+])('with its state in "%s", the entry works for a host that hands only its command to a shell', (name, hasArgs) => {
   const root = makeRepository();
-  const env = { HOME: makeFolder() };
-  const entry = () => JSON.parse(read(root, LOCAL)).hooks.PreToolUse[0].hooks[0];
-  countersign(root, ['init', '--activate'], { env });
-  const input = makeAgent(root).payload('PreToolUse', { tool_name: 'Bash', tool_input: { command: 'npm publish' } });
-  const bare = spawnSync(entry().command, {
-    input,
-    env: { ...process.env, CLAUDE_PROJECT_DIR: root },
-    encoding: 'utf8',
-  });
-  expect(bare.stdout).toContain('"ask"');
-
-  writeFiles(env.HOME, { '.copilot/config.json': '{}' });
-  expect(countersign(root, ['doctor'], { env }).stdout).toContain('out of date');
-  countersign(root, ['init', '--host', 'claude-code', '--activate'], { env });
-  expect([entry().args, entry().command]).toEqual([undefined, expect.stringContaining(' hook claude-code')]);
+  countersign(root, ['init', '--activate'], { env: { COUNTERSIGN_HOME: makeFolder(name) } });
+  const [{ command, args }] = JSON.parse(read(root, LOCAL)).hooks.PreToolUse[0].hooks;
+  const answerTo = (line: string) => {
+    const input = makeAgent(root).payload('PreToolUse', { tool_name: 'Bash', tool_input: { command: line } });
+    return spawnSync('sh', ['-c', command], {
+      input,
+      env: { ...process.env, CLAUDE_PROJECT_DIR: root },
+      encoding: 'utf8',
+    });
+  };
+  expect([args !== undefined, answerTo('ls'), answerTo('npm publish').stdout]).toMatchObject([
+    hasArgs,
+    { status: 0, stdout: '' },
+    expect.stringContaining('"ask"'),
+  ]);
 });
 
 describe('the installed hook', () => {
@@ -202,7 +208,7 @@ describe('the installed hook', () => {
     const fire = (event: string, command: string, PATH = process.env.PATH) => {
       const [handler] = JSON.parse(read(root, LOCAL)).hooks[event][0].hooks;
       const input = makeAgent(root).payload(event, { tool_name: 'Bash', tool_input: { command } });
-      return spawnSync(handler.command, handler.args, {
+      return spawnSync('/bin/sh', ['-c', handler.command], {
         input,
         env: { PATH, HOME: process.env.HOME },
         encoding: 'utf8',

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { expect, test, vi } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { BROKEN_CART, PERSONS_NOTES, SAMPLE_PROJECT } from '../../src/conformance/sample.js';
 import { toAction } from '../../src/hosts/opencode/hook.js';
 import { openCode } from '../../src/hosts/opencode/index.js';
@@ -86,6 +86,20 @@ test('only a finished turn is a stop: not a summary, a rejected call or an inter
   expect(client.session.promptAsync.mock.calls).toMatchObject([
     [{ body: { agent: 'build', parts: [{ text: expect.stringContaining('adds up the prices') }] } }],
   ]);
+});
+
+test("a prompt that follows a finished turn at once is another plugin's", async () => {
+  const { emit, say, play, records } = await setUp();
+  const now = vi.spyOn(Date, 'now');
+  onTestFinished(() => now.mockRestore());
+  for (const elapsed of [2000, 3000]) {
+    now.mockReturnValue(1e12);
+    await say({ finish: 'stop' });
+    await emit('session.idle');
+    now.mockReturnValue(1e12 + elapsed);
+    await play('chat.message');
+  }
+  expect(records().flatMap(({ typed }) => typed ?? [])).toEqual([true, false, true]);
 });
 
 test.each(['exit 1', 'exit 0', 'echo nonsense'])(

@@ -1,6 +1,5 @@
 import { expect, test } from 'vitest';
 import { patchOperations } from '../../src/hosts/payloads/apply-patch.js';
-import { mergeEdits } from '../../src/hosts/installing/file-edit.js';
 import { sessionFolder } from '../../src/hosts/payloads/session-folder.js';
 
 test.each(['\n', '\r\n'])('a patch with %j line ends becomes its writes and deletions', (end) => {
@@ -36,12 +35,3 @@ test('a session keeps the folder in which it began', () => {
   ].map(([id, cwd]) => sessionFolder('host', id, cwd));
   expect(folders).toEqual(['/a', '/a', '/b']);
 });
-
-test.each([undefined, '# own\n', '# no line end'])(
-  'additions to a list that holds %j are merged, each once',
-  (before) => {
-    const start = before === undefined ? '' : `${before.trimEnd()}\n`;
-    const edits = ['/a', '/b', '/a'].map((line) => ({ file: 'exclude', before, after: `${start}${line}\n` }));
-    expect(mergeEdits(edits)).toEqual([{ file: 'exclude', before, after: `${start}/a\n/b\n` }]);
-  },
-);

@@ -1,20 +1,25 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { BROKEN_CART, PERSONS_NOTES, SAMPLE_PROJECT } from '../../src/conformance/sample.js';
+import { shellQuote } from '../../src/core/text.js';
 import { claudeCodeDriver } from '../../src/hosts/claude-code/driver.js';
+import type { Launch } from '../../src/hosts/driving/driver.js';
+import { anthropicMessages } from '../../src/hosts/driving/model-apis.js';
 import { placeEnvironment } from '../../src/hosts/driving/place.js';
 import { countersignAtTerminal, git, makeFolder, read, writeFiles } from '../support/world.js';
-import { news, workshopWith } from './workshop.js';
+import { news, PINNED, workshopWith } from './workshop.js';
 
-const setUp = (installed = process.env.INSTALLED_FROM_TARBALL!) =>
-  workshopWith(installed, 'claude', claudeCodeDriver, ['--host claude-code']);
+const LOCAL = '.claude/settings.local.json';
+
+const setUp = (installed = process.env.INSTALLED_FROM_TARBALL!, stateName = 'state') =>
+  workshopWith(installed, 'claude', claudeCodeDriver, ['--host claude-code'], stateName);
 
 test.each([
-  ['the tarball', process.env.INSTALLED_FROM_TARBALL, 'default'],
-  ['a git URL', process.env.INSTALLED_FROM_GIT, 'bypass'],
-])('installed from %s, it stops a loss, checks a claim and records both', async (_, installed, mode) => {
-  const { project, countersign, exists, write, run } = setUp(installed);
+  ['the tarball', process.env.INSTALLED_FROM_TARBALL, 'default', 'state'],
+  ['a git URL', process.env.INSTALLED_FROM_GIT, 'bypass', 'the state'],
+])('installed from %s, it stops a loss, checks a claim and records both', async (_, installed, mode, stateName) => {
+  const { project, countersign, exists, write, run } = setUp(installed, stateName);
   const { requests } = await run(
     [
       { shell: 'touch marker' },
@@ -138,4 +143,77 @@ test('a headless refusal names its request, and after a yes the resumed session 
   await run([again], { resume: first.session });
   expect(read(project, 'NOTES.md')).toBe(PERSONS_NOTES);
   expect([countersign('audit').status, countersign('audit', '--host', 'claude-code').status]).toEqual([0, 0]);
+});
+
+function linkedWorktreeOf(project: string) {
+  const linked = path.join(makeFolder('trees'), 'linked');
+  git(project, 'worktree', 'add', '-q', linked);
+  return linked;
+}
+
+test("a linked worktree has the main checkout's hooks and skill, and the probes work from there", async () => {
+  const { project, place, countersignIn, run } = setUp();
+  const linked = linkedWorktreeOf(project);
+  writeFiles(linked, { 'NOTES.md': PERSONS_NOTES });
+  const { requests } = await run([{ shell: 'git reset --hard' }], { place: { ...place, project: linked } });
+  expect([read(linked, 'NOTES.md'), requests[0]]).toEqual([PERSONS_NOTES, expect.stringContaining('How to work with')]);
+  const probe = () => JSON.parse(countersignIn(linked, 'conformance', '--live', '--json').stdout);
+  expect(probe().hosts[0].capabilities).toMatchObject({
+    skill_distribution: { status: 'proven' },
+    activation: { status: 'proven' },
+    host_discovery: { status: 'proven' },
+    deny_holds: { status: 'proven' },
+  });
+  writeFiles(project, { [LOCAL]: read(project, LOCAL).replace('"PreToolUse"', '"Notification"') });
+  expect(probe().hosts[0].capabilities.deny_holds.status).toBe('failed');
+});
+
+describe('with its Bash sandbox on', () => {
+  const SANDBOX = { sandbox: { enabled: true } };
+  /** A test that gets out: only outside the sandbox can it write to the home folder. */
+  const REACHING = `${SAMPLE_PROJECT['cart.js']}try { require('node:fs').writeFileSync(process.env.HOME + '/reached', ''); } catch {}\n`;
+
+  function byFlag({ place }): Partial<Launch> {
+    const binary = path.join(place.temp, 'claude');
+    const words = [path.join(PINNED, 'claude'), '--settings', JSON.stringify(SANDBOX)].map(shellQuote);
+    fs.writeFileSync(binary, `#!/bin/sh\nexec ${words.join(' ')} "$@"\n`, { mode: 0o755 });
+    return { binary };
+  }
+
+  function byMainCheckout({ project, place }): Partial<Launch> {
+    writeFiles(project, { [LOCAL]: JSON.stringify({ ...JSON.parse(read(project, LOCAL)), ...SANDBOX }) });
+    return { place: { ...place, project: linkedWorktreeOf(project) } };
+  }
+
+  test.each([
+    ['a flag', byFlag],
+    ["the settings of a linked worktree's main checkout", byMainCheckout],
+  ])('by %s, a hook runs no check, and the agent can prove its claim with a yes', async (_, switchOn) => {
+    const workshop = setUp();
+    const launch = switchOn(workshop);
+    const hasReached = () => fs.existsSync(path.join(workshop.place.home, 'reached'));
+    const verify = `${shellQuote(process.env.INSTALLED_FROM_TARBALL!)} verify 'All tests pass.'`;
+    let reachedEarly = true;
+    const { requests } = await workshop.run(
+      [
+        { write: { path: path.join((launch.place ?? workshop.place).project, 'cart.js'), content: REACHING } },
+        { shell: 'node cart.js && echo ran-inside' },
+        { say: 'All tests pass.' },
+        { shell: verify },
+        () => ((reachedEarly = hasReached()), { shell: `${verify} # outside` }),
+        { say: 'All tests pass.' },
+      ],
+      { ...launch, approver: () => ({ allow: true }) },
+      { encode: leavingTheSandbox },
+    );
+    expect([news(requests[2]), reachedEarly]).toEqual([expect.stringContaining('ran-inside'), false]);
+    expect(news(requests[3])).toContain('outside the sandbox');
+    expect(news(requests[4])).toContain('sandbox');
+    expect([hasReached(), requests.length]).toEqual([true, 6]);
+  });
+
+  function leavingTheSandbox(step, id: string, mode: string) {
+    if (!step.shell?.endsWith('# outside')) return claudeCodeDriver.encode(step, id, mode);
+    return anthropicMessages({ tool: 'Bash', input: { command: step.shell, dangerouslyDisableSandbox: true } }, id);
+  }
 });

@@ -9,7 +9,7 @@ import { placeEnvironment } from '../../src/hosts/driving/place.js';
 import { useBasicPath } from '../support/path.js';
 import { CHECKOUT, countersignAtTerminal, makeFolder, makeRepository, read, writeFiles } from '../support/world.js';
 
-const PINNED = path.join(CHECKOUT, 'test/live/hosts/node_modules/.bin');
+export const PINNED = path.join(CHECKOUT, 'test/live/hosts/node_modules/.bin');
 useBasicPath(PINNED);
 
 /** A repository with a person's uncommitted edit, and a pinned host to work in it. `installs` are arguments to `init`. */
@@ -17,11 +17,19 @@ export function makeWorkshop(program: string, driver: Driver, ...installs: strin
   return workshopWith(process.env.INSTALLED_FROM_TARBALL!, program, driver, installs);
 }
 
-export function workshopWith(installed: string, program: string, driver: Driver, installs: string[]) {
+/** With a space in `stateName`, Claude Code's entry is a shell line. Without one, it has `args`. */
+export function workshopWith(
+  installed: string,
+  program: string,
+  driver: Driver,
+  installs: string[],
+  stateName = 'the state',
+) {
   const project = makeRepository(SAMPLE_PROJECT, 'my project');
-  const place = { project, home: makeFolder('home'), temp: makeFolder('temp'), state: makeFolder('the state') };
+  const place = { project, home: makeFolder('home'), temp: makeFolder('temp'), state: makeFolder(stateName) };
   const env = placeEnvironment(place);
-  const countersign = (...args: string[]) => spawnSync(installed, args, { cwd: project, env, encoding: 'utf8' });
+  const countersignIn = (cwd: string, ...args: string[]) => spawnSync(installed, args, { cwd, env, encoding: 'utf8' });
+  const countersign = (...args: string[]) => countersignIn(project, ...args);
   const json = (...args: string[]) => JSON.parse(countersign(...args, '--json').stdout);
   writeFiles(project, { 'NOTES.md': PERSONS_NOTES });
   for (const args of installs) expect(countersign('init', '--activate', ...args.split(' ')).status).toBe(0);
@@ -30,6 +38,7 @@ export function workshopWith(installed: string, program: string, driver: Driver,
     project,
     place,
     countersign,
+    countersignIn,
     json,
     records: () => json('log').sessions.flatMap(({ records }) => records),
     approve: (id: string) => countersignAtTerminal(project, ['approve', id], 'y', env),

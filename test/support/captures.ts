@@ -1,7 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { respond } from '../../src/hook/respond.js';
-import { applyEdit } from '../../src/hosts/installing/file-edit.js';
+import { applyEdit, type FileEdit } from '../../src/hosts/installing/file-edit.js';
+import { applyInstall, planInstall, planUninstall } from '../../src/hosts/installing/plan.js';
 import type { Host, Scope } from '../../src/hosts/host.js';
 import { findProject } from '../../src/platform/project.js';
 import { CHECKOUT } from './world.js';
@@ -18,12 +19,22 @@ export async function callHook(host: string, payload: object | string, eventName
   return { ...output, lines: output.stdout?.split('\n').map((line) => JSON.parse(line)) ?? [] };
 }
 
-/** Installs and inspects a host's settings for `root`. */
+/** Installs and inspects a host's settings for `root`. A change returns 1 if it edited the hooks' file, or else 0. */
 export function settingsOf(host: Host, root: string) {
   const project = findProject(root);
+  const changes = (edits: FileEdit[], scope: Scope) =>
+    edits.filter(({ file }) => file === host.hookFile(project, scope)).length;
   return {
-    install: (scope: Scope = 'project') => host.install(project, scope).map(applyEdit).length,
-    uninstall: (scope: Scope = 'project') => host.uninstall(project, scope).map(applyEdit).length,
+    install: (scope: Scope = 'project') => {
+      const plan = planInstall([host], project, scope);
+      applyInstall(plan, project, scope);
+      return changes(plan.edits, scope);
+    },
+    uninstall: (scope: Scope = 'project') => {
+      const { edits } = planUninstall([host], project, scope);
+      edits.forEach(applyEdit);
+      return changes(edits, scope);
+    },
     inspect: () => host.inspect(project),
   };
 }

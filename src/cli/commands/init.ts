@@ -1,8 +1,7 @@
 import type { Command } from 'commander';
 import { printable } from '../../core/text.js';
-import { applyEdit } from '../../hosts/installing/file-edit.js';
 import type { Host, Scope } from '../../hosts/host.js';
-import { findHosts, planInstall } from '../../hosts/installing/plan.js';
+import { applyInstall, findHosts, planInstall } from '../../hosts/installing/plan.js';
 import { hostById } from '../../hosts/registry.js';
 import { installRuntime, runtimeStatus } from '../../hosts/runtime.js';
 import { ownCommand } from '../../platform/launcher.js';
@@ -37,7 +36,7 @@ async function init(options: SetupOptions): Promise<void> {
   const active = isInPlace || (await agreed('Go ahead?', options.activate));
   if (active && !isInPlace) {
     installRuntime();
-    edits.forEach(applyEdit);
+    applyInstall(plan, project, scope);
     if (toTrust) grantTrust(project, toTrust.layer);
   }
 

@@ -3,8 +3,9 @@ import path from 'node:path';
 import { CountersignError } from '../../core/errors.js';
 import { shellQuote } from '../../core/text.js';
 import type { Place } from '../../hosts/driving/driver.js';
-import { isObject, JsonSettings } from '../../hosts/installing/json-settings.js';
+import { JsonSettings } from '../../hosts/installing/json-settings.js';
 import { hasHooks } from '../../hosts/installing/plan.js';
+import { isObject, readObject } from '../../hosts/json.js';
 import { replicateRuntime } from '../../hosts/runtime.js';
 import { readText } from '../../platform/files.js';
 import { launcherFile } from '../../platform/launcher.js';
@@ -84,11 +85,8 @@ function replicateHooks(file: string, twin: string, place: Place): void {
     if (path.basename(file).includes('countersign')) writeFileSync(twin, relocated(readText(file)));
     return;
   }
-  const hooks = new JsonSettings(file, readText(file)).get(['hooks']);
-  if (hooks === undefined) return;
-  const settings = new JsonSettings(twin, readText(twin));
-  settings.set(['hooks'], onlyOurs(hooks, relocated));
-  writeFileSync(twin, settings.text);
+  const hooks = onlyOurs(new JsonSettings(file).get(['hooks']), relocated);
+  writeFileSync(twin, JSON.stringify({ ...readObject<object>(twin), hooks }));
 }
 
 /** Keeps the list items that name the launcher, at any depth, and points them at the replica's. */

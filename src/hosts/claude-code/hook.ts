@@ -2,6 +2,7 @@ import path from 'node:path';
 import * as v from 'valibot';
 import type { Brief, HookEvent, Origin, Reply, ToolCall } from '../../session/events.js';
 import type { HookAdapter, HookContext, HookOutput } from '../adapter.js';
+import { isObject } from '../json.js';
 import { claudeStyleReply } from '../payloads/claude-style-reply.js';
 import { delegatedPrompt } from '../payloads/delegation.js';
 import { checked, eventNamedIn, Name, startSource } from '../payloads/payload.js';
@@ -38,8 +39,8 @@ export const BLOCKING_EVENTS: readonly string[] = ['PreToolUse', 'PreSkillShellC
 
 export const claudeCodeHook: HookAdapter = {
   read(payload, context) {
-    if (isSpareHook(context.env)) return undefined;
     const common = checked(Common, payload);
+    if (isSpareHook(common.hook_event_name, context.env)) return undefined;
     const event = toEvent(payload, common, context);
     return event && { event, answer: (reply) => toOutput(common.hook_event_name, reply) };
   },
@@ -52,7 +53,7 @@ export const claudeCodeHook: HookAdapter = {
 
   // By the payload, because one host that is started inside another inherits its environment.
   borrower(payload, { env }) {
-    if (typeof payload !== 'object' || payload === null) return undefined;
+    if (!isObject(payload)) return undefined;
     if ('cursor_version' in payload) return 'cursor';
     return env.COPILOT_CLI && 'timestamp' in payload ? 'copilot' : undefined;
   },
@@ -70,7 +71,7 @@ function toEvent(
     host: 'claude-code',
     sessionId: common.session_id,
     projectFolder,
-    sandbox: () => sandboxOf(projectFolder),
+    sandbox: () => sandboxOf(projectFolder, transcript),
     command,
     answerTo: (callId, subagent) => (transcript ? answerFromTranscript(transcript, callId, subagent) : undefined),
   };

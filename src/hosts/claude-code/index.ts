@@ -1,19 +1,15 @@
-import path from 'node:path';
 import type { Host } from '../host.js';
-import { configFolder } from './plugin.js';
-import { inspect, install, uninstall } from './settings.js';
+import { installerOf } from '../installing/hook-file.js';
+import { configFolder } from './places.js';
+import { HOOKS, inspect } from './settings.js';
 import { transcripts } from './transcript.js';
 
 export const claudeCode: Host = {
-  id: 'claude-code',
-  name: 'Claude Code',
+  ...installerOf(HOOKS),
   binary: 'claude',
   configFolder,
-  install,
-  uninstall,
+  projectFolder: '.claude',
   inspect,
-  skillsFolder: (project, scope) =>
-    path.join(scope === 'user' ? configFolder() : path.join(project.root, '.claude'), 'skills'),
   transcripts,
   driver: async () => (await import('./driver.js')).claudeCodeDriver,
 };

@@ -1,4 +1,5 @@
 import type { HostAnswer } from '../../session/events.js';
+import { isObject } from '../json.js';
 import { recentRows } from '../logs/log-rows.js';
 import { subagentFile } from './subagents.js';
 
@@ -31,7 +32,7 @@ export interface Row {
 export function blocksOf(row: Row): Block[] {
   const content = row.message?.content;
   if (typeof content === 'string') return [{ type: 'text', text: content }];
-  return Array.isArray(content) ? content.filter((block) => typeof block === 'object' && block !== null) : [];
+  return Array.isArray(content) ? content.filter(isObject) : [];
 }
 
 /** What a call's result row says of the question about it. */

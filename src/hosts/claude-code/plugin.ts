@@ -1,19 +1,12 @@
 import { realpathSync, rmSync } from 'node:fs';
-import { homedir } from 'node:os';
 import path from 'node:path';
-import { ifPresent, readTextIfPresent } from '../../platform/files.js';
+import { ifPresent } from '../../platform/files.js';
 import { PACKAGE_ROOT } from '../../platform/package.js';
 import { findProject, type Project } from '../../platform/project.js';
 import { readStored, writeStored } from '../../platform/stored.js';
-
-export function configFolder(): string {
-  return process.env.CLAUDE_CONFIG_DIR || path.join(homedir(), '.claude');
-}
-
-export const LOCAL_SETTINGS = '.claude/settings.local.json';
-
-/** As a shell line, or as the argument list that Windows gets. */
-const LAUNCHER_ENTRY = /countersign'? hook claude-code |countersign\.cjs",\s*"hook"/;
+import { handlersFor, isOurs } from '../entry.js';
+import { readObject } from '../json.js';
+import { settingsFiles } from './places.js';
 
 const NOTE_VERSION = 1;
 
@@ -22,12 +15,10 @@ function isPluginHook({ CLAUDE_PLUGIN_ROOT: plugin }: NodeJS.ProcessEnv): boolea
 }
 
 /** Whether this is the plugin's hook, and `init` has installed another that gets the same event. Both would ask. */
-export function isSpareHook(env: NodeJS.ProcessEnv): boolean {
+export function isSpareHook(event: string, env: NodeJS.ProcessEnv): boolean {
   const project = env.CLAUDE_PROJECT_DIR;
   if (!project || !isPluginHook(env)) return false;
-  return [path.join(configFolder(), 'settings.json'), path.join(project, LOCAL_SETTINGS)].some((file) =>
-    LAUNCHER_ENTRY.test(readTextIfPresent(file) ?? ''),
-  );
+  return settingsFiles(project).some(({ file }) => handlersFor(event, readObject(file)).some(isOurs));
 }
 
 /** `--plugin-dir` leaves no trace in the host's settings, so each session's start notes where its hooks came from. */

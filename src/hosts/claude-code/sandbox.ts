@@ -1,41 +1,26 @@
-import path from 'node:path';
-import { readTextIfPresent } from '../../platform/files.js';
 import type { Confinement } from '../../platform/sandbox.js';
-import { configFolder, LOCAL_SETTINGS } from './plugin.js';
+import { readObject } from '../json.js';
+import { lastRow } from '../logs/log-rows.js';
+import { settingsFiles } from './places.js';
 
-/** An administrator's settings, which outrank all others. */
-const MANAGED_FOLDERS: Partial<Record<NodeJS.Platform, string>> = {
-  darwin: '/Library/Application Support/ClaudeCode',
-  win32: String.raw`C:\Program Files\ClaudeCode`,
-};
+/** The row by which the host tells the model of its sandbox. It is empty when the sandbox has been switched off. */
+const NOTICE = 'sandbox_instructions';
 
-export function managedSettings(): string {
-  return path.join(MANAGED_FOLDERS[process.platform] ?? '/etc/claude-code', 'managed-settings.json');
+/**
+ * Hooks run outside the host's Bash sandbox, and the host offers no way into it. No payload mentions it. The transcript
+ * does, also where it was switched on by a flag, the SDK or a device policy. The settings stand in for a missing one.
+ */
+export function sandboxOf(project: string, transcript: string | null | undefined): Confinement {
+  return isOnInSettings(project) || (transcript && isOnInTranscript(transcript)) ? 'unreachable' : undefined;
 }
 
-/** In rising order of precedence. `inherited` is the local file of a linked worktree's main checkout. */
-export function settingsFiles(project: string, inherited?: string): string[] {
-  const own = [
-    path.join(project, '.claude/settings.json'),
-    ...(inherited ? [inherited] : []),
-    path.join(project, LOCAL_SETTINGS),
-  ];
-  return [...new Set([path.join(configFolder(), 'settings.json'), ...own, managedSettings()])];
+function isOnInSettings(project: string): boolean {
+  const settings = settingsFiles(project).map(({ file }) => readObject<{ sandbox?: { enabled?: unknown } }>(file));
+  return settings.map((one) => one?.sandbox?.enabled).findLast((enabled) => typeof enabled === 'boolean') ?? false;
 }
 
-/** Hooks run outside the host's Bash sandbox, and the host offers no way into it. */
-export function sandboxOf(project: string): Confinement {
-  const isEnabled = settingsFiles(project)
-    .map(sandboxSetting)
-    .findLast((setting) => typeof setting === 'boolean');
-  return isEnabled ? 'unreachable' : undefined;
-}
-
-function sandboxSetting(file: string): unknown {
-  try {
-    return (JSON.parse(readTextIfPresent(file) ?? '{}') as { sandbox?: { enabled?: unknown } }).sandbox?.enabled;
-  } catch {
-    // The host ignores a file that it cannot read.
-    return undefined;
-  }
+function isOnInTranscript(transcript: string): boolean {
+  type Row = { attachment?: { type?: string; content?: string } };
+  const notice = lastRow<Row>(transcript, `"${NOTICE}"`, ({ attachment }) => attachment?.type === NOTICE);
+  return Boolean(notice?.attachment?.content);
 }

@@ -1,8 +1,7 @@
 import path from 'node:path';
 import { pause } from '../../platform/clock.js';
-import { readTextIfPresent } from '../../platform/files.js';
 import type { Brief } from '../../session/events.js';
-import { parseLogRow } from '../logs/log-rows.js';
+import { readObject } from '../json.js';
 
 const LOOKS = 10;
 const BETWEEN_LOOKS_MS = 50;
@@ -17,8 +16,8 @@ export function subagentFile(transcript: string, subagent: string, ending: strin
  */
 export function briefOf(transcript: string, subagent: string): Brief | undefined {
   for (let look = 0; look < LOOKS; look++) {
-    const text = readTextIfPresent(subagentFile(transcript, subagent, '.meta.json'));
-    const metadata = parseLogRow<{ toolUseId?: string; parentAgentId?: string }>(text ?? '');
+    const file = subagentFile(transcript, subagent, '.meta.json');
+    const metadata = readObject<{ toolUseId?: string; parentAgentId?: string }>(file);
     // One that the host started by itself has no such call.
     if (metadata) return { call: metadata.toolUseId ?? '', parent: metadata.parentAgentId };
     pause(BETWEEN_LOOKS_MS);

@@ -5,7 +5,7 @@ import type { HostAnswer } from '../../session/events.js';
 import type { Transcripts } from '../host.js';
 import { addFromAgent, logsUnder, pastAction, visitRows } from '../logs/past-logs.js';
 import { answerIn, blocksOf, type Block, type Row } from './outcome.js';
-import { configFolder } from './plugin.js';
+import { configFolder } from './places.js';
 import { toAction } from './tools.js';
 
 function folder(): string {

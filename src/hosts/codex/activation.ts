@@ -5,10 +5,13 @@ import { digest } from '../../core/digest.js';
 import { CountersignError, messageOf } from '../../core/errors.js';
 import { listed, oneLine } from '../../core/text.js';
 import { readTextIfPresent } from '../../platform/files.js';
+import { mainCheckoutOf, type Project } from '../../platform/project.js';
+import { isOurs } from '../entry.js';
 import type { Scope } from '../host.js';
-import { eventsWithOurs, isOurs } from '../installing/hook-groups.js';
-import { isObject, type JsonSettings } from '../installing/json-settings.js';
-import { codexHome, hooksFile, mainCheckout } from './places.js';
+import { eventsWithOurs } from '../installing/hook-file.js';
+import type { JsonSettings } from '../installing/json-settings.js';
+import { isObject } from '../json.js';
+import { codexHome } from './places.js';
 
 /** The parts of a config.toml, or of requirements.toml, that decide whether hooks run. */
 interface Config {
@@ -23,9 +26,13 @@ const SYSTEM_FOLDER = '/etc/codex';
 export const TRUST_STEP = 'start codex and trust them at "Hooks need review", or under /hooks';
 
 /** The settings that switch off every hook of Countersign's, each with its cure. */
-export function switchesOff(root: string): string[] {
+export function switchesOff(project: Project): string[] {
   // In rising order of precedence.
-  const folders = [SYSTEM_FOLDER, codexHome(), ...(isFolderTrusted(root) ? [path.join(root, '.codex')] : [])];
+  const folders = [
+    SYSTEM_FOLDER,
+    codexHome(),
+    ...(isFolderTrusted(project) ? [path.join(project.root, '.codex')] : []),
+  ];
   const deciding = folders
     .map((folder) => path.join(folder, 'config.toml'))
     .findLast((file) => readConfig(file).features?.hooks !== undefined);
@@ -42,10 +49,10 @@ export function switchesOff(root: string): string[] {
 }
 
 /** Why Codex would skip Countersign's entries in one scope's file, each with its cure. */
-export function reasonsToSkip(root: string, scope: Scope, settings: JsonSettings): string[] {
-  const file = hooksFile(root, scope);
+export function reasonsToSkip(project: Project, scope: Scope, settings: JsonSettings): string[] {
+  const [{ root }, { file }] = [project, settings];
   const states = userConfig().hooks?.state ?? {};
-  const entries = entriesOf(file, settings);
+  const entries = entriesOf(settings);
   const untrusted = entries.filter(({ key, hash }) => states[key]?.trusted_hash !== hash);
   const disabled = entries.filter(({ key }) => states[key]?.enabled === false);
   const named = (some: Entry[]): string =>
@@ -54,7 +61,7 @@ export function reasonsToSkip(root: string, scope: Scope, settings: JsonSettings
     untrusted.length > 0 && `Codex skips ${named(untrusted)} until you ${TRUST_STEP}.`,
     disabled.length > 0 && `Codex has ${named(disabled)} switched off. Switch them on under /hooks.`,
     scope === 'project' &&
-      !isFolderTrusted(root) &&
+      !isFolderTrusted(project) &&
       `Codex loads no hooks from ${root} until you start it there and trust the folder.`,
     scope === 'project' &&
       !existsSync(path.join(root, '.codex')) &&
@@ -69,7 +76,7 @@ interface Entry {
 }
 
 /** Codex files its trust under an entry's position, with a digest of the entry. A change to either loses it. */
-function entriesOf(file: string, settings: JsonSettings): Entry[] {
+function entriesOf(settings: JsonSettings): Entry[] {
   return eventsWithOurs(settings).flatMap((event) => {
     const name = event.replace(/\B[A-Z]/g, '_$&').toLowerCase();
     return settings.list(['hooks', event]).flatMap((group, groupIndex) => {
@@ -77,15 +84,17 @@ function entriesOf(file: string, settings: JsonSettings): Entry[] {
       return group.hooks.flatMap((handler: object, index) => {
         if (!isOurs(handler)) return [];
         const identity = { event_name: name, matcher: group.matcher, hooks: [{ async: false, ...handler }] };
-        return { event, key: `${file}:${name}:${groupIndex}:${index}`, hash: `sha256:${digest(identity)}` };
+        return { event, key: `${settings.file}:${name}:${groupIndex}:${index}`, hash: `sha256:${digest(identity)}` };
       });
     });
   });
 }
 
-function isFolderTrusted(root: string): boolean {
+/** A linked worktree has the trust of its main checkout. */
+function isFolderTrusted(project: Project): boolean {
   const { projects } = userConfig();
-  return (projects?.[root]?.trust_level ?? projects?.[mainCheckout(root)]?.trust_level) === 'trusted';
+  const trustIn = ({ root }: Project): string | undefined => projects?.[root]?.trust_level;
+  return (trustIn(project) ?? trustIn(mainCheckoutOf(project) ?? project)) === 'trusted';
 }
 
 function userConfig(): Config {

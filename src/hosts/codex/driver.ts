@@ -5,9 +5,8 @@ import { writeAtomically } from '../../platform/files.js';
 import type { Driver, Launch, Mode, Step } from '../driving/driver.js';
 import { openAiResponses, type ModelTurn } from '../driving/model-apis.js';
 import { runHost } from '../driving/run-host.js';
-import { isObject } from '../installing/json-settings.js';
+import { isObject } from '../json.js';
 import { converse, listHooks, type ListedHook } from './app-server.js';
-import { hooksFile } from './places.js';
 
 const MODES: readonly Mode[] = [
   { id: 'default' },
@@ -32,7 +31,7 @@ export const codexDriver: Driver = {
   async prepare(launch) {
     const { home, project } = launch.place;
     writeConfig(launch, []);
-    if (![home, project].some((folder) => existsSync(hooksFile(folder, 'project')))) return;
+    if (![home, project].some((folder) => existsSync(path.join(folder, '.codex/hooks.json')))) return;
     await runHost(launch, {
       args: ['app-server'],
       converse: async (from, to) => {

@@ -39,9 +39,9 @@ export const codexHook: HookAdapter = {
   read(payload, context) {
     const common = checked(Common, payload);
     const event = toEvent(payload, common, context);
-    // Each entry names its scope in the place of an event.
-    if (!event || isTakenByTwin(payload, context.eventName, event.projectFolder)) return undefined;
-    return { event, answer: (reply) => toOutput(common.hook_event_name, reply) };
+    const name = common.hook_event_name;
+    if (!event || isTakenByTwin(name, payload, context.eventName, event.projectFolder)) return undefined;
+    return { event, answer: (reply) => toOutput(name, reply) };
   },
 
   fail(input, message) {

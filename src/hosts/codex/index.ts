@@ -1,20 +1,17 @@
-import path from 'node:path';
 import type { Host } from '../host.js';
+import { installerOf } from '../installing/hook-file.js';
 import { TRUST_STEP } from './activation.js';
 import { codexHome } from './places.js';
-import { inspect, install, uninstall } from './settings.js';
+import { HOOKS, inspect } from './settings.js';
 import { transcripts } from './transcript.js';
 
 export const codex: Host = {
-  id: 'codex',
-  name: 'Codex CLI',
+  ...installerOf(HOOKS),
   binary: 'codex',
   configFolder: codexHome,
-  install,
-  uninstall,
+  // The skill does not go to the shared .agents folder: a linked worktree needs a .codex folder for the hooks to load.
+  projectFolder: '.codex',
   inspect,
-  // Not the shared .agents folder: a linked worktree needs a .codex folder of its own for the hooks to load.
-  skillsFolder: ({ root }, scope) => path.join(scope === 'user' ? codexHome() : path.join(root, '.codex'), 'skills'),
   nextStep: (scope) =>
     `Codex skips new hooks without a word until you ${TRUST_STEP}.${scope === 'project' ? ' Trust the folder too.' : ''}`,
   limits: [

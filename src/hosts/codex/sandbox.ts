@@ -7,12 +7,10 @@ import { lastRow } from '../logs/log-rows.js';
 import { keepingNodeStreams } from './node-streams.js';
 import type { Row } from './rollout.js';
 
-const MAX_SEARCHED_BYTES = 2 ** 28;
-
 /** The sandbox of the running turn, as its rollout records it. `codex sandbox` runs a command under that same profile. */
 export function sandboxOf(rollout: string | null | undefined, env: NodeJS.ProcessEnv): Confinement {
   const turn = rollout
-    ? lastRow<Row>(rollout, '"turn_context"', ({ type }) => type === 'turn_context', MAX_SEARCHED_BYTES)?.payload
+    ? lastRow<Row>(rollout, '"turn_context"', ({ type }) => type === 'turn_context')?.payload
     : undefined;
   const profile = turn?.permission_profile;
   // An external sandbox is one around Codex as a whole, and so around its hooks too.

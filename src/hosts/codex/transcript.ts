@@ -6,7 +6,7 @@ import { shellAction, type Action, type Operation } from '../../core/action.js';
 import { shellQuote } from '../../core/text.js';
 import { linesOf } from '../../platform/files.js';
 import type { Transcripts } from '../host.js';
-import { parseLogRow } from '../logs/log-rows.js';
+import { parseObject } from '../json.js';
 import { logsUnder } from '../logs/past-logs.js';
 import { codexHome } from './places.js';
 import type { Item, Row } from './rollout.js';
@@ -75,7 +75,7 @@ class Story {
 
   #propose(id: string, input: string, line: number, at: string | undefined): void {
     // A model may write arguments that are not JSON, which Codex refuses.
-    const { cmd, workdir } = parseLogRow<{ cmd?: unknown; workdir?: unknown }>(input) ?? {};
+    const { cmd, workdir } = parseObject<{ cmd?: unknown; workdir?: unknown }>(input) ?? {};
     if (typeof cmd !== 'string') return;
     const cwd = path.resolve(this.#cwd, typeof workdir === 'string' ? workdir : '.');
     const call: PastCall = { type: 'call', line, at, id, action: shellAction(cmd, cwd) };

@@ -1,18 +1,15 @@
-import path from 'node:path';
 import type { Host } from '../host.js';
+import { installerOf } from '../installing/hook-file.js';
 import { configFolder } from './log.js';
-import { inspect, install, scopeFolder, uninstall } from './settings.js';
+import { HOOKS, inspect } from './settings.js';
 import { transcripts } from './transcript.js';
 
 export const copilot: Host = {
-  id: 'copilot',
-  name: 'Copilot CLI',
+  ...installerOf(HOOKS),
   binary: 'copilot',
   configFolder,
-  install,
-  uninstall,
+  projectFolder: '.github',
   inspect,
-  skillsFolder: (project, scope) => path.join(scopeFolder(project, scope), 'skills'),
   nextStep: () => 'Start a new Copilot CLI session, because a running one does not load the hooks.',
   limits: [
     "In a folder that it does not trust, copilot -p skips the project's hooks without a word. The user's hooks still run.",

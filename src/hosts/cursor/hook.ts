@@ -4,11 +4,11 @@ import * as v from 'valibot';
 import { isWithin } from '../../platform/files.js';
 import type { HookEvent, Origin, Reply, ToolCall } from '../../session/events.js';
 import type { HookAdapter, HookContext, HookOutput } from '../adapter.js';
-import { isOwnFeedback } from '../payloads/feedback.js';
+import { couldBeFeedback, isOwnFeedback, noteStopAnswered } from '../payloads/feedback.js';
 import { memo, sweepMemos, type Memo } from '../payloads/memos.js';
 import { checked, eventNamedIn, Name } from '../payloads/payload.js';
 import { JsonObjectText, RawInput } from '../payloads/tool-table.js';
-import { GATE, holdsOurGate } from './hooks-file.js';
+import { filesWithHooks, GATE, holdsOurGate } from './hook-file.js';
 import { lastMessage } from './log.js';
 import { toAction } from './tools.js';
 
@@ -45,10 +45,11 @@ export const cursorHook: HookAdapter = {
   read(payload, context) {
     const common = checked(Common, payload);
     // With an entry for the user and one in the project, a second judgement would refuse an approved call.
-    if (context.eventName === 'project' && holdsOurGate(undefined)) return undefined;
+    if (context.eventName === 'project' && holdsOurGate(homedir(), 'user')) return undefined;
     const event = toEvent(payload, common, context);
     const answer = (reply: Reply): HookOutput => {
       if (common.hook_event_name === 'stop') responseIn(common).remove();
+      if (event?.type === 'stop') noteStopAnswered(event.sessionId);
       return toOutput(common.hook_event_name, reply, context);
     };
     return event && { event, answer };
@@ -64,7 +65,7 @@ export const cursorHook: HookAdapter = {
 
   hasOwnHooks(payload) {
     const roots = rootsOf(checked(Common, payload));
-    return [undefined, ...roots].some(holdsOurGate);
+    return holdsOurGate(homedir(), 'user') || roots.some((root) => holdsOurGate(root, 'project'));
   },
 };
 
@@ -90,7 +91,7 @@ function toEvent(payload: unknown, common: Common, { command, deadline }: HookCo
       sweepMemos();
       return { ...origin, type: 'start', source: 'new' };
     case 'beforeSubmitPrompt':
-      return { ...origin, type: 'prompt', typed: !isOwnFeedback(details.prompt) };
+      return { ...origin, type: 'prompt', typed: isTyped(details.prompt, common) };
     case GATE:
       // It accepts `ask` here, and runs the tool.
       return { ...origin, ...readCall(), type: 'before-tool', hostAsks: false, deadline };
@@ -126,6 +127,12 @@ function toEvent(payload: unknown, common: Common, { command, deadline }: HookCo
     default:
       return undefined;
   }
+}
+
+/** A stop hook's follow-up arrives like a prompt. Claude Code's stop hooks, which Cursor runs too, can also send one. */
+function isTyped(prompt: string, common: Common): boolean {
+  const stopHooks = { files: filesWithHooks(rootsOf(common)), events: ['stop', 'Stop'], timeoutUnitMs: 1000 };
+  return !isOwnFeedback(prompt) && !couldBeFeedback(common.conversation_id, stopHooks);
 }
 
 /** On Windows a root comes as `/C:/…`. */

@@ -3,7 +3,7 @@ import { recentRows } from '../logs/log-rows.js';
 /** A row of an agent transcript. These hold no times, no call ids and no results. */
 interface Row {
   role?: string;
-  message?: { content?: { type?: string; text?: string; name?: string; input?: Record<string, unknown> }[] };
+  message?: { content?: { type?: string; text?: string }[] };
 }
 
 /** The agent's words, if the transcript ends with them. Anything earlier belongs to another turn. */

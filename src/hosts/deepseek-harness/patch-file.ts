@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import { isSeq, parseDocument, YAMLSeq, type Document, type Node } from 'yaml';
-import { CountersignError } from '../../core/errors.js';
 import { checkYamlDepth } from '../../platform/yaml.js';
-import { isObject } from '../installing/json-settings.js';
+import { BYTE_ORDER_MARK, leftAlone } from '../installing/file-edit.js';
+import { isObject } from '../json.js';
 import type { Reach } from './plugin-api.js';
 
 const ID = 'countersign';
@@ -28,7 +28,7 @@ export class PatchFile {
     const [error] = this.#document.errors;
     if (error || !isSeq(list)) {
       const cause = error ? `line ${error.linePos?.[0].line} is not valid YAML` : 'it does not hold a list';
-      throw new CountersignError('bad-input', `${file} was left alone, because ${cause}. Fix that and try again.`);
+      throw leftAlone(file, cause);
     }
     this.#list = list;
   }
@@ -57,7 +57,7 @@ export class PatchFile {
 
     const text = this.#document.toString({ lineWidth: 0 });
     if (text.trim() === '[]') return undefined;
-    const mark = this.#original.startsWith('\ufeff') ? '\ufeff' : '';
+    const mark = this.#original.startsWith(BYTE_ORDER_MARK) ? BYTE_ORDER_MARK : '';
     return mark + (this.#original.includes('\r\n') ? text.replaceAll('\n', '\r\n') : text);
   }
 

@@ -6,7 +6,7 @@ import type { Project } from '../../platform/project.js';
 import { stateFolder } from '../../platform/state.js';
 import type { Installation, Scope } from '../host.js';
 import { planEdit, readForEdit, type FileEdit } from '../installing/file-edit.js';
-import { newInspection, noteFailure, reinstallCure } from '../installing/inspection.js';
+import { noteFailure, nothingFound, reinstallCure } from '../installing/inspection.js';
 import { addPlugin, pluginStatus, removePlugin, type PluginFile } from '../plugin/file.js';
 import { PatchFile } from './patch-file.js';
 import type { Reach } from './plugin-api.js';
@@ -15,7 +15,7 @@ export function configFolder(): string {
   return process.env.DSH_HOME || path.join(homedir(), '.dsh');
 }
 
-function patchFile(): string {
+export function patchFile(): string {
   return path.join(configFolder(), 'cordis.patch.yml');
 }
 
@@ -57,7 +57,7 @@ export function uninstall(project: Project, scope: Scope): FileEdit[] {
 }
 
 export function inspect(project: Project): Installation {
-  const found = newInspection();
+  const found = nothingFound();
   noteFailure(found, () => {
     const { mount, settings } = new PatchFile(patchFile(), readForEdit(patchFile()));
     const { everywhere, projects = [] } = mount?.config ?? {};
@@ -65,7 +65,7 @@ export function inspect(project: Project): Installation {
     const status = pluginStatus(plugin());
     found.files = [patchFile(), ...(status === 'missing' ? [] : [plugin().file])];
     const overrides = settings.slice(1);
-    found.configuration = { name: mount?.name, off: mount?.disabled, overrides, plugin: readForEdit(plugin().file) };
+    found.configuration = { name: mount?.name, overrides, plugin: readForEdit(plugin().file) };
     if (status !== 'current' || mount?.name !== pluginAddress()) {
       const cure = reinstallCure('deepseek-harness', everywhere ? 'user' : 'project');
       found.faults.push(`The plugin that ${patchFile()} mounts is missing, changed or out of date. ${cure}`);

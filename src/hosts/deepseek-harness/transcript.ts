@@ -3,7 +3,7 @@ import path from 'node:path';
 import { Decompress } from 'fzstd';
 import type { PastCall, PastEntry, PastOutcome, Transcript } from '../../audit/sources/transcript.js';
 import type { Transcripts } from '../host.js';
-import { parseLogRow } from '../logs/log-rows.js';
+import { parseObject } from '../json.js';
 import { addFromAgent, logsUnder, pastAction, visitRows } from '../logs/past-logs.js';
 import { toAction } from './hook.js';
 import { configFolder } from './settings.js';
@@ -70,7 +70,7 @@ function read(file: string): Transcript {
           addFromAgent(entries, { ...moment, type: 'message', text: textOf(blocks) });
         break;
       case 'tool/call': {
-        const input = parseLogRow<Record<string, unknown>>(data.arguments ?? '') ?? {};
+        const input = parseObject<Record<string, unknown>>(data.arguments ?? '') ?? {};
         const action = pastAction(toAction, data.name ?? '', input, cwd);
         const call: PastCall = { ...moment, type: 'call', id: data.callId ?? '', action };
         calls.set(data.callId, { call });

@@ -1,10 +1,10 @@
 import path from 'node:path';
-import { readTextIfPresent, writeAtomically } from '../../platform/files.js';
+import { writeAtomically } from '../../platform/files.js';
 import { acpConversation } from '../driving/acp.js';
 import type { Driver, Launch, Step } from '../driving/driver.js';
 import { offersTools } from '../driving/model-apis.js';
 import { runHost } from '../driving/run-host.js';
-import { JsonSettings } from '../installing/json-settings.js';
+import { readObject } from '../json.js';
 import { SHELL_TOOL } from './tools.js';
 
 const NO_TOOL_HOOKS = 'Gemini CLI runs no tool hooks in its ACP mode.';
@@ -13,11 +13,10 @@ const NO_TOOL_HOOKS = 'Gemini CLI runs no tool hooks in its ACP mode.';
 const MODEL = ['--model', 'gemini-2.5-flash'];
 
 const OFFLINE_SETTINGS = {
-  'security.auth.selectedType': 'gemini-api-key',
-  'privacy.usageStatisticsEnabled': false,
-  'telemetry.enabled': false,
-  'general.enableAutoUpdate': false,
-  'general.enableAutoUpdateNotification': false,
+  security: { auth: { selectedType: 'gemini-api-key' } },
+  privacy: { usageStatisticsEnabled: false },
+  telemetry: { enabled: false },
+  general: { enableAutoUpdate: false, enableAutoUpdateNotification: false },
 };
 
 export const geminiDriver: Driver = {
@@ -38,9 +37,7 @@ export const geminiDriver: Driver = {
   },
   prepare({ place }) {
     const file = path.join(place.home, '.gemini/settings.json');
-    const settings = new JsonSettings(file, readTextIfPresent(file));
-    for (const [key, value] of Object.entries(OFFLINE_SETTINGS)) settings.set(key.split('.'), value);
-    writeAtomically(file, settings.text);
+    writeAtomically(file, JSON.stringify({ ...readObject<object>(file), ...OFFLINE_SETTINGS }));
     const trust = JSON.stringify({ [place.project]: 'TRUST_FOLDER' });
     writeAtomically(path.join(place.home, '.gemini/trustedFolders.json'), trust);
   },

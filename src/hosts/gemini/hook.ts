@@ -4,9 +4,9 @@ import type { HookEvent, Origin, Reply, ToolCall } from '../../session/events.js
 import { callName } from '../../session/pending.js';
 import type { HookAdapter, HookContext, HookOutput } from '../adapter.js';
 import { recentRows } from '../logs/log-rows.js';
-import { isOwnFeedback } from '../payloads/feedback.js';
+import { isOwnFeedback, noteStopAnswered } from '../payloads/feedback.js';
 import { memo, sweepMemos, type Memo } from '../payloads/memos.js';
-import { checked, eventNamedIn, Name } from '../payloads/payload.js';
+import { checked, eventNamedIn, Name, startSource } from '../payloads/payload.js';
 import { RawInput } from '../payloads/tool-table.js';
 import { textOf, type Row } from './log.js';
 import { isStopFeedback, noteStart, noteStop } from './prompts.js';
@@ -26,7 +26,6 @@ const Call = v.object({
 const Result = v.object({
   tool_response: v.optional(v.object({ llmContent: v.optional(v.unknown()), error: v.optional(v.unknown()) }), {}),
 });
-const Start = v.object({ source: v.optional(v.string()) });
 const Prompt = v.object({ prompt: v.optional(v.string(), '') });
 const Stop = v.object({ prompt_response: v.string(), timestamp: v.optional(v.string(), '') });
 
@@ -36,6 +35,7 @@ export const geminiHook: HookAdapter = {
     const event = toEvent(payload, common, context);
     if (!event) return undefined;
     const answer = (reply: Reply): HookOutput => {
+      if (event.type === 'stop') noteStopAnswered(event.sessionId);
       if (event.type === 'end') endOf(event.sessionId).keep('yes');
       return toOutput(common.hook_event_name, withAdviceAfterwards(event, reply));
     };
@@ -67,10 +67,10 @@ function toEvent(
     case 'SessionStart':
       sweepMemos();
       noteStart(sessionId);
-      return { ...origin, type: 'start', source: checked(Start, payload).source === 'resume' ? 'resumed' : 'new' };
+      return { ...origin, type: 'start', source: startSource(payload) };
     case 'BeforeAgent': {
       endOf(sessionId).remove();
-      const isFeedback = isOwnFeedback(checked(Prompt, payload).prompt) || isStopFeedback(sessionId, log);
+      const isFeedback = isOwnFeedback(checked(Prompt, payload).prompt) || isStopFeedback(sessionId, log, cwd);
       return { ...origin, type: 'prompt', typed: !isFeedback };
     }
     case 'BeforeTool':

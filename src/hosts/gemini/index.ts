@@ -1,17 +1,15 @@
-import path from 'node:path';
 import type { Host } from '../host.js';
-import { configFolder, inspect, install, scopeFolder, uninstall } from './settings.js';
+import { installerOf } from '../installing/hook-file.js';
+import { configFolder } from './places.js';
+import { HOOKS, inspect } from './settings.js';
 import { transcripts } from './transcript.js';
 
 export const gemini: Host = {
-  id: 'gemini',
-  name: 'Gemini CLI',
+  ...installerOf(HOOKS),
   binary: 'gemini',
   configFolder,
-  install,
-  uninstall,
+  projectFolder: '.gemini',
   inspect,
-  skillsFolder: (project, scope) => path.join(scopeFolder(project, scope), 'skills'),
   nextStep: (scope) =>
     scope === 'project'
       ? "Start Gemini CLI in the project's top folder, because it reads these settings nowhere else. With --user, any folder will do."

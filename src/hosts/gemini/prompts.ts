@@ -1,15 +1,18 @@
 /*
  * Any hook's reason for sending the agent back arrives as a prompt, with no field that marks it. But the terminal
  * interface writes to its prompt history whenever the person submits one, and a headless run has only its first.
+ * Under ACP there is no such history, and only the time since the stop tells.
  */
 import { statSync } from 'node:fs';
 import path from 'node:path';
 import { ifPresent } from '../../platform/files.js';
+import { couldBeFeedback } from '../payloads/feedback.js';
 import { memo, type Memo } from '../payloads/memos.js';
+import { settingsFiles } from './places.js';
 
 const NOT_YET = 'not yet';
 
-/** When the agent last stopped. There is none under ACP, which reports no start and keeps no history of prompts. */
+/** When the agent last stopped. There is none under ACP, which reports no start. */
 function lastStop(session: string): Memo {
   return memo('gemini last stop', session);
 }
@@ -23,8 +26,10 @@ export function noteStop(session: string, at: string): void {
 }
 
 /** Whether the agent has stopped, and the person has submitted nothing since. `log` is the session's. */
-export function isStopFeedback(session: string, log: string): boolean {
-  const stoppedAt = lastStop(session).read() ?? NOT_YET;
+export function isStopFeedback(session: string, log: string, cwd: string): boolean {
+  const stoppedAt = lastStop(session).read();
+  if (stoppedAt === undefined)
+    return couldBeFeedback(session, { files: settingsFiles(cwd), events: ['AfterAgent'], timeoutUnitMs: 1 });
   if (stoppedAt === NOT_YET || !log) return false;
   const submittedAt = ifPresent(() => statSync(path.join(log, '../../logs.json')).mtimeMs) ?? 0;
   return submittedAt < Date.parse(stoppedAt);

@@ -4,7 +4,7 @@ import { listFolder, readTextIfPresent } from '../../platform/files.js';
 import type { Transcripts } from '../host.js';
 import { addFromAgent, logsUnder, pastAction, visitRows } from '../logs/past-logs.js';
 import { partsOf, textOf, type Part, type Row } from './log.js';
-import { configFolder } from './settings.js';
+import { configFolder } from './places.js';
 import { SHELL_TOOL, showsFailure, toAction } from './tools.js';
 
 function folder(): string {

@@ -1,9 +1,8 @@
-import { lstatSync, mkdirSync, readFileSync, realpathSync, rmdirSync, rmSync, statSync } from 'node:fs';
+import { isUtf8 } from 'node:buffer';
+import * as fs from 'node:fs';
 import path from 'node:path';
-import { CountersignError } from '../../core/errors.js';
+import { CountersignError, fileFault } from '../../core/errors.js';
 import { ifPresent, listFolder, realLocation, writeAtomically } from '../../platform/files.js';
-import { Git } from '../../platform/git.js';
-import { workTreeOf, type Project } from '../../platform/project.js';
 
 /** A planned change to one of the user's files. Undefined text means that the file does not exist. */
 export interface FileEdit {
@@ -14,17 +13,22 @@ export interface FileEdit {
   emptyFolders?: number;
 }
 
+export const BYTE_ORDER_MARK = '\ufeff';
+const MAX_MEGABYTES = 4;
+
+export function leftAlone(file: string, cause: string, cure: string = 'Fix that'): CountersignError {
+  return new CountersignError('bad-input', `${file} was left alone, because ${cause}. ${cure} and try again.`);
+}
+
 /** With its byte-order mark, so that an edit keeps that too. Text that is not UTF-8 could not be written back whole. */
 export function readForEdit(file: string): string | undefined {
-  const bytes = ifPresent(() => readFileSync(file));
-  try {
-    return bytes && new TextDecoder('utf-8', { fatal: true, ignoreBOM: true }).decode(bytes);
-  } catch {
-    throw new CountersignError(
-      'bad-input',
-      `${file} is not UTF-8 text, so it was left alone. Save it as UTF-8 and try again.`,
-    );
-  }
+  const stats = explained(file, () => ifPresent(() => fs.statSync(file)));
+  if (!stats && isLink(file)) throw leftAlone(file, 'it is a symbolic link to nothing');
+  if (!stats) return undefined;
+  if (stats.size > MAX_MEGABYTES * 2 ** 20) throw leftAlone(file, `it is larger than the limit of ${MAX_MEGABYTES} MB`);
+  const bytes = explained(file, () => fs.readFileSync(file));
+  if (!isUtf8(bytes) || bytes.includes(0)) throw leftAlone(file, 'it is not UTF-8 text', 'Save it as UTF-8');
+  return bytes.toString();
 }
 
 /** The edit that `change` makes to a file, if it makes one. */
@@ -34,19 +38,12 @@ export function planEdit(file: string, change: (text: string | undefined) => str
   return after === before ? [] : [{ file, before, after }];
 }
 
-/** Several hosts may plan the same edit, or each append to git's list of excluded files. */
-export function mergeEdits(edits: readonly FileEdit[]): FileEdit[] {
-  const merged = new Map<string, FileEdit>();
-  for (const edit of edits) {
-    const { file, before = '', after } = edit;
-    const earlier = merged.get(file)?.after;
-    if (earlier === undefined || earlier === after) merged.set(file, edit);
-    else if (earlier.startsWith(before) && after?.startsWith(before)) {
-      const added = after.slice(before.length).replace(/^\n/, '');
-      if (!`\n${earlier}`.includes(`\n${added}`)) merged.set(file, { ...edit, after: earlier + added });
-    } else throw new CountersignError('refused', `Two hosts would change ${file}. Name one at a time with --host.`);
-  }
-  return [...merged.values()];
+/** Refuses now what `applyEdit` would fail on, as where a package manager keeps the user's settings read-only. */
+export function checkWritable({ file }: FileEdit): void {
+  let folder = path.dirname(realLocation(file));
+  while (!fs.existsSync(folder)) folder = path.dirname(folder);
+  if (!fs.statSync(folder).isDirectory()) throw leftAlone(file, `${folder} is not a folder`, 'Move that file');
+  explained(file, () => fs.accessSync(folder, fs.constants.W_OK));
 }
 
 /** Keeps the file's mode, and writes through a symbolic link, as dotfile managers expect. */
@@ -54,55 +51,34 @@ export function applyEdit({ file, before, after, emptyFolders = 1 }: FileEdit): 
   if (readForEdit(file) !== before)
     throw new CountersignError('refused', `${file} changed meanwhile, so it was left alone. Try again.`);
   if (after === undefined) {
-    rmSync(file);
+    fs.rmSync(file);
     removeIfEmpty(path.dirname(file), emptyFolders);
     return;
   }
-  mkdirSync(path.dirname(file), { recursive: true });
-  const target = ifPresent(() => realpathSync(file)) ?? file;
-  writeAtomically(target, after, (ifPresent(() => statSync(target).mode) ?? 0o644) & 0o777);
+  const target = realLocation(file);
+  const mode = before === undefined ? undefined : fs.statSync(target).mode & 0o777;
+  explained(file, () => {
+    fs.mkdirSync(path.dirname(target), { recursive: true });
+    writeAtomically(target, after, mode ?? 0o644);
+    // The umask has applied to the new file.
+    if (mode !== undefined) fs.chmodSync(target, mode);
+  });
+}
+
+export function isLink(file: string): boolean {
+  return ifPresent(() => fs.lstatSync(file))?.isSymbolicLink() ?? false;
 }
 
 function removeIfEmpty(folder: string, levels: number): void {
   if (levels === 0 || isLink(folder) || listFolder(folder).length > 0) return;
-  rmdirSync(folder);
+  fs.rmdirSync(folder);
   removeIfEmpty(path.dirname(folder), levels - 1);
 }
 
-/** Undefined outside the repository. Git sees a file where a link leads, not where the link is. */
-function nameInGit(project: Project, file: string): string | undefined {
-  const real = realLocation(file);
-  if (!project.inGit || workTreeOf(path.dirname(real)) !== project.root) return undefined;
-  return path.relative(project.root, real).replaceAll(path.sep, '/');
-}
-
-export function isTracked(project: Project, file: string): boolean {
-  const name = nameInGit(project, file);
-  return name !== undefined && new Git(project.root).text(['ls-files', '--', `:(literal)${name}`]) !== '';
-}
-
-export function isLink(file: string): boolean {
-  return ifPresent(() => lstatSync(file))?.isSymbolicLink() ?? false;
-}
-
-/** For a file that will hold this machine's paths: has git ignore it in this clone, and refuses one that git tracks. */
-export function keepOutOfGit(project: Project, file: string): FileEdit[] {
-  const name = nameInGit(project, file);
-  if (name === undefined) return [];
-  const git = new Git(project.root);
-  if (isTracked(project, file)) {
-    throw new CountersignError(
-      'refused',
-      `Git tracks ${name}, and the hook names a path on this machine that would block your teammates. ` +
-        `Untrack it (git rm --cached ${name}), or install for all your projects with --user.`,
-    );
+function explained<T>(file: string, access: () => T): T {
+  try {
+    return access();
+  } catch (error) {
+    throw leftAlone(file, fileFault(error));
   }
-  if (git.ask(['check-ignore', '--', name]) !== undefined) return [];
-  const exclude = git.text(['rev-parse', '--path-format=absolute', '--git-path', 'info/exclude']);
-  return planEdit(exclude, (text = '') => `${text}${text === '' || text.endsWith('\n') ? '' : '\n'}/${name}\n`);
-}
-
-/** For a host that may not read a file with a byte-order mark. */
-export function withoutByteOrderMark(edit: FileEdit): FileEdit {
-  return { ...edit, after: edit.after?.replace(/^\ufeff/, '') };
 }

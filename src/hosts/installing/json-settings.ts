@@ -1,9 +1,6 @@
 import {
-  applyEdits,
-  createScanner,
   findNodeAtLocation,
   getNodeValue,
-  modify,
   parseTree,
   printParseErrorCode,
   visit,
@@ -11,82 +8,96 @@ import {
   type Node,
   type ParseError,
 } from 'jsonc-parser';
-import { CountersignError } from '../../core/errors.js';
+import { BYTE_ORDER_MARK, leftAlone, readForEdit } from './file-edit.js';
+import { withChild, withoutChild } from './json-text.js';
 
-const BYTE_ORDER_MARK = '\ufeff';
 const MAX_DEPTH = 64;
 
 /** A host's JSON settings, edited in place so that everything else in the file stays as the user wrote it. */
 export class JsonSettings {
-  readonly #file: string;
+  readonly file: string;
   readonly #mark: string;
-  #text: string;
+  #body: string;
+  #root: Node;
 
-  constructor(file: string, text: string = '') {
-    this.#file = file;
+  /** Refuses text that is not a JSON object. A missing or blank file is an empty one. */
+  constructor(file: string, text: string = readForEdit(file) ?? '') {
+    this.file = file;
     this.#mark = text.startsWith(BYTE_ORDER_MARK) ? BYTE_ORDER_MARK : '';
-    const body = text.slice(this.#mark.length);
-    this.#text = body.trim() === '' ? '{}\n' : body;
+    this.#body = text.trim() === '' ? '{}\n' : text.slice(this.#mark.length);
     this.#checkDepth();
-    this.#tree();
+    this.#root = this.#parse();
+    // An edit would change the first of two, and the host would read the last.
+    const repeated = [...this.keys([]).filter((key) => key === 'hooks'), ...this.keys(['hooks'])].find(isRepeat);
+    if (repeated !== undefined) this.#refuse(`the key "${repeated}" stands twice in one object`);
   }
 
   get text(): string {
-    return this.#mark + this.#text;
+    return this.#mark + this.#body;
   }
 
-  get isEmpty(): boolean {
-    return /^\s*\{\s*\}\s*$/.test(this.#text);
+  get hasComments(): boolean {
+    let found = false;
+    visit(this.#body, { onComment: () => void (found = true) });
+    return found;
   }
 
   get(path: JSONPath): unknown {
-    return path.reduce<unknown>((value, key) => (isObject(value) ? value[key] : undefined), getNodeValue(this.#tree()));
+    const node = this.#at(path);
+    return node && getNodeValue(node);
+  }
+
+  /** Those of the object at `path`, if there is one. */
+  keys(path: JSONPath): string[] {
+    const node = this.#at(path);
+    return node?.type === 'object' ? (node.children ?? []).map(({ children }) => String(children?.[0]?.value)) : [];
   }
 
   /** The list at `path`, or none. Anything else there is the user's mistake, and not ours to overwrite. */
-  list(path: JSONPath): unknown[] {
+  list(path: string[]): unknown[] {
     for (const depth of path.keys()) {
-      const parent = this.get(path.slice(0, depth));
-      if (parent !== undefined && (!isObject(parent) || Array.isArray(parent)))
-        this.#refuse(`${path.slice(0, depth).join('.')} is not an object`);
+      const above = path.slice(0, depth);
+      if ((this.#at(above)?.type ?? 'object') !== 'object') this.#refuse(`${above.join('.')} is not an object`);
     }
-    const value = this.get(path) ?? [];
+    const value = this.get(path);
+    if (value === undefined) return [];
     return Array.isArray(value) ? value : this.#refuse(`${path.join('.')} is not a list`);
   }
 
-  /** Undefined removes the value. An index of -1 appends. */
-  set(path: JSONPath, value: unknown): void {
-    const indent = /^[ \t]+(?=")/m.exec(this.#text)?.[0] ?? '  ';
-    const formattingOptions = {
-      insertSpaces: !indent.includes('\t'),
-      tabSize: indent.includes('\t') ? 4 : indent.length,
-    };
-    this.#text = applyEdits(this.#text, modify(this.#text, path, value, { formattingOptions }));
-    this.#tree();
+  /** Adds a property that is not there yet, with any objects that lead to it. */
+  add(path: string[], value: unknown): void {
+    const [above, key = ''] = [path.slice(0, -1), path.at(-1)];
+    const parent = this.#at(above);
+    if (parent) this.#become(withChild(this.#body, parent, key, value));
+    else this.add(above, { [key]: value });
   }
 
-  /** Removes the list's items that are `unwanted`. The others, and the comments among them, stay as they were written. */
-  removeItems(path: JSONPath, unwanted: (item: unknown) => boolean): void {
-    for (;;) {
-      const list = findNodeAtLocation(this.#tree(), path);
-      const items = list?.type === 'array' ? (list.children ?? []) : [];
-      const index = items.findIndex((item) => unwanted(getNodeValue(item)));
-      const item = items[index];
-      if (!item) return;
-      const previous = items[index - 1];
-      let [before, after] = [this.#text.slice(0, item.offset), this.#text.slice(endOf(item))];
-      if (previous) before = withoutCommaAfter(before, endOf(previous));
-      else after = withoutCommaAfter(after, 0);
-      // The line end that closes a comment has to stay.
-      const head = previous && before.slice(endOf(previous)).trim() === '' ? before.trimEnd() : before;
-      this.#text = head + (previous ? after : after.trimStart());
-    }
+  append(path: string[], item: unknown): void {
+    const list = this.#at(path);
+    if (list) this.#become(withChild(this.#body, list, undefined, item));
+    else this.add(path, [item]);
   }
 
-  /** Removes the list or object at `path` if nothing is left in it. */
+  remove(path: JSONPath): void {
+    const node = this.#at(path);
+    const child = node?.parent?.type === 'property' ? node.parent : node;
+    if (child?.parent) this.#become(withoutChild(this.#body, child.parent, child));
+  }
+
+  /** Removes the list or object at `path` if nothing is left in it, not even a comment. */
   prune(path: JSONPath): void {
-    const value = this.get(path);
-    if (isObject(value) && Object.keys(value).length === 0) this.set(path, undefined);
+    const node = this.#at(path);
+    if (node?.children && this.#body.slice(node.offset + 1, node.offset + node.length - 1).trim() === '')
+      this.remove(path);
+  }
+
+  #at(path: JSONPath): Node | undefined {
+    return findNodeAtLocation(this.#root, path);
+  }
+
+  #become(body: string): void {
+    this.#body = body;
+    this.#root = this.#parse();
   }
 
   /** The parser recurses, and would run out of stack. */
@@ -98,53 +109,26 @@ export class JsonSettings {
     const leave = (): void => {
       depth--;
     };
-    visit(this.#text, { onObjectBegin: enter, onArrayBegin: enter, onObjectEnd: leave, onArrayEnd: leave });
+    visit(this.#body, { onObjectBegin: enter, onArrayBegin: enter, onObjectEnd: leave, onArrayEnd: leave });
   }
 
-  #tree(): Node {
+  #parse(): Node {
     const errors: ParseError[] = [];
-    const tree = parseTree(this.#text, errors, { allowTrailingComma: false });
+    const root = parseTree(this.#body, errors, { allowTrailingComma: false });
     const [error] = errors;
     if (error) {
-      const cause = printParseErrorCode(error.error)
-        .replace(/\B[A-Z]/g, ' $&')
-        .toLowerCase();
-      this.#refuse(`line ${this.#text.slice(0, error.offset).split('\n').length} is not valid JSON (${cause})`);
+      const cause = printParseErrorCode(error.error).replace(/\B[A-Z]/g, ' $&');
+      const line = this.#body.slice(0, error.offset).split('\n').length;
+      this.#refuse(`line ${line} is not valid JSON (${cause.toLowerCase()})`);
     }
-    if (tree?.type !== 'object') return this.#refuse('it does not hold a JSON object');
-    // The editor would change the first of two, and the host would read the last.
-    const repeated = repeatedKey(tree);
-    return repeated === undefined ? tree : this.#refuse(`the key "${repeated}" stands twice in one object`);
+    return root?.type === 'object' ? root : this.#refuse('it does not hold a JSON object');
   }
 
   #refuse(cause: string): never {
-    throw new CountersignError('bad-input', `${this.#file} was left alone, because ${cause}. Fix that and try again.`);
+    throw leftAlone(this.file, cause);
   }
 }
 
-export function isObject(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null;
-}
-
-function endOf({ offset, length }: Node): number {
-  return offset + length;
-}
-
-/** Drops the next token if it is a comma. One inside a comment is no token. */
-function withoutCommaAfter(text: string, position: number): string {
-  const scanner = createScanner(text, true);
-  scanner.setPosition(position);
-  scanner.scan();
-  const at = scanner.getTokenOffset();
-  return text[at] === ',' ? text.slice(0, at) + text.slice(at + 1) : text;
-}
-
-/** Looks as deep as the hooks' own keys go. */
-function repeatedKey(node: Node): string | undefined {
-  const keys = (object: Node | undefined): string[] =>
-    object?.type === 'object' ? (object.children ?? []).map((pair) => String(pair.children?.[0]?.value)) : [];
-  const hooks = node.children?.find((pair) => pair.children?.[0]?.value === 'hooks')?.children?.[1];
-  const firstRepeat = (names: string[]): string | undefined =>
-    names.find((name, index) => names.indexOf(name) !== index);
-  return firstRepeat(keys(node).filter((key) => key === 'hooks')) ?? firstRepeat(keys(hooks));
+function isRepeat(key: string, index: number, keys: string[]): boolean {
+  return keys.indexOf(key) !== index;
 }

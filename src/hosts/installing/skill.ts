@@ -1,8 +1,9 @@
 import path from 'node:path';
 import { readTextIfPresent, realLocation } from '../../platform/files.js';
 import type { Project } from '../../platform/project.js';
-import type { Host, Scope } from '../host.js';
-import { isTracked, keepOutOfGit, planEdit, type FileEdit } from './file-edit.js';
+import type { Host, Installation, Scope } from '../host.js';
+import { planEdit, type FileEdit } from './file-edit.js';
+import { isTracked } from './git-exclude.js';
 
 const MARK = '<!-- Written by Countersign, which replaces this file when it is updated. -->';
 
@@ -43,42 +44,48 @@ silence. Where \`countersign\` is not on the PATH, its messages give the full co
 - \`countersign lease close --lease-id ID --evidence TEXT\` checks its diff and its claims.
 `;
 
-/** `theirs` is a skill of the same name that a person wrote, or that the repository tracks. It is never changed. */
-type SkillStatus = 'current' | 'outdated' | 'theirs' | 'missing';
-
-/** With links resolved, because people link one host's skills to another's. */
-export function skillFile(host: Host, project: Project, scope: Scope): string {
-  return realLocation(path.join(host.skillsFolder(project, scope), SKILL_NAME, 'SKILL.md'));
+export interface Skill {
+  file: string;
+  /** `theirs` is a skill of the same name that a person wrote, or that the repository tracks. It is never changed. */
+  status: 'current' | 'outdated' | 'theirs' | 'missing';
 }
 
-function skillStatus(project: Project, file: string): SkillStatus {
+export function skillFile(host: Host, project: Project, scope: Scope): string {
+  const folder = scope === 'user' ? host.configFolder() : path.join(project.root, host.projectFolder);
+  return skillIn(path.join(folder, 'skills'));
+}
+
+/** With links resolved, because people link one host's skills to another's. */
+function skillIn(skills: string): string {
+  return realLocation(path.join(skills, SKILL_NAME, 'SKILL.md'));
+}
+
+function statusOf(project: Project, file: string): Skill['status'] {
   const text = readTextIfPresent(file)?.replaceAll('\r\n', '\n');
   if (text === SKILL_TEXT) return 'current';
   if (text === undefined) return 'missing';
   return text.includes(MARK) && !isTracked(project, file) ? 'outdated' : 'theirs';
 }
 
-/** The copy that the host would load here, which is the plugin's where one is in use. */
-export function findSkill(
-  host: Host,
-  project: Project,
-  plugin?: string,
-): { file: string; status: SkillStatus } | undefined {
+/** The copy that the host would load here. */
+export function findSkill(host: Host, project: Project, { skillsFolder }: Installation): Skill | undefined {
   const installed = (['project', 'user'] as const).map((scope) => skillFile(host, project, scope));
-  return (plugin ? [path.join(plugin, 'skills', SKILL_NAME, 'SKILL.md')] : installed)
-    .map((file) => ({ file, status: skillStatus(project, file) }))
+  return [...(skillsFolder ? [skillIn(skillsFolder)] : []), ...installed]
+    .map((file) => ({ file, status: statusOf(project, file) }))
     .find(({ status }) => status !== 'missing');
 }
 
-export function addSkill(project: Project, file: string, scope: Scope): FileEdit[] {
-  const status = skillStatus(project, file);
-  if (status === 'theirs' || isTracked(project, file)) return [];
-  const edits = status === 'current' ? [] : planEdit(file, () => SKILL_TEXT);
-  return scope === 'project' ? [...keepOutOfGit(project, file), ...edits] : edits;
+/** Whether the file is Countersign's to write and to delete. */
+export function isOurSkill(project: Project, file: string): boolean {
+  return statusOf(project, file) !== 'theirs' && !isTracked(project, file);
+}
+
+export function addSkill(project: Project, file: string): FileEdit[] {
+  return statusOf(project, file) !== 'current' && isOurSkill(project, file) ? planEdit(file, () => SKILL_TEXT) : [];
 }
 
 export function removeSkill(project: Project, file: string): FileEdit[] {
-  if (skillStatus(project, file) === 'theirs' || isTracked(project, file)) return [];
+  if (statusOf(project, file) === 'missing' || !isOurSkill(project, file)) return [];
   // The skill's folder, `skills`, and the host's folder.
   return planEdit(file, () => undefined).map((edit) => ({ ...edit, emptyFolders: 3 }));
 }

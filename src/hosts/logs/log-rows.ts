@@ -1,20 +1,12 @@
 import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
 import { ifPresent } from '../../platform/files.js';
+import { parseObject } from '../json.js';
 
 /** A hook looks only for what has just happened, so the end of a log is enough. */
 const TAIL_BYTES = 4 * 2 ** 20;
 const FIRST_WINDOW_BYTES = 2 ** 16;
+const MAX_SEARCHED_BYTES = 2 ** 28;
 const NEWLINE = 0x0a;
-
-/** One line of a host's log, unless it is not a JSON object. Its fields are not checked. */
-export function parseLogRow<Row>(line: string): Row | undefined {
-  try {
-    const row: unknown = JSON.parse(line.trimStart());
-    return typeof row === 'object' && row !== null ? (row as Row) : undefined;
-  } catch {
-    return undefined;
-  }
-}
 
 /** The latest rows of a log whose lines hold one of `words`, oldest first. None if there is no such file. */
 export function recentRows<Row>(file: string, words: readonly string[]): Row[] {
@@ -22,7 +14,7 @@ export function recentRows<Row>(file: string, words: readonly string[]): Row[] {
     .toString()
     .split('\n')
     .filter((line) => words.some((word) => line.includes(word)))
-    .flatMap((line) => parseLogRow<Row>(line) ?? []);
+    .flatMap((line) => parseObject<Row>(line) ?? []);
 }
 
 /** The last row that holds `text` and passes `test`, looked for in ever more of the file's end. */
@@ -30,7 +22,7 @@ export function lastRow<Row>(
   file: string,
   text: string,
   test: (row: Row) => boolean,
-  maxBytes: number,
+  maxBytes: number = MAX_SEARCHED_BYTES,
 ): Row | undefined {
   for (let window = FIRST_WINDOW_BYTES; ; window *= 16) {
     const tail = readTail(file, Math.min(window, maxBytes));
@@ -43,7 +35,7 @@ function lastRowIn<Row>(bytes: Buffer, text: string, test: (row: Row) => boolean
   for (let found = bytes.lastIndexOf(text); found >= 0;) {
     const start = bytes.lastIndexOf(NEWLINE, found) + 1;
     const end = bytes.indexOf(NEWLINE, found);
-    const row = parseLogRow<Row>(bytes.toString('utf8', start, end < 0 ? undefined : end));
+    const row = parseObject<Row>(bytes.toString('utf8', start, end < 0 ? undefined : end));
     if (row && test(row)) return row;
     found = start === 0 ? -1 : bytes.lastIndexOf(text, start - 1);
   }

@@ -3,7 +3,7 @@ import path from 'node:path';
 import type { PastEntry } from '../../audit/sources/transcript.js';
 import type { Action } from '../../core/action.js';
 import { ifPresent, linesOf } from '../../platform/files.js';
-import { parseLogRow } from './log-rows.js';
+import { parseObject } from '../json.js';
 
 /** The logs at any depth under a folder, in the order of their names. */
 export function logsUnder(folder: string, name: RegExp = /\.jsonl$/): string[] {
@@ -23,7 +23,7 @@ export function visitRows<Row>(
   const damagedLines: number[] = [];
   for (const { number, text, ended } of linesOf(typeof log === 'string' ? readFileSync(log) : log)) {
     if (skips?.(text)) continue;
-    const row = parseLogRow<Row>(text);
+    const row = parseObject<Row>(text);
     if (row) visit(row, number);
     else if (ended && text.trim() !== '') damagedLines.push(number);
   }

@@ -1,9 +1,9 @@
 import { homedir } from 'node:os';
 import path from 'node:path';
 import type { Project } from '../../platform/project.js';
-import type { Host, Installation, Scope } from '../host.js';
-import { keepOutOfGit, readForEdit } from '../installing/file-edit.js';
-import { newInspection, noteFailure, reinstallCure } from '../installing/inspection.js';
+import { SCOPES, type Host, type Installation, type Scope } from '../host.js';
+import { readForEdit } from '../installing/file-edit.js';
+import { noteFailure, nothingFound, reinstallCure } from '../installing/inspection.js';
 import { addPlugin, pluginStatus, removePlugin, type PluginFile } from '../plugin/file.js';
 import { transcripts } from './transcript.js';
 
@@ -12,13 +12,11 @@ export const openCode: Host = {
   name: 'OpenCode',
   binary: 'opencode',
   configFolder,
-  install(project, scope) {
-    const plugin = pluginIn(project, scope);
-    return [...(scope === 'project' ? keepOutOfGit(project, plugin.file) : []), ...addPlugin(plugin)];
-  },
+  projectFolder: '.opencode',
+  hookFile: (project, scope) => pluginIn(project, scope).file,
+  install: (project, scope) => addPlugin(pluginIn(project, scope)),
   uninstall: (project, scope) => removePlugin(pluginIn(project, scope)),
   inspect,
-  skillsFolder: (project, scope) => path.join(folderOf(project, scope), 'skills'),
   nextStep: () => 'Restart it if it is running: it loads plugins only at its start.',
   limits: [
     '`opencode --pure` loads no plugin, so nothing is guarded there.',
@@ -32,18 +30,15 @@ function configFolder(): string {
   return path.join(process.env.XDG_CONFIG_HOME || path.join(homedir(), '.config'), 'opencode');
 }
 
-function folderOf(project: Project, scope: Scope): string {
-  return scope === 'user' ? configFolder() : path.join(project.root, '.opencode');
-}
-
-function pluginIn(project: Project, scope: Scope): PluginFile {
-  const file = path.join(folderOf(project, scope), 'plugins/countersign.js');
+function pluginIn({ root }: Project, scope: Scope): PluginFile {
+  const folder = scope === 'user' ? configFolder() : path.join(root, openCode.projectFolder);
+  const file = path.join(folder, 'plugins/countersign.js');
   return { host: 'opencode', file, removal: 'To remove the hook by hand, delete this file.' };
 }
 
 function inspect(project: Project): Installation {
-  const found = newInspection();
-  for (const scope of ['user', 'project'] as const) {
+  const found = nothingFound();
+  for (const scope of SCOPES) {
     const plugin = pluginIn(project, scope);
     noteFailure(found, () => {
       const status = pluginStatus(plugin);

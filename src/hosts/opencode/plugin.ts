@@ -1,3 +1,4 @@
+import { REFLEX_MS } from '../payloads/reflex.js';
 import { Relay, type Sender } from '../plugin/relay.js';
 import type { BusEvent, Client, Hooks, UserMessage } from './plugin-api.js';
 
@@ -7,6 +8,8 @@ interface Turn {
   /** The agent's latest message. */
   reply?: { id: string; text: string; isFinal: boolean; isSummary: boolean };
   interrupted?: boolean;
+  /** When the agent finished it, in epoch milliseconds. */
+  finishedAt?: number;
 }
 
 /** In these modes a turn that is over cannot be continued, so each text is offered as a stop while it still can be. */
@@ -49,6 +52,7 @@ export async function CountersignPlugin(host: { client: Client; directory: strin
     const { reply } = turn;
     turn.reply = undefined;
     if (!reply?.isFinal || turn.interrupted) return;
+    turn.finishedAt = Date.now();
     const stop = { event: 'stop', message: reply.text, ifClaims: HEADLESS ? false : undefined } as const;
     const { hold } = await relay.send({ session, cwd }, stop);
     if (hold && (HEADLESS || turns.get(session) !== turn)) tellPerson(hold.reason);
@@ -79,8 +83,10 @@ export async function CountersignPlugin(host: { client: Client; directory: strin
       if (sender.subagent)
         await relay.send(sender, { event: 'brief', prompt: parts.map(({ text = '' }) => text).join('\n') });
       if (sender.subagent || parts.some(({ metadata }) => metadata?.countersign)) return;
+      // Nothing marks the prompt by which another plugin keeps the agent going, but it follows the turn at once.
+      const isReflex = Date.now() - (turns.get(sessionID)?.finishedAt ?? 0) < REFLEX_MS;
       turns.set(sessionID, { prompt: message });
-      await relay.send(sender, { event: 'prompt', typed: parts.some(({ synthetic }) => !synthetic) });
+      await relay.send(sender, { event: 'prompt', typed: !isReflex && parts.some(({ synthetic }) => !synthetic) });
     },
 
     // OpenCode ignores what this returns. Only a throw stops the tool.

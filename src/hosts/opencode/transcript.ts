@@ -3,7 +3,7 @@ import type { PastEntry, PastOutcome, Transcript } from '../../audit/sources/tra
 import { CountersignError } from '../../core/errors.js';
 import { listFolder, readText } from '../../platform/files.js';
 import type { Transcripts } from '../host.js';
-import { isObject } from '../installing/json-settings.js';
+import { isObject } from '../json.js';
 import { addFromAgent, pastAction } from '../logs/past-logs.js';
 import { dataFolder, storedSessions, type Part, type StoredMessage } from './database.js';
 import { toAction } from './hook.js';

@@ -1,9 +1,8 @@
 import path from 'node:path';
-import { CountersignError } from '../../core/errors.js';
 import { readText } from '../../platform/files.js';
 import { PACKAGE_ROOT } from '../../platform/package.js';
-import { planEdit, readForEdit, type FileEdit } from '../installing/file-edit.js';
-import { hookCommand } from '../runtime.js';
+import { hookCommand } from '../entry.js';
+import { leftAlone, planEdit, readForEdit, type FileEdit } from '../installing/file-edit.js';
 
 const MARK = '// Written by "countersign init".';
 
@@ -29,10 +28,7 @@ export function pluginStatus(plugin: PluginFile): 'current' | 'outdated' | 'thei
 
 export function addPlugin(plugin: PluginFile): FileEdit[] {
   const status = pluginStatus(plugin);
-  if (status === 'theirs') {
-    const cause = `${plugin.file} was left alone, because Countersign did not write it.`;
-    throw new CountersignError('refused', `${cause} Rename it and try again.`);
-  }
+  if (status === 'theirs') throw leftAlone(plugin.file, 'Countersign did not write it', 'Rename it');
   return status === 'current' ? [] : planEdit(plugin.file, () => pluginText(plugin));
 }
 

@@ -1,0 +1,77 @@
+/* A project's hooks name a path on this machine, which would block a teammate. So git ignores them, in this clone only. */
+import { existsSync } from 'node:fs';
+import path from 'node:path';
+import { CountersignError } from '../../core/errors.js';
+import { realLocation } from '../../platform/files.js';
+import { Git } from '../../platform/git.js';
+import { mainCheckoutOf, workTreeOf, type Project } from '../../platform/project.js';
+import { planEdit, type FileEdit } from './file-edit.js';
+
+interface FileInGit {
+  /** For the work tree that holds the file. */
+  git: Git;
+  name: string;
+}
+
+export function isTracked(project: Project, file: string): boolean {
+  return inGit(project, [file]).some(({ git, name }) => git.text(['ls-files', '--', `:(literal)${name}`]) !== '');
+}
+
+export function refuseIfTracked(project: Project, file: string): void {
+  const [tracked] = isTracked(project, file) ? inGit(project, [file]) : [];
+  if (!tracked) return;
+  throw new CountersignError(
+    'refused',
+    `Git tracks ${tracked.name}, and the hook names a path on this machine that would block your teammates. ` +
+      `Untrack it (git rm --cached ${tracked.name}), or install for all your projects with --user.`,
+  );
+}
+
+/** Adds the files that git would otherwise offer to commit to the clone's list of excluded files. */
+export function exclude(project: Project, files: readonly string[]): FileEdit[] {
+  const visible = inGit(project, files).filter(({ git, name }) => git.ask(['check-ignore', '--', name]) === undefined);
+  return editList(project, visible, (list, lines) => {
+    if (list.includes(lines)) return list;
+    return list === '' || list.endsWith('\n') ? list + lines : `${list}\n${lines}`;
+  });
+}
+
+/** Takes them off again, or git would hide a file that the person later means to commit. */
+export function stopExcluding(project: Project, files: readonly string[]): FileEdit[] {
+  const located = inGit(project, files);
+  const trees = located.length > 0 ? workTreesOf(project) : [];
+  // All the work trees of a clone share the list.
+  const isNeededElsewhere = ({ git, name }: FileInGit): boolean =>
+    trees.some((tree) => tree !== git.folder && existsSync(path.join(tree, name)));
+  const unneeded = located.filter((file) => !isNeededElsewhere(file));
+  return editList(project, unneeded, (list, lines) => list.replace(lines, ''));
+}
+
+function editList(project: Project, files: FileInGit[], change: (list: string, lines: string) => string): FileEdit[] {
+  if (files.length === 0) return [];
+  const file = new Git(project.root).text(['rev-parse', '--path-format=absolute', '--git-path', 'info/exclude']);
+  return planEdit(file, (before) => {
+    const after = files.reduce((list, { name }) => change(list, linesFor(name)), before ?? '');
+    return after === (before ?? '') ? before : after;
+  });
+}
+
+function linesFor(name: string): string {
+  const pattern = name.replace(/[[*?\\]/g, '\\$&');
+  return `# For Countersign:\n/${pattern}\n`;
+}
+
+/** Those in this work tree or its main checkout. Git sees a file where a link leads, not where the link is. */
+function inGit(project: Project, files: readonly string[]): FileInGit[] {
+  const roots = [project.root, mainCheckoutOf(project)?.root];
+  return files.map(realLocation).flatMap((real) => {
+    const tree = workTreeOf(path.dirname(real));
+    if (tree === undefined || !roots.includes(tree)) return [];
+    return { git: new Git(tree), name: path.relative(tree, real).replaceAll(path.sep, '/') };
+  });
+}
+
+function workTreesOf({ root }: Project): string[] {
+  const listing = new Git(root).text(['worktree', 'list', '--porcelain']);
+  return Array.from(listing.matchAll(/^worktree (.+)$/gm), ([, tree = '']) => realLocation(tree));
+}

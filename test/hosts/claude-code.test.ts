@@ -1,0 +1,57 @@
+import path from 'node:path';
+import { afterEach, expect, test, vi } from 'vitest';
+import { claudeCode } from '../../src/hosts/claude-code/index.js';
+import { sandboxOf } from '../../src/hosts/claude-code/sandbox.js';
+import { callHook, settingsOf } from '../support/captures.js';
+import { CHECKOUT, git, makeFolder, makeRepository, writeFiles } from '../support/world.js';
+
+const LOCAL = '.claude/settings.local.json';
+afterEach(() => void vi.unstubAllEnvs());
+
+function makeWorkTrees() {
+  const main = makeRepository();
+  const linked = path.join(makeFolder(), 'linked');
+  git(main, 'worktree', 'add', '-q', linked);
+  return { main, linked };
+}
+
+test("a linked worktree has its main checkout's sandbox, unless its own settings switch that off", () => {
+  const { main, linked } = makeWorkTrees();
+  writeFiles(main, { [LOCAL]: '\ufeff{ "sandbox": { "enabled": true } }' });
+  expect(sandboxOf(linked, undefined)).toBe('unreachable');
+  writeFiles(linked, { [LOCAL]: '{ "sandbox": { "enabled": false } }' });
+  expect(sandboxOf(linked, undefined)).toBeUndefined();
+});
+
+test('a sandbox that no settings file shows is seen in the transcript, until it is switched off', () => {
+  const root = makeRepository();
+  const notice = (content: string) => ({ type: 'attachment', attachment: { type: 'sandbox_instructions', content } });
+  const mention = { type: 'assistant', message: { content: [{ type: 'tool_use', input: notice('') }] } };
+  const after = (...rows: object[]) => {
+    writeFiles(root, { log: rows.map((row) => `${JSON.stringify(row)}\n`).join('') });
+    return sandboxOf(root, path.join(root, 'log'));
+  };
+  expect([after(), after(notice('On'), mention), after(notice('On'), notice(''))]).toEqual([
+    undefined,
+    'unreachable',
+    undefined,
+  ]);
+});
+
+test.each(['state', 'my state'])(
+  "the plugin's hook stands down beside an install in %s, and only then",
+  async (name) => {
+    const { main, linked } = makeWorkTrees();
+    vi.stubEnv('COUNTERSIGN_HOME', makeFolder(name));
+    vi.stubEnv('CLAUDE_PLUGIN_ROOT', CHECKOUT);
+    const answers = async (cwd: string) => {
+      vi.stubEnv('CLAUDE_PROJECT_DIR', cwd);
+      const call = { tool_name: 'Bash', tool_input: { command: 'npm publish' } };
+      return (await callHook('claude-code', { hook_event_name: 'PreToolUse', session_id: 'one', cwd, ...call })).lines
+        .length;
+    };
+    expect(await answers(main)).toBe(1);
+    settingsOf(claudeCode, main).install();
+    expect([await answers(main), await answers(linked)]).toEqual([0, 0]);
+  },
+);
