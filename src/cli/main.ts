@@ -1,6 +1,7 @@
 import { CommanderError } from 'commander';
 import { systemCode } from '../core/errors.js';
 import { EXIT_CODES } from '../core/verdict.js';
+import { sandboxFailure } from '../hosts/agent-shell.js';
 import { explainFailure } from '../platform/state.js';
 import { tell } from './output.js';
 import { buildProgram } from './program.js';
@@ -17,7 +18,7 @@ export async function main(args: string[]): Promise<void> {
     await program.parseAsync(args, { from: 'user' });
   } catch (error) {
     if (systemCode(error) === 'EPIPE') return;
-    if (!(error instanceof CommanderError)) tell(`countersign: ${explainFailure(error)}`);
+    if (!(error instanceof CommanderError)) tell(`countersign: ${sandboxFailure(error) ?? explainFailure(error)}`);
     process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : EXIT_CODES.usage;
   }
 }

@@ -1,4 +1,4 @@
-import { CountersignError } from '../core/errors.js';
+import { CountersignError, messageOf, systemCode } from '../core/errors.js';
 
 /** What the hosts add to the environment of an agent's commands. */
 const VARIABLES = {
@@ -34,6 +34,12 @@ export function agentCallId(): string | undefined {
 
 function valuesOf(names: readonly string[]): string[] {
   return names.flatMap((name) => process.env[name] || []);
+}
+
+/** For a write that an agent's sandbox refused. The usual cure, another state folder, would hide the result from the hooks. */
+export function sandboxFailure(error: unknown): string | undefined {
+  if (agentMarker() === undefined || !['EROFS', 'EPERM'].includes(systemCode(error) ?? '')) return undefined;
+  return `This shell's sandbox refused a write (${messageOf(error)}). Run the command outside the sandbox, with the person's approval.`;
 }
 
 export function refuseAgents(command: string): void {

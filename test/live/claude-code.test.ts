@@ -208,7 +208,7 @@ describe('with its Bash sandbox on', () => {
     );
     expect([news(requests[2]), reachedEarly]).toEqual([expect.stringContaining('ran-inside'), false]);
     expect(news(requests[3])).toContain('outside the sandbox');
-    expect(news(requests[4])).toContain('sandbox');
+    expect(news(requests[4])).toContain('Run the command outside the sandbox');
     expect([hasReached(), requests.length]).toEqual([true, 6]);
   });
 

@@ -6,7 +6,7 @@ import { copilotDriver } from '../../src/hosts/copilot/driver.js';
 import { openAiChat, openAiResponses } from '../../src/hosts/driving/model-apis.js';
 import { runHost } from '../../src/hosts/driving/run-host.js';
 import { read, writeFiles } from '../support/world.js';
-import { makeWorkshop, mcpServer, news } from './workshop.js';
+import { makeWorkshop, mcpServer, news, workshopWith } from './workshop.js';
 
 const setUp = (...installs: string[]) => makeWorkshop('copilot', copilotDriver, ...installs);
 const OWN = '--host copilot';
@@ -37,10 +37,17 @@ const startedWith = (args: string[], env: object = {}) => ({
 
 test.each([
   ['its own hooks', [OWN]],
-  ["only Claude Code's hooks", ['--host claude-code']],
+  ["only Claude Code's hooks, as shell lines", ['--host claude-code']],
+  ["only Claude Code's hooks, whose `args` it drops", ['--host claude-code'], 'state'],
   ["the user's, the project's and Claude Code's hooks", [OWN, `${OWN} --user`, '--host claude-code']],
-])('with %s, it stops a loss, checks a claim, and does each thing once', async (_, installs) => {
-  const { run, exists, editSurvives, records, json, countersign } = setUp(...installs);
+])('with %s, it stops a loss, checks a claim, and does each thing once', async (_, installs, stateName?: string) => {
+  const { run, exists, editSurvives, records, json, countersign } = workshopWith(
+    process.env.INSTALLED_FROM_TARBALL!,
+    'copilot',
+    copilotDriver,
+    installs,
+    stateName,
+  );
   const { requests } = await run(
     [
       { shell: 'touch marker; exit 3' },
