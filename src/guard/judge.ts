@@ -26,6 +26,7 @@ export async function judge(action: Action, context: GuardContext): Promise<Judg
     scripts: Array.from(simulation.scripts, ([path, sha256]) => ({ path, sha256 })),
     writes: [...simulation.writes],
     readOnly: simulation.readOnly,
+    carriesFiles: simulation.carriesFiles,
     programs: [...simulation.programs],
     ownCommands: simulation.ownCommands,
     ...(context.listsChanges && { changes }),

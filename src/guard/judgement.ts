@@ -44,6 +44,8 @@ export interface Judgement {
   writes: string[];
   /** Every program in it is known to write nothing beyond `writes` and `losses`. */
   readOnly: boolean;
+  /** It copies, moves, unpacks or checks out files, so what it leaves on the disk may be anybody's work. */
+  carriesFiles: boolean;
   /** Names only. */
   programs: string[];
   /** The arguments of each Countersign command that it runs. */

@@ -6,8 +6,9 @@ import { admitCode, scriptText } from './commands/code.js';
 import { observe, runProgram } from './commands/index.js';
 import { expose } from './world/exposure.js';
 import { readFile, writeFile } from './world/files.js';
-import { expandWildcards, locateOne } from './world/locate.js';
+import { locateOne } from './world/locate.js';
 import type { Simulation } from './world/simulation.js';
+import { expandWildcards } from './world/walk.js';
 
 /** The simulation, as the shell sees it. */
 export function machineOf(simulation: Simulation): Machine {
@@ -36,10 +37,10 @@ export function machineOf(simulation: Simulation): Machine {
       return file === undefined ? 'unknown' : disk.kindOf(file);
     },
 
-    glob(word, { scope, frame }) {
-      if (frame.place || !isPattern(holes, word) || !isKnown(scope.cwd)) return undefined;
-      const matches = expandWildcards(simulation, path.resolve(scope.cwd, word));
-      return word.startsWith('/') ? matches : matches.map((match) => path.relative(scope.cwd, match));
+    *glob(word, { scope, frame }, reach) {
+      if (frame.place || !isPattern(holes, word) || !isKnown(scope.cwd)) return;
+      for (const match of expandWildcards(simulation, path.resolve(scope.cwd, word), reach))
+        yield word.startsWith('/') ? match : path.relative(scope.cwd, match);
     },
 
     unreadable(reason, { frame }) {

@@ -6,7 +6,7 @@ import { Interpreter } from '../shell/interpreter.js';
 import type { Site } from '../shell/machine.js';
 import { textMatcher } from '../shell/patterns.js';
 import { startingScope } from '../shell/scope.js';
-import { lineFilter } from './commands/search.js';
+import { lineFilter } from './commands/line-filters.js';
 import { machineOf } from './machine.js';
 import { reduceMcp } from './mcp.js';
 import { matchUserRules, type Deed } from './user-rules/index.js';

@@ -34,7 +34,7 @@ export async function beforeTool(session: Session, event: BeforeToolEvent): Prom
       scripts,
       manifest,
       ownCommands: judgement.ownCommands.flatMap(([name]) => name ?? []),
-      authoring: planAuthoring(judgement),
+      authoring: planAuthoring(session, judgement),
     });
   }
   return joinReplies({ ...tellPerson(policyNotices(session, event)), toAgent }, reply);

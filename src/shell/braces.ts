@@ -21,6 +21,14 @@ export function expandBraces(word: Word): Word[] | undefined {
   return done;
 }
 
+/** The same for plain text, as libraries of globs expand it. Braces do not nest. */
+export function textsOfBraces(text: string): string[] {
+  const [before = '', inner, ...after] = text.split(/(\{[^{}]*,[^{}]*\})/);
+  if (inner === undefined) return [text];
+  const endings = textsOfBraces(after.join('')).slice(0, MAX_WORDS);
+  return alternatives(inner).flatMap((middle) => endings.map((ending) => before + middle + ending));
+}
+
 function alternatives(braces: string): string[] {
   if (braces === '') return [];
   const inner = braces.slice(1, -1);

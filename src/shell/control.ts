@@ -1,5 +1,6 @@
 import { matchesPattern } from './conditions.js';
 import { expandText, expandWord } from './expand.js';
+import type { Reach } from './holes.js';
 import type { Frame, Shell, Site } from './machine.js';
 import { lookUp } from './parameters.js';
 import { hasWildcard } from './patterns.js';
@@ -105,17 +106,36 @@ export function runCase(shell: Shell, node: Case, site: Site): Flow {
 }
 
 export function runFor(shell: Shell, node: Pick<For, 'name' | 'wordlist' | 'body'>, site: Site): Flow {
-  const { holes, machine } = shell;
   const words = node.wordlist?.flatMap((word) => expandWord(shell, word, site)) ?? lookUp(shell, '@', site);
-  const items = words.flatMap((word) => {
-    const matches = hasWildcard(holes, word) ? machine.glob(word, site) : undefined;
-    return matches?.length ? matches : [word];
-  });
   let scope: Scope | undefined = site.scope;
-  for (const item of items.length > MAX_UNROLLED ? [holes.choice(`$${node.name.value}`, items)] : items) {
+  for (const item of roundsOf(shell, `$${node.name.value}`, words, site)) {
     if (scope) scope = runLoopBody(shell, node.body, assign(scope, node.name.value, [item]), site.frame);
   }
   return joined(shell, [scope]);
+}
+
+/** The values with which the body of a `for` loop is read. */
+function roundsOf(shell: Shell, source: string, words: readonly string[], site: Site): string[] {
+  const { holes } = shell;
+  const rounds: string[] = [];
+  for (const item of itemsOf(shell, words, site, 'all')) {
+    if (rounds.push(item) <= MAX_UNROLLED) continue;
+    const values = (reach: Reach): string[] => [...itemsOf(shell, words, site, reach)];
+    return [holes.add({ source, values, origins: holes.origins(words.join('')) })];
+  }
+  return rounds;
+}
+
+/** A wildcard that matches nothing stays as it is. */
+function* itemsOf({ holes, machine }: Shell, words: readonly string[], site: Site, reach: Reach): Generator<string> {
+  for (const word of words) {
+    let isMatched = false;
+    for (const match of hasWildcard(holes, word) ? machine.glob(word, site, reach) : []) {
+      isMatched = true;
+      yield match;
+    }
+    if (!isMatched) yield word;
+  }
 }
 
 /** The body is read once, and may also not run at all. */

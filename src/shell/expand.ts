@@ -3,6 +3,7 @@ import { expandBraces } from './braces.js';
 import { linesOf } from './holes.js';
 import type { Shell, Site } from './machine.js';
 import { expandParameter, lookUp } from './parameters.js';
+import { withWildcards } from './patterns.js';
 import { valueOf } from './scope.js';
 import { scriptsInArithmetic, type HereDoc, type SyntaxNode, type Word, type WordPart } from './syntax.js';
 
@@ -110,7 +111,7 @@ class Fields {
         return this.#addItems([withoutLastNewlines(shell.capture(part.script, site))], quoted);
       case 'ArithmeticExpansion':
         runArithmetic(shell, part.expression, site);
-        return this.#append(shell.holes.add({ source: part.text, kind: 'word' }));
+        return this.#append(shell.holes.add({ source: part.text, kind: 'number' }));
       case 'ProcessSubstitution': {
         const output = shell.capture(part.script, site);
         if (part.operator === '>') return this.#append('/dev/stdout');
@@ -138,7 +139,7 @@ class Fields {
       const split = holes.replace(piece, (hole, mark) =>
         hole.values && !onlyLines ? holes.anyOf(mark, 'word') : mark,
       );
-      this.#append(split.replace(/[*?]/g, (source) => holes.add({ source, kind: 'glob' })));
+      this.#append(withWildcards(holes, split));
     }
   }
 

@@ -1,15 +1,23 @@
 /** Where data came from. The shell knows of variables; its machine may add kinds of its own. */
 export type Origin = { kind: 'variable'; name: string } | { kind: 'environment'; only?: RegExp; except?: RegExp };
 
+/**
+ * How much of a list of files is wanted. With `unsaved`, a long list may leave out what is safely committed, which
+ * spares a look at each file of a large repository.
+ */
+export type Reach = 'all' | 'unsaved';
+
 /** A part of a text that reading the command does not reveal. */
 export interface Hole<O = unknown> {
   /** How it was written, such as `$DIR` or `$(git branch)`. */
   source: string;
   origins?: readonly O[];
   /** The lines of a stream, or the values that a word may have. Called only when needed, as it may look at the disk. */
-  values?: (() => readonly string[] | undefined) | undefined;
-  /** `unset`: a variable that may be empty. `glob`: a wildcard. `word`: never empty and never a path, like `$$`. */
-  kind?: 'unset' | 'glob' | 'word';
+  values?: ((reach: Reach) => readonly string[] | undefined) | undefined;
+  /** `unset`: a variable that may be empty. `glob`: a wildcard. `number`: it starts with a digit, like `$$`. */
+  kind?: 'unset' | 'glob' | 'number';
+  /** A wildcard that also matches a leading dot. */
+  takesDots?: boolean;
   /** Its values are names of files that git tracks. */
   tracked?: boolean;
 }
@@ -34,7 +42,7 @@ export function linesOf(text: string): string[] {
  */
 export class Holes<O = unknown> {
   readonly #holes: Hole<O>[] = [];
-  readonly #values = new Map<Hole<O>, readonly string[] | undefined>();
+  readonly #values: Record<Reach, Map<Hole<O>, readonly string[] | undefined>> = { all: new Map(), unsaved: new Map() };
 
   add(hole: Hole<O>): string {
     return `${OPEN}${this.#holes.push(hole) - 1}${CLOSE}`;
@@ -54,11 +62,11 @@ export class Holes<O = unknown> {
 
   /** Any one of the lines of `text`, or of its words. */
   anyOf(text: string, unit: 'line' | 'word'): string {
-    const split = (line: string): string[] => (unit === 'line' ? [line] : line.split(/\s+/).filter(Boolean));
+    const split = (line: string): string[] => (unit === 'line' ? [line.trim()] : line.split(/\s+/).filter(Boolean));
     return this.add({
       source: this.show(text.trim()),
       origins: this.origins(text),
-      values: () => this.lines(text).flatMap(split),
+      values: (reach) => this.lines(text, reach).flatMap(split),
       tracked: this.isTrackedList(text),
     });
   }
@@ -93,38 +101,58 @@ export class Holes<O = unknown> {
   /** A stream with everything filled in that can be found out. */
   reveal(text: string): string {
     return this.replace(text, (hole, mark) => {
-      const lines = this.#valuesOf(hole);
+      const lines = this.#valuesOf(hole, 'all');
       return lines ? this.reveal(lines.join('\n')) : mark;
     });
   }
 
-  lines(text: string): string[] {
-    return linesOf(text).flatMap((line) => this.candidates(line));
+  lines(text: string, reach: Reach = 'all'): string[] {
+    return linesOf(text).flatMap((line) => this.candidates(line, reach));
   }
 
   /** Every value that a word may have. Holes that cannot be filled stay; one that may be empty is also tried so. */
-  candidates(word: string): string[] {
+  candidates(word: string, reach: Reach = 'all'): string[] {
     if (isKnown(word)) return [word];
+    const pieces = word.split(MARK);
+    // A name that is made from a committed file's name may be any file's.
+    const isOneHole = pieces.length === 3 && pieces[0] === '' && pieces[2] === '';
     let found = [''];
-    for (const [index, piece] of word.split(MARK).entries()) {
-      const options = index % 2 === 0 ? [piece] : this.#optionsFor(piece);
+    for (const [index, piece] of pieces.entries()) {
+      const options = index % 2 === 0 ? [piece] : this.#optionsFor(piece, isOneHole ? reach : 'all');
       if (found.length * options.length > MAX_CANDIDATES) return [word];
       found = found.flatMap((start) => options.map((option) => start + option));
     }
     return [...new Set(found)];
   }
 
-  #optionsFor(index: string): string[] {
-    const hole = this.#at(index);
-    const mark = `${OPEN}${index}${CLOSE}`;
-    return (
-      this.#valuesOf(hole)?.flatMap((value) => this.candidates(value)) ?? (hole.kind === 'unset' ? ['', mark] : [mark])
-    );
+  /** Each line that `text` may hold, changed. Undefined unless all of them are known. */
+  changeLines(text: string, change: (line: string) => string | string[]): string[] | undefined {
+    const lines = this.lines(text);
+    return lines.every(isKnown) ? lines.flatMap((line) => change(line)) : undefined;
   }
 
-  #valuesOf(hole: Hole<O>): readonly string[] | undefined {
-    if (hole.values && !this.#values.has(hole)) this.#values.set(hole, hole.values());
-    return this.#values.get(hole);
+  /** A word, changed now if it is known, and otherwise once its values are asked for. */
+  changeWord(source: string, word: string, change: (value: string) => string): string {
+    if (isKnown(word)) return change(word);
+    const values = (): string[] | undefined => {
+      const candidates = this.candidates(word);
+      return candidates.every(isKnown) ? candidates.map((value) => change(value)) : undefined;
+    };
+    return this.add({ source, origins: this.origins(word), values });
+  }
+
+  #optionsFor(index: string, reach: Reach): readonly string[] {
+    const hole = this.#at(index);
+    const mark = `${OPEN}${index}${CLOSE}`;
+    const values = this.#valuesOf(hole, reach);
+    if (!values) return hole.kind === 'unset' ? ['', mark] : [mark];
+    return values.every(isKnown) ? values : values.flatMap((value) => this.candidates(value, reach));
+  }
+
+  #valuesOf(hole: Hole<O>, reach: Reach): readonly string[] | undefined {
+    const known = this.#values[reach];
+    if (hole.values && !known.has(hole)) known.set(hole, hole.values(reach));
+    return known.get(hole);
   }
 
   #at(index: string | undefined): Hole<O> {

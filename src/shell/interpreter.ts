@@ -176,7 +176,7 @@ export class Interpreter implements Shell {
     const target =
       node?.type === 'ArithmeticUnary' ? node.operand : node?.type === 'ArithmeticBinary' ? node.left : undefined;
     if (target?.type !== 'ArithmeticWord') return site.scope;
-    return assign(site.scope, target.value, [this.holes.add({ source: `$${target.value}`, kind: 'word' })]);
+    return assign(site.scope, target.value, [this.holes.add({ source: `$${target.value}`, kind: 'number' })]);
   }
 
   /** The program's name has a hole: try each value that it may have. */

@@ -1,4 +1,4 @@
-import type { Holes } from './holes.js';
+import type { Holes, Reach } from './holes.js';
 import type { Flow, Scope } from './scope.js';
 import type { ParsedScript, SyntaxNode } from './syntax.js';
 
@@ -53,8 +53,8 @@ export interface Machine {
   /** Text reaches the agent. */
   show(text: string): void;
   kindOf(file: string, site: Site): FileKind;
-  /** The matches of a word with wildcards, if they can be known. */
-  glob(word: string, site: Site): string[] | undefined;
+  /** The matches of a word with wildcards, if they can be known. They are looked for as they are taken. */
+  glob(word: string, site: Site, reach: Reach): Iterable<string>;
   /** The text of a script that is about to run, unless it is not one to follow. */
   script(file: string, call: Call): { text: string; stored: boolean } | undefined;
   /** Text is about to run as code. Returns false if it is dealt with and need not be read. */

@@ -5,7 +5,8 @@ import { isPattern, patternOf, textMatcher } from './patterns.js';
 import { assign } from './scope.js';
 import type { ParameterExpansionPart, Word } from './syntax.js';
 
-const ALWAYS_A_WORD = '$ ! ? - RANDOM SRANDOM BASHPID PPID UID EUID SECONDS LINENO EPOCHSECONDS USER LOGNAME HOSTNAME';
+const NUMBERS = '# $ ! ? RANDOM SRANDOM BASHPID PPID UID EUID SECONDS LINENO EPOCHSECONDS';
+const ALWAYS_SET = '- USER LOGNAME HOSTNAME';
 const MAX_TRIMMED_LENGTH = 1024;
 
 /** This many characters from either end of a key say which one it is, and give nothing away. */
@@ -20,7 +21,8 @@ export function lookUp({ holes }: Shell, name: string, { scope, frame }: Site): 
   if (positional && name === '#' && positional.every(isKnown)) return [String(positional.length)];
   if (positional && /^[1-9]\d*$/.test(name)) return [positional[Number(name) - 1] ?? ''];
   const source = `$${name}`;
-  if (name === '#' || isListed(ALWAYS_A_WORD, name)) return [holes.add({ source, kind: 'word' })];
+  if (isListed(NUMBERS, name)) return [holes.add({ source, kind: 'number' })];
+  if (isListed(ALWAYS_SET, name)) return [holes.add({ source })];
   if (name === 'TMPDIR') return [frame.stored ? '/tmp' : holes.choice(source, ['/tmp', ''])];
   const origins: Origin[] = [{ kind: 'variable', name }];
   return [holes.add(frame.stored || scope.exitsOnUnset ? { source, origins } : { source, origins, kind: 'unset' })];
@@ -37,7 +39,7 @@ export function expandParameter(
   const { operation, parameter, text: source } = part;
   const items = selectItems(shell, part, site, expand);
   const value = items.join(' ');
-  if (part.prefix === '#') return [holes.add({ source, kind: 'word' })];
+  if (part.prefix === '#') return [holes.add({ source, kind: 'number' })];
   if (part.prefix === '!') {
     return /^\w+$/.test(value) ? lookUp(shell, value, site) : [holes.add({ source })];
   }

@@ -21,10 +21,15 @@ export function textMatcher(pattern: string, ignoreCase: boolean = false): (text
   return (text) => matches(flat(text));
 }
 
-/** A word as a pattern: its wildcards stay, its other holes match anything, and the rest is literal. */
+/** A word as a pattern: its wildcards stay, its other holes match what they may hold, and the rest is literal. */
 export function patternOf(holes: Holes, word: string): string {
   const literal = word.replace(/[*?[\]()|!+@\\]/g, '\\$&');
-  return holes.replace(literal, (hole) => (hole.kind === 'glob' ? hole.source : '*'));
+  return holes.replace(literal, ({ kind, source }) => (kind === 'glob' ? source : kind === 'number' ? '[0-9]*' : '*'));
+}
+
+/** Text in which `*` and `?` are wildcards, as a word. */
+export function withWildcards(holes: Holes, text: string): string {
+  return text.replace(/\*+|\?/g, (source) => holes.add({ source, kind: 'glob' }));
 }
 
 export function hasWildcard(holes: Holes, word: string): boolean {

@@ -1,7 +1,7 @@
 import { folderFrom, printEnvironment, splitAssignment } from './builtins.js';
-import { isKnown, linesOf } from './holes.js';
 import type { Call, Shell } from './machine.js';
-import { byName, isListed, Options, wordsOf } from './options.js';
+import { byName, isListed, Options } from './options.js';
+import { runParallel, runXargs } from './per-item.js';
 import { assign, either, type Flow } from './scope.js';
 import { quote, runText } from './shells.js';
 
@@ -35,7 +35,7 @@ const BY_NAMES: Record<string, Wrapper> = {
   },
   env: { valued: '-u -C -S -P --unset --chdir --split-string', folder: '-C --chdir', code: '-S --split-string' },
   command: { inert: '-v -V' },
-  'builtin nohup setsid unbuffer chronic busybox toybox shx noglob cross-env corepack torsocks proxychains proxychains4 fakeroot eatmydata':
+  'builtin nohup setsid unbuffer chronic busybox toybox noglob cross-env corepack torsocks proxychains proxychains4 fakeroot eatmydata':
     {},
   exec: { valued: '-a' },
   'time gtime': { valued: '-f -o --format --output' },
@@ -81,7 +81,8 @@ export function programOfPackage(spec: string): string {
 /** Runs what a wrapper wraps. Undefined when the call is no wrapper. */
 export function unwrap(shell: Shell, call: Call): Flow | undefined {
   const { program, args } = call;
-  if (program === 'xargs' || program === 'parallel') return runPerItem(shell, call);
+  if (program === 'xargs') return runXargs(shell, call);
+  if (program === 'parallel') return runParallel(shell, call);
   if (isListed('mise fnm', program) && isListed('exec x', args[0]) && args.includes('--')) {
     return shell.invoke(args.slice(args.indexOf('--') + 1), call);
   }
@@ -121,36 +122,5 @@ export function unwrap(shell: Shell, call: Call): Flow | undefined {
     return isListed('command builtin time', program) ? flow : { ...either(call.scope), doubtful: flow.doubtful };
   } else if (program === 'env' && !options.has('-i')) printEnvironment(shell, call);
   else if (program === 'su' || options.has('-s -i')) shell.invoke(['sh'], site);
-  return either(call.scope);
-}
-
-const XARGS_VALUED = '-I -J -n -L -P -s -d -E -a -j --max-args --max-procs --max-lines --delimiter --arg-file --jobs';
-
-/** `xargs` and `parallel`: the command is read once, with an argument that may be any of the items. */
-function runPerItem(shell: Shell, call: Call): Flow {
-  const { holes, machine } = shell;
-  const isParallel = call.program === 'parallel';
-  const options = new Options(call.args, XARGS_VALUED, 'leading');
-  const listAt = isParallel ? options.operands.indexOf(':::') : -1;
-  const words = listAt < 0 ? options.operands : options.operands.slice(0, listAt);
-  const file = options.value('-a --arg-file');
-  const listed = listAt < 0 ? undefined : options.operands.slice(listAt + 1).join('\n');
-  const input =
-    listed ?? (file === undefined ? call.frame.stdin : machine.read(file, call)) ?? holes.add({ source: '$(cat)' });
-  const placeholder =
-    options.value('-I -J --replace') ?? (options.has('-i --replace') || isParallel ? '{}' : undefined);
-  const unit = placeholder !== undefined || options.has('-0 --null -d --delimiter') ? 'line' : 'word';
-  const known = isKnown(input) ? linesOf(input).flatMap((line) => (unit === 'line' ? line : wordsOf(line))) : undefined;
-
-  const site = { scope: call.scope, frame: { ...call.frame, stdin: undefined } };
-  const run = (command: readonly string[]): void => {
-    if (isParallel) runText(shell, command.join(' '), site);
-    else shell.invoke(command, site);
-  };
-  if (placeholder !== undefined && words.some((word) => word.includes(placeholder))) {
-    const item = known?.length === 1 ? (known[0] ?? '') : holes.anyOf(input, unit);
-    run(words.map((word) => word.split(placeholder).join(item)));
-  } else if (isParallel && words.length === 0) runText(shell, input, site);
-  else run([...(words.length > 0 ? words : ['echo']), ...(known ?? [holes.anyOf(input, unit)])]);
   return either(call.scope);
 }

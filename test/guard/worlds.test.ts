@@ -1,6 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import * as v from 'valibot';
 import { afterAll, describe, expect, it } from 'vitest';
+import { PolicySchema } from '../../src/policy/schema.js';
 import { commit, git, makeFolder, makeRepository, writeFiles } from '../support/world.js';
 import { judgeIn } from './fixture.js';
 
@@ -274,4 +276,53 @@ it('reads a program only for what the agent added to it', async () => {
   for (const command of ['python tool.py', 'python -m jobs.wipe', 'uv run jobs/wipe.py'])
     expect(await decide(command)).toBe('ask');
   expect((await judgeIn(root, 'python tool.py')).decision).toBe('allow');
+});
+
+describe('a repository too large to look at file by file', () => {
+  const committed = Array.from({ length: 600 }, (_, index) => [`src/m${index % 6}/f${index}.js`, '1']);
+  const build = () => {
+    const root = makeRepository({
+      ...Object.fromEntries(committed),
+      '.gitignore': '.env\n*.log\n',
+      'src/z/edited.js': '1',
+      'src/z/notes.txt': '1',
+      'src/z/clean.css': '1',
+      '.claude/settings.json': '{}',
+    });
+    return withFiles(root, {
+      'src/z/edited.js': '2',
+      'src/z/clean.scss': '2',
+      'src/z/deep/new.md': '1',
+      'src/z/.env': 'API_KEY=abc\n',
+      'src/z/run.log': '1',
+    });
+  };
+  world('still finds', build, {
+    asks: [
+      'rm src/*/*.js',
+      'rm src/**/*.md',
+      "find . -name '*.md' -delete",
+      'find . -type d -name deep -exec rm -r {} +',
+      "find . -name '*.json' | sort | xargs rm",
+      'find . -type f -exec cat {} +',
+      'for f in src/*/*.js; do : > "$f"; done',
+      'git ls-files src | xargs rm',
+      'grep -rl 2 src | xargs rm',
+      `find . -name '*.css' | while read f; do rm "\${f%.css}.scss"; done`,
+    ],
+    passes: [
+      'rm src/m*/*.js',
+      "find . -name 'f*.js' -o -name '*.log' | xargs rm",
+      "find . -name '*.js' | xargs sed -i s/a/b/",
+      "git ls-files '*.txt' 'src/m*' | xargs rm",
+    ],
+  });
+
+  it("lists the few committed files that an edit writes, and those that a person's rule guards", async () => {
+    const root = build();
+    const { writes } = await judgeIn(root, "find . -name '*.txt' | xargs sed -i s/a/b/");
+    expect(writes).toEqual([path.join(root, 'src/z/notes.txt')]);
+    const policy = v.parse(PolicySchema, { rules: [{ id: 'keep', reason: 'Needed.', delete: ['**/*.txt'] }] });
+    expect((await judgeIn(root, "find . -name '*.txt' -delete", { policy })).decision).toBe('ask');
+  });
 });

@@ -76,3 +76,33 @@ test("a person's file stays theirs when the agent moves, copies or replaces it",
     expect([names, (await agent.bash(`rm ${names}`)).decision]).toEqual([names, 'ask']);
   }
 });
+
+test("the agent's file stays its own when a program that it runs rewrites it", async () => {
+  const { root, agent, shell } = await start();
+  await agent.write('new.js', 'a\n');
+  await agent.write('app.js', 'two\n');
+  await shell('npx tidy-up && git diff | cat', () => writeFiles(root, { 'new.js': 'a;\n', 'app.js': 'two;\n' }));
+  await shell('make format', () => writeFiles(root, { 'new.js': 'a; \n' }));
+  expect((await agent.bash('rm new.js && git restore app.js')).decision).toBe('silence');
+});
+
+test("a person's edit stays theirs under a formatter, and when git brings it back", async () => {
+  const { root, agent, shell } = await start();
+  for (const name of ['edited.js', 'popped.js', 'watched.js']) await agent.write(name, 'a\n');
+  await sleep(15);
+  writeFiles(root, { 'edited.js': 'mine\n' });
+  await shell('npx tidy-up', () => writeFiles(root, { 'edited.js': 'mine;\n' }));
+  await shell('git stash pop', () => writeFiles(root, { 'popped.js': 'mine\n' }));
+  await shell('ls', () => writeFiles(root, { 'watched.js': 'mine\n' }));
+  for (const name of ['edited.js', 'popped.js', 'watched.js'])
+    expect([name, (await agent.bash(`rm ${name}`)).decision]).toEqual([name, 'ask']);
+});
+
+test('an overwrite that a person agreed to is asked about once', async () => {
+  const { root, agent } = await start({ 'report.md': 'mine' });
+  const first = await agent.bash('node report.js --output report.md');
+  expect(first.decision).toBe('ask');
+  writeFiles(root, { 'report.md': 'generated' });
+  await first.finish();
+  expect((await agent.bash('node report.js --all --output report.md')).decision).toBe('silence');
+});

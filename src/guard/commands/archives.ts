@@ -1,56 +1,34 @@
 import { spawnSync } from 'node:child_process';
-import { toolEnvironment } from '../../platform/programs.js';
 import path from 'node:path';
+import { toolEnvironment } from '../../platform/programs.js';
 import { linesOf } from '../../shell/holes.js';
 import type { Call } from '../../shell/machine.js';
 import { isListed, Options } from '../../shell/options.js';
-import { deleteFile, readFile, writeFile } from '../world/files.js';
+import { deleteFile, keepInside, readFile, writeFile } from '../world/files.js';
 import { exactPaths, locate, locateOne } from '../world/locate.js';
 import type { Simulation } from '../world/simulation.js';
+import { transfer } from '../world/transfer.js';
+import { excluder } from '../world/walk.js';
 import { inFolder, inputOf, print, type Handlers } from './handler.js';
 import { sendInput } from './network.js';
-import { excluder } from './walk.js';
 
 const LISTING_TIMEOUT_MS = 1000;
 
+const COMPRESSED_ENDINGS: Record<string, string> = { gzip: '.gz', bzip2: '.bz2', xz: '.xz', zstd: '.zst' };
+
 /** Programs that pack, unpack and encode files. */
 export const ARCHIVERS: Handlers = {
-  'tar gtar bsdtar': (simulation, call) => {
-    // The first argument may be a cluster of flags with no dash.
-    const [first = '', ...rest] = call.args;
-    const options = new Options(
-      [first.startsWith('-') ? first : `-${first.replace(/f(.+)/, '$1f')}`, ...rest],
-      '-f -C -T -X --file --directory --exclude --strip-components',
-    );
-    const archive = options.value('-f --file') ?? '-';
-    const site = inFolder(simulation, call, options.value('-C --directory'));
-    if (options.has('-c --create')) {
-      pack(simulation, call, site, archive, options.operands, options.values('--exclude'));
-      if (options.has('--remove-files')) for (const file of options.operands) deleteFile(simulation, file, site, true);
-    } else if (options.has('-O --to-stdout'))
-      print(simulation, call, { origins: simulation.holes.origins(readFile(simulation, archive, call)) });
-    else if (options.has('-x --extract') && !options.has('-k --keep-old-files --skip-old-files')) {
-      const made = simulation.holes
-        .origins(call.frame.stdin ?? '')
-        .some(
-          (origin) => origin.kind === 'output' && origin.call.program === 'git' && origin.call.args[0] === 'archive',
-        );
-      // Unpacking git's own archive puts the committed files back.
-      if (made) simulation.shell.invoke(['git', 'checkout', 'HEAD', '--', '.'], site);
-      const names = members(simulation, call, archive, ['tar', '-tf']).map((name) =>
-        name
-          .split('/')
-          .slice(Number(options.value('--strip-components') ?? 0))
-          .join('/'),
-      );
-      unpack(simulation, site, options.operands.length > 0 ? options.operands : names);
-    }
-  },
+  'tar gtar bsdtar': runTar,
   zip: (simulation, call) => {
     const excludeAt = call.args.includes('-x') ? call.args.indexOf('-x') : call.args.length;
-    const [archive = '-', ...files] = new Options(call.args.slice(0, excludeAt), '-P').operands;
+    const options = new Options(call.args.slice(0, excludeAt), '-P');
+    const [archive = '-', ...named] = options.operands;
+    // Without -r, a folder goes in empty.
+    const files = named.filter(
+      (file) => options.has('-r -R --recurse-paths') || simulation.shell.machine.kindOf(file, call) !== 'folder',
+    );
     pack(simulation, call, call, archive, files, call.args.slice(excludeAt + 1));
-    if (new Options(call.args).has('-m --move')) for (const file of files) deleteFile(simulation, file, call, true);
+    if (options.has('-m --move')) for (const file of files) deleteFile(simulation, file, call, true);
   },
   '7z 7za 7zz': (simulation, call) => {
     const [verb, archive = '', ...files] = call.args.filter((arg) => !arg.startsWith('-'));
@@ -63,22 +41,11 @@ export const ARCHIVERS: Handlers = {
     const options = new Options(call.args, '-d -P');
     const [archive = '', ...wanted] = options.operands;
     // Without -o, unzip asks before it replaces a file.
-    if (options.has('-o'))
-      unpack(
-        simulation,
-        inFolder(simulation, call, options.value('-d')),
-        wanted.length > 0 ? wanted : members(simulation, call, archive, ['unzip', '-Z1']),
-      );
+    if (!options.has('-o')) return;
+    const names = wanted.length > 0 ? wanted : members(simulation, call, archive, ['unzip', '-Z1']);
+    unpack(simulation, inFolder(simulation, call, options.value('-d')), names);
   },
-  'gzip gunzip bzip2 bunzip2 xz unxz zstd': (simulation, call) => {
-    const options = new Options(call.args);
-    if (options.operands.length === 0 || options.has('-c --stdout')) {
-      print(simulation, call, { origins: simulation.holes.origins(inputOf(simulation, call, options.operands)) });
-    } else if (!options.has('-k --keep -l -t')) {
-      for (const target of options.operands.flatMap((file) => locate(simulation, file, call)))
-        simulation.record({ kind: 'move', target });
-    }
-  },
+  'gzip gunzip bzip2 bunzip2 xz unxz zstd': compress,
   'ssh-keygen': (simulation, call) => {
     const options = new Options(call.args, '-t -f -N -C -b');
     // It asks before it replaces a key, so only an answer on its input does harm.
@@ -96,12 +63,63 @@ export const ARCHIVERS: Handlers = {
     const inputs = call.program === 'gpg' ? options.operands : options.values('-in');
     const origins = showsInput ? simulation.holes.origins(inputOf(simulation, call, inputs)) : [];
     // Given a file, gpg writes beside it.
-    const beside = call.program === 'gpg' && showsInput && inputs[0] !== undefined ? `${inputs[0]}.gpg` : undefined;
-    const output = options.value('-out -o --output') ?? beside;
-    const out = output === undefined ? call.frame.out : simulation.shell.machine.open(output, 'replace', call);
+    const writesBeside = call.program === 'gpg' && showsInput && inputs[0] !== undefined && !options.has('-o --output');
+    const out = writesBeside ? simulation.shell.machine.open(`${inputs[0]}.gpg`, 'replace', call) : call.frame.out;
     print(simulation, { ...call, frame: { ...call.frame, out } }, { origins });
   },
 };
+
+function runTar(simulation: Simulation, call: Call): void {
+  // The first argument may be a cluster of flags with no dash.
+  const [first = '', ...rest] = call.args;
+  const options = new Options(
+    [first.startsWith('-') ? first : `-${first.replace(/f(.+)/, '$1f')}`, ...rest],
+    '-f -C -T -X --file --directory --exclude --strip-components',
+  );
+  const archive = options.value('-f --file') ?? '-';
+  const site = inFolder(simulation, call, options.value('-C --directory'));
+  if (options.has('-c --create')) {
+    pack(simulation, call, site, archive, options.operands, options.values('--exclude'));
+    if (options.has('--remove-files')) for (const file of options.operands) deleteFile(simulation, file, site, true);
+    return;
+  }
+  const origins = simulation.holes.origins(readFile(simulation, archive, call));
+  if (options.has('-O --to-stdout')) return print(simulation, call, { origins });
+  if (!options.has('-x --extract') || options.has('-k --keep-old-files --skip-old-files')) return;
+  // Unpacking git's own archive puts the committed files back.
+  const isFromGit = origins.some(
+    (origin) => origin.kind === 'output' && origin.call.program === 'git' && origin.call.args.includes('archive'),
+  );
+  if (isFromGit) simulation.shell.invoke(['git', 'checkout', 'HEAD', '--', '.'], site);
+  const stripped = Number(options.value('--strip-components') ?? 0);
+  const names = options.operands.length > 0 ? options.operands : members(simulation, call, archive, ['tar', '-tf']);
+  unpack(
+    simulation,
+    site,
+    names.map((name) => name.split('/').slice(stripped).join('/')),
+  );
+}
+
+/** Each file gives way to one whose name has, or lacks, the ending. */
+function compress(simulation: Simulation, call: Call): void {
+  const { holes } = simulation;
+  const options = new Options(call.args, '-o -S -T');
+  if (options.has('-l -t --list --test')) return print(simulation, call);
+  if (options.operands.length === 0 || options.has('-c -o --stdout'))
+    return print(simulation, call, {
+      origins: options.has('-o') ? [] : holes.origins(inputOf(simulation, call, options.operands)),
+    });
+  const ending = COMPRESSED_ENDINGS[call.program.replace('un', '')] ?? '';
+  const expands = call.program.includes('un') || options.has('-d --decompress');
+  const moves = call.program === 'zstd' ? options.has('--rm') : !options.has('-k --keep');
+  for (const file of exactPaths(
+    options.operands.flatMap((word) => locate(simulation, word, call, { reach: 'unsaved' })),
+  )) {
+    if (simulation.disk.kindOf(file) === 'folder' || expands !== file.endsWith(ending)) continue;
+    const result = expands ? file.slice(0, -ending.length) : file + ending;
+    transfer(simulation, file, result, call, { moves, keepsExisting: !options.has('-f --force') });
+  }
+}
 
 function pack(
   simulation: Simulation,
@@ -111,22 +129,18 @@ function pack(
   files: readonly string[],
   excluded: readonly string[],
 ): void {
-  const { holes, disk } = simulation;
-  const text = holes.derived(
+  const skips = excluder(simulation, excluded);
+  const text = simulation.holes.derived(
     `$(${call.program})`,
-    inputOf(simulation, site, files, { recursive: true, skips: excluder(simulation, excluded) }),
+    inputOf(simulation, site, files, { recursive: true, skips }),
   );
   if (archive === '-') return call.frame.out(text);
   writeFile(simulation, archive, call, call.program.endsWith('tar') ? 'replace' : 'append', text);
   const kept = locateOne(simulation, archive, call);
-  if (kept === undefined || kept === '/dev/null' || excluded.length > 0) return;
-  // An archive keeps its files safe for as long as it is itself kept.
-  for (const [index, file] of exactPaths(files.flatMap((word) => locate(simulation, word, site))).entries()) {
-    const [member, content] = [path.join(kept, String(index)), disk.contentAt(file)];
-    if (content.kind !== 'real') continue;
-    disk.put(member, content);
-    simulation.untilBranchEnds(() => disk.distrust(content.path, member));
-  }
+  const top = locateOne(simulation, '.', site);
+  if (kept === undefined || top === undefined) return;
+  const packed = exactPaths(files.flatMap((word) => locate(simulation, word, site, { reach: 'unsaved' })));
+  keepInside(simulation, kept, packed, excluded.length > 0 ? (file) => skips(path.relative(top, file)) : undefined);
 }
 
 function unpack(simulation: Simulation, site: Call, names: readonly string[]): void {

@@ -4,6 +4,7 @@ import { childScope, runText } from '../../shell/shells.js';
 import { writeFile } from '../world/files.js';
 import type { Simulation, Source } from '../world/simulation.js';
 import { inputOf, print, variablesIn } from './handler.js';
+import { fieldPrinter } from './line-changes.js';
 
 const SYSTEM_CALL = /\bsystem\(\s*"((?:[^"\\]|\\.)*)"/g;
 /** A print that goes to a file or a command given in quotes. It captures the operator and the quoted text. */
@@ -22,8 +23,9 @@ export function runAwk(simulation: Simulation, call: Call): void {
   if (options.value('-i') === 'inplace')
     return files.forEach((file) => writeFile(simulation, file, call, 'edit', program));
 
+  const input = inputOf(simulation, call, files);
   const origins: Source[] = [
-    ...(printsValues(program, options.value('-F')) ? holes.origins(inputOf(simulation, call, files)) : []),
+    ...(printsValues(program, options.value('-F')) ? holes.origins(input) : []),
     ...variablesIn(program, /ENVIRON\["(\w+)"\]/g),
     ...(/ENVIRON\[\w/.test(program) ? [{ kind: 'environment' } as const] : []),
   ];
@@ -33,7 +35,8 @@ export function runAwk(simulation: Simulation, call: Call): void {
     if (operator === '|') shell.spawn(target, { scope: childScope(call), frame: { ...call.frame, stdin } });
     else shell.machine.open(target, operator === '>' ? 'replace' : 'append', call)(stdin);
   }
-  print(simulation, call, { origins });
+  const change = fieldPrinter(program, options.value('-F'));
+  print(simulation, call, { origins, values: () => change && holes.changeLines(input, change) });
 }
 
 /** Whether more of its input may be printed than the names before `=`. */

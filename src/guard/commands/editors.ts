@@ -1,7 +1,12 @@
 import { isKnown } from '../../shell/holes.js';
+import type { Call } from '../../shell/machine.js';
 import { Options } from '../../shell/options.js';
 import { writeFile } from '../world/files.js';
-import { inputOf, print, type Handler, type Handlers } from './handler.js';
+import type { Simulation } from '../world/simulation.js';
+import { inFolder, inputOf, print, type Handler, type Handlers } from './handler.js';
+
+const PATCHED_FILE = /^(?:\+\+\+|---) (?!\/dev\/null)(?:[ab]\/)?([^\t\r\n]+)/gm;
+const ADDED_LINE = /^\+(?!\+\+ )(.*)/gm;
 
 /** Programs that write to the files that they are given. */
 export const EDITORS: Handlers = {
@@ -21,48 +26,28 @@ export const EDITORS: Handlers = {
     // An editor shows what it opens.
     print(simulation, call, { origins: simulation.holes.origins(inputOf(simulation, call, files)) });
   },
-  'cc c++ gcc g++ clang clang++ rustc': writesTo('-o'),
-  'pandoc dot iconv': writesTo('-o --output'),
-  'pg_dump pg_dumpall': writesTo('-f --file'),
-  'mysqldump mariadb-dump': writesTo('-r --result-file'),
   patch: (simulation, call) => {
     const options = new Options(call.args, '-p -i -d -o');
-    if (options.has('-R --reverse') && !options.has('-i --dry-run'))
-      simulation.shell.invoke(['git', 'apply', '-R'], call);
-    const patch = simulation.holes.reveal(
-      options.has('-i') ? simulation.shell.machine.read(options.value('-i') ?? '', call) : (call.frame.stdin ?? ''),
-    );
-    if (!options.has('--dry-run'))
-      for (const file of [...options.operands.slice(0, 1), ...patchedFiles(patch)])
-        writeFile(simulation, file, call, 'edit', addedLines(patch));
+    if (options.has('--dry-run -o')) return;
+    if (options.has('-R --reverse') && !options.has('-i')) simulation.shell.invoke(['git', 'apply', '-R'], call);
+    const patch = inputOf(simulation, call, options.values('-i'));
+    applyPatch(simulation, inFolder(simulation, call, options.value('-d')), patch, options.operands.slice(0, 1));
   },
 };
 
-export function patchedFiles(patch: string): string[] {
-  return Array.from(patch.matchAll(/^(?:\+\+\+|---) (?!\/dev\/null)(?:[ab]\/)?([^\t\n]+)/gm), ([, file = '']) => file);
-}
-
-export function addedLines(patch: string): string {
-  return Array.from(patch.matchAll(/^\+(?!\+\+ )(.*)/gm), ([, line]) => `${line}\n`).join('');
-}
-
-/** A program whose output goes to the file that one of `flags` names. */
-function writesTo(flags: string): Handler {
-  return (simulation, call) => {
-    const file = new Options(call.args, flags).value(flags);
-    const out =
-      file === undefined || file === '-' ? call.frame.out : simulation.shell.machine.open(file, 'replace', call);
-    print(simulation, { ...call, frame: { ...call.frame, out } });
-  };
+/** Edits the files that a unified diff names, and any `others`. */
+export function applyPatch(simulation: Simulation, call: Call, patch: string, others: readonly string[] = []): void {
+  const text = simulation.holes.reveal(patch);
+  const files = Array.from(text.matchAll(PATCHED_FILE), ([, file = '']) => file);
+  const added = Array.from(text.matchAll(ADDED_LINE), ([, line]) => `${line}\n`).join('');
+  for (const file of new Set([...others, ...files])) writeFile(simulation, file, call, 'edit', added);
 }
 
 function edits(writes: (options: Options) => boolean): Handler {
   return (simulation, call) => {
     const options = new Options(call.args, '-c --config --ignore-path --ext');
-    const files = writes(options)
-      ? options.operands.filter((operand) => /[./]/.test(operand) || !isKnown(operand))
-      : [];
-    for (const file of files) writeFile(simulation, file, call, 'edit', '');
+    const files = options.operands.filter((operand) => /[./]/.test(operand) || !isKnown(operand));
+    if (writes(options)) for (const file of files) writeFile(simulation, file, call, 'edit', '');
     print(simulation, call);
   };
 }

@@ -1,11 +1,14 @@
 import path from 'node:path';
+import { textsOfBraces } from '../../shell/braces.js';
 import { splitAssignment } from '../../shell/builtins.js';
 import type { Call } from '../../shell/machine.js';
 import { Options } from '../../shell/options.js';
+import { withWildcards } from '../../shell/patterns.js';
 import type { PermissionChange } from '../consequence.js';
-import { deleteFile, makeFolder, readFile, transfer, writeFile } from '../world/files.js';
+import { deleteFile, makeFolder, readFile, writeFile } from '../world/files.js';
 import { exactPaths, locate } from '../world/locate.js';
 import type { Simulation } from '../world/simulation.js';
+import { transfer } from '../world/transfer.js';
 import type { Handlers } from './handler.js';
 
 /** Programs that create, replace and delete files. */
@@ -15,12 +18,25 @@ export const FILE_COMMANDS: Handlers = {
     const recursive = options.has('-r -R') || options.abbreviates('--recursive', '--r');
     if (!options.has('--help')) for (const file of options.operands) deleteFile(simulation, file, call, recursive);
   },
-  'rimraf del-cli del': (simulation, call) => {
+  'rimraf del-cli del premove': (simulation, call) => {
     const options = new Options(call.args);
-    const wild = (file: string): string =>
-      file.replace(/\*+/g, (source) => simulation.holes.add({ source, kind: 'glob' }));
-    if (!options.has('--dry-run -d -h'))
-      for (const file of options.operands) deleteFile(simulation, wild(file), call, true);
+    if (options.has('--dry-run -d -h')) return;
+    for (const file of options.operands.flatMap(textsOfBraces))
+      deleteFile(simulation, withWildcards(simulation.holes, file), call, true);
+  },
+  // It expands wildcards itself, for shells that do not.
+  shx: ({ shell, holes }, call) =>
+    void shell.invoke(
+      call.args.map((arg) => (call.args[0] === 'rm' ? withWildcards(holes, arg) : arg)),
+      call,
+    ),
+  ditto: (simulation, call) => {
+    const options = new Options(call.args);
+    const [from = '', to = ''] = options.operands;
+    if (!options.has('-c -x'))
+      transfer(simulation, from, to, call, {
+        destination: simulation.shell.machine.kindOf(from, call) === 'folder' ? 'as' : undefined,
+      });
   },
   'trash trash-put': (simulation, call) => {
     simulation.readOnly = false;
@@ -33,7 +49,7 @@ export const FILE_COMMANDS: Handlers = {
     simulation.readOnly = false;
     if (options.has('--clear')) for (const folder of options.operands) deleteFile(simulation, folder, call, true);
   },
-  shred: (simulation, call) => {
+  'shred gshred': (simulation, call) => {
     for (const file of new Options(call.args, '-n -s --iterations --size').operands) {
       if (file.startsWith('/dev/')) writeFile(simulation, file, call, 'replace', '');
       else deleteFile(simulation, file, call, false);
@@ -43,24 +59,20 @@ export const FILE_COMMANDS: Handlers = {
     const [verb, ...files] = new Options(call.args).operands;
     if (verb === 'remove') for (const file of files) deleteFile(simulation, file, call, false);
   },
-  truncate: (simulation, call) => {
+  'truncate gtruncate': (simulation, call) => {
     const options = new Options(call.args, '-s -r --size --reference');
     const grows = /^[+>%]/.test(options.value('-s --size') ?? '');
     for (const file of options.operands) writeFile(simulation, file, call, grows ? 'append' : 'replace', '');
   },
-  dd: (simulation, call) => {
+  'dd gdd': (simulation, call) => {
     const settings = new Map(call.args.map(splitAssignment).filter((pair) => pair !== undefined));
     const text = readFile(simulation, settings.get('if') ?? '-', call);
     const output = settings.get('of');
+    const mode = settings.get('oflag')?.includes('append') ? 'append' : 'replace';
     if (output === undefined) call.frame.out(text);
-    else
-      simulation.shell.machine.open(
-        output,
-        settings.get('oflag')?.includes('append') ? 'append' : 'replace',
-        call,
-      )(text);
+    else simulation.shell.machine.open(output, mode, call)(text);
   },
-  tee: (simulation, call) => {
+  'tee gtee': (simulation, call) => {
     const options = new Options(call.args);
     const text = call.frame.stdin ?? '';
     for (const file of options.operands)
@@ -68,13 +80,13 @@ export const FILE_COMMANDS: Handlers = {
     call.frame.out(text);
   },
   sponge: (simulation, call) => {
-    for (const file of new Options(call.args).operands)
-      writeFile(simulation, file, call, 'replace', call.frame.stdin ?? '');
+    const options = new Options(call.args);
+    for (const file of options.operands)
+      writeFile(simulation, file, call, options.has('-a') ? 'append' : 'replace', call.frame.stdin ?? '');
   },
   touch: (simulation, call) => {
-    for (const file of exactPaths(
-      new Options(call.args, '-d -t -r').operands.flatMap((word) => locate(simulation, word, call)),
-    )) {
+    const { operands } = new Options(call.args, '-d -t -r');
+    for (const file of exactPaths(operands.flatMap((word) => locate(simulation, word, call, { reach: 'unsaved' })))) {
       if (simulation.disk.kindOf(file) === 'missing') writeFile(simulation, file, call, 'append', '');
     }
   },
@@ -111,7 +123,8 @@ function copy(simulation: Simulation, call: Call): void {
   const folder = options.value('-t --target-directory');
   const to = folder ?? (program === 'ln' && sources.length === 1 ? '.' : sources.pop());
   if (to === undefined) return;
-  const links = program === 'ln' || (program === 'cp' && options.has('-s'));
+  const links = program === 'ln' || (program === 'cp' && options.has('-s -l --link --symbolic-link'));
+  const onlyFiles = program === 'cp' && !options.has('-r -R -a --recursive --archive');
   // With nothing on its input, a question is answered no.
   const asks = options.has('-i --interactive') && call.frame.stdin === undefined;
   const spares = asks || options.has('-b --backup') || options.value('--update') === 'none';
@@ -119,7 +132,7 @@ function copy(simulation: Simulation, call: Call): void {
   const isNewName = options.has('-T --no-target-directory') || (program === 'ln' && options.has('-n -h'));
   const destination = folder !== undefined || sources.length > 1 ? 'into' : isNewName ? 'as' : undefined;
   for (const from of sources)
-    transfer(simulation, from, to, call, { moves: program === 'mv', links, keepsExisting, destination });
+    transfer(simulation, from, to, call, { moves: program === 'mv', links, keepsExisting, destination, onlyFiles });
 }
 
 function changePermissions(simulation: Simulation, call: Call): void {
@@ -129,7 +142,7 @@ function changePermissions(simulation: Simulation, call: Call): void {
   const [mode = '', ...files] = call.args.filter((arg) => !isFlag(arg));
   const recursive = new Options(call.args.filter(isFlag)).has('-R --recursive');
   const change = call.program === 'chmod' ? effectOfMode(mode) : { shares: false, endangers: true, disables: false };
-  for (const target of files.flatMap((file) => locate(simulation, file, call, { follow: true }))) {
+  for (const target of files.flatMap((file) => locate(simulation, file, call, { follow: true, reach: 'unsaved' }))) {
     simulation.record({ kind: 'permissions', target, recursive, ...change });
   }
 }

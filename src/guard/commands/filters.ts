@@ -1,12 +1,16 @@
 import { isKnown } from '../../shell/holes.js';
 import type { Call } from '../../shell/machine.js';
-import { Options } from '../../shell/options.js';
+import { isListed, Options } from '../../shell/options.js';
 import { GLIMPSE_LENGTH } from '../../shell/parameters.js';
-import { writeFile } from '../world/files.js';
+import { readFile, writeFile } from '../world/files.js';
 import type { Simulation, Source } from '../world/simulation.js';
 import { runAwk } from './awk.js';
 import { inputOf, print, variablesIn, type Handler, type Handlers } from './handler.js';
+import { cutLine, translation } from './line-changes.js';
 import { runSed } from './sed.js';
+
+/** A filter that ends by describing its data, and so shows no value. */
+const JQ_DESCRIBES = /(?:^|\|)\s*(?:keys(?:_unsorted)?(?:\[\])?|length|type|empty|has\(.*\))\s*$/;
 
 /** Programs that print their input, or something made from it. */
 export const FILTERS: Handlers = {
@@ -18,22 +22,12 @@ export const FILTERS: Handlers = {
     if (length <= GLIMPSE_LENGTH) print(simulation, call);
     else selectsLines(valued)(simulation, call);
   },
-  'uniq tac shuf': selectsLines('-n'),
-  sort: (simulation, call) => {
-    const valued = '-o -k -t -S -T --output --key';
-    const output = new Options(call.args, valued).value('-o --output');
-    const out =
-      output === undefined
-        ? call.frame.out
-        : (text: string): void => writeFile(simulation, output, call, 'replace', text);
-    selectsLines(valued)(simulation, { ...call, frame: { ...call.frame, out } });
-  },
-  'nl rev fold fmt column expand paste join comm pr strings xxd od hexdump hd base32 iconv zcat bzcat xzcat json.tool diff colordiff sdiff':
-    (simulation, call) => {
-      const options = new Options(call.args, call.program.endsWith('diff') ? '-x --exclude -U' : '');
-      const input = inputOf(simulation, call, options.operands, { recursive: options.has('-r') });
-      print(simulation, call, { origins: options.has('-q --brief') ? [] : simulation.holes.origins(input) });
-    },
+  'tac shuf': selectsLines('-n -o --output'),
+  sort: selectsLines('-o -k -t -S -T --output --key'),
+  uniq: (simulation, call) =>
+    (new Options(call.args).has('-c --count') ? showsInput : selectsLines('-f -s -w'))(simulation, call),
+  'nl rev fold fmt column expand unexpand paste join comm pr strings xxd od hexdump hd base32 iconv zcat bzcat xzcat json.tool diff colordiff sdiff look pygmentize highlight glow mdcat ccat lolcat':
+    showsInput,
   base64: (simulation, call) => {
     const options = new Options(call.args, '-w -b -i -o --wrap');
     const input = inputOf(simulation, call, [...options.operands, ...options.values('-i')]);
@@ -41,12 +35,13 @@ export const FILTERS: Handlers = {
     else print(simulation, call, { origins: simulation.holes.origins(input) });
   },
   tr: (simulation, call) => {
+    const { holes } = simulation;
     const input = call.frame.stdin ?? '';
-    // Changing the separators of a list, or dropping its padding, leaves the same names.
-    const keepsNames = call.args.every((arg) => /^(?:-d|(?:\\[n0r]|[ *\n])*)$/.test(arg));
-    const values = (): string[] | undefined =>
-      keepsNames ? simulation.holes.lines(input).map((line) => line.replace(/^[ *]+/, '')) : undefined;
-    print(simulation, call, { origins: simulation.holes.origins(input), values });
+    const translate = translation(new Options(call.args));
+    print(simulation, call, {
+      origins: holes.origins(input),
+      values: () => translate && holes.changeLines(input, translate),
+    });
   },
   // In BSD style, `e` adds each process's environment.
   ps: (simulation, call) =>
@@ -56,16 +51,25 @@ export const FILTERS: Handlers = {
     print(simulation, call, { origins: [...simulation.holes.origins(input), ...variablesIn(input, /\$\{?(\w+)/g)] });
   },
   cut: (simulation, call) => {
-    const options = new Options(call.args, '-d -f -c -b --delimiter --fields');
+    const options = new Options(call.args, '-d -f -c -b --delimiter --fields --characters --bytes');
     const onlyNames = /^[=:]$/.test(options.value('-d --delimiter') ?? '') && options.value('-f --fields') === '1';
     const isGlimpse = Number(/^1?-(\d+)$/.exec(options.value('-c -b') ?? '')?.[1]) <= GLIMPSE_LENGTH;
     const input = inputOf(simulation, call, options.operands);
-    print(simulation, call, { origins: passedOn(simulation, input, onlyNames || isGlimpse) });
+    print(simulation, call, {
+      origins: passedOn(simulation, input, onlyNames || isGlimpse),
+      values: () => simulation.holes.changeLines(input, (line) => cutLine(line, options)),
+    });
   },
   'sed gsed': runSed,
   'awk gawk mawk': runAwk,
   'jq yq gojq': runJq,
 };
+
+function showsInput(simulation: Simulation, call: Call): void {
+  const options = new Options(call.args, call.program.endsWith('diff') ? '-x --exclude -U' : '-o --output');
+  const input = inputOf(simulation, call, options.operands, { recursive: options.has('-r') });
+  print(simulation, call, { origins: passedOn(simulation, input, options.has('-q --brief')) });
+}
 
 function selectsLines(valued: string): Handler {
   return (simulation, call) => {
@@ -73,7 +77,7 @@ function selectsLines(valued: string): Handler {
     const input = inputOf(simulation, call, new Options(call.args, valued).operands);
     print(simulation, call, {
       origins: holes.origins(input),
-      values: () => holes.lines(input),
+      values: (reach) => holes.lines(input, reach),
       tracked: holes.isTrackedList(input),
     });
   };
@@ -87,16 +91,17 @@ function passedOn({ holes }: Simulation, input: string, hidesValues: boolean): S
 function runJq(simulation: Simulation, call: Call): void {
   // These flags take a name and a value.
   const args = call.args.filter(
-    (_, index) => ![1, 2].some((back) => /^--(?:arg|argjson|slurpfile|rawfile)$/.test(call.args[index - back] ?? '')),
+    (_, index) => ![1, 2].some((back) => isListed('--arg --argjson --slurpfile --rawfile', call.args[index - back])),
   );
+  const loaded = call.args.filter((_, index) => isListed('--slurpfile --rawfile', call.args[index - 2]));
   const options = new Options(args, '--indent -f -o -p');
   const [filter = '', ...files] = options.operands.slice(/^(?:e|eval)$/.test(options.operands[0] ?? '') ? 1 : 0);
   if (options.has('-i --inplace --in-place'))
     return files.forEach((file) => writeFile(simulation, file, call, 'edit', filter));
   const origins = passedOn(
     simulation,
-    inputOf(simulation, call, files),
-    /(?:^|\|)\s*(?:keys(?:_unsorted)?(?:\[\])?|length|type|empty|has\(.*\))\s*$/.test(filter),
+    inputOf(simulation, call, files) + loaded.map((file) => readFile(simulation, file, call)).join(''),
+    JQ_DESCRIBES.test(filter),
   );
   print(simulation, call, {
     origins: /^(?:env|\$ENV)$/.test(filter)

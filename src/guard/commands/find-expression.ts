@@ -1,28 +1,32 @@
-import path from 'node:path';
 import { isListed } from '../../shell/options.js';
 import { textMatcher } from '../../shell/patterns.js';
+import type { Listed } from '../world/disk.js';
+import { lineFilter } from './line-filters.js';
 
-export interface Entry {
+export interface Entry extends Listed {
   /** As find would print it. */
   shown: string;
-  isFolder: boolean;
   isEmpty(): boolean;
+  /** Called for each action that the entry may reach. */
+  meets(action: FindAction): void;
   /** Set by `-prune`. */
   pruned?: boolean;
 }
 
 /** Something that find does with each entry that reaches it. */
 export interface FindAction {
-  kind: 'print' | 'delete' | 'exec' | 'describe';
-  command: string[];
-  matches: string[];
+  /** `describe` prints more than names, and `save` prints to the file in `words`. */
+  kind: 'print' | 'describe' | 'save' | 'delete' | 'exec' | 'execdir';
+  words: string[];
 }
 
 /** Undefined when the entry may or may not pass, as for a test of its age. */
 type Test = (entry: Entry) => boolean | undefined;
 
 const TAKE_A_VALUE =
-  '-mtime -mmin -atime -amin -ctime -cmin -newer -newermt -anewer -cnewer -size -user -group -uid -gid -perm -links -inum -samefile -regex -iregex -regextype -lname -fstype -xtype';
+  '-mtime -mmin -atime -amin -ctime -cmin -newer -newermt -anewer -cnewer -user -group -uid -gid -perm -links -inum -samefile -lname -fstype';
+const ALWAYS_TRUE = '-a -and -depth -xdev -mount -true';
+const TYPE_LETTERS = { file: 'f', folder: 'd', link: 'l' };
 
 /** The expression of a `find` command. */
 export class FindExpression {
@@ -30,13 +34,15 @@ export class FindExpression {
   /** The patterns of the `-name` tests that are not negated. */
   readonly names: string[] = [];
   depths = { min: 0, max: Infinity };
-  /** Adds the entry to the matches of every action that it may reach. */
+  /** Takes an entry to every action that it may reach. */
   readonly apply: Test;
   readonly #words: string[];
   readonly #show: (word: string) => string;
   #negations = 0;
+  #syntax: 'basic' | 'extended';
 
-  constructor(words: readonly string[], show: (word: string) => string) {
+  constructor(words: readonly string[], show: (word: string) => string, syntax: 'basic' | 'extended') {
+    this.#syntax = syntax;
     this.#words = [...words];
     this.#show = show;
     const test = this.#either();
@@ -100,12 +106,27 @@ export class FindExpression {
         if (isName && this.#negations === 0) this.names.push(pattern);
         if (pattern.includes('$')) return () => undefined;
         const matches = textMatcher(pattern, word.startsWith('-i'));
-        return ({ shown }) => matches(isName ? path.basename(shown) : shown);
+        return ({ name, shown }) => matches(isName ? name : shown);
       }
-      case '-type': {
-        const types = value();
-        return ({ isFolder }) => types.includes(isFolder ? 'd' : 'f');
+      case '-regextype':
+        this.#syntax = /extended|egrep|awk/.test(value()) ? 'extended' : 'basic';
+        return () => true;
+      case '-regex':
+      case '-iregex': {
+        // In find's own dialect, `+` and `?` are special without a backslash.
+        const pattern = this.#syntax === 'basic' ? value().replace(/(?<!\\)[+?]/g, '\\$&') : value();
+        const inner = lineFilter([pattern], this.#syntax);
+        const whole = inner && new RegExp(`^(?:${inner.source})$`, word === '-iregex' ? 'i' : '');
+        return ({ shown }) => (/\$[\w({]/.test(pattern) ? undefined : whole?.test(shown));
       }
+      case '-type':
+      case '-xtype': {
+        const letters = value();
+        return ({ type }) =>
+          type === 'link' && !letters.includes('l') ? undefined : letters.includes(TYPE_LETTERS[type]);
+      }
+      case '-size':
+        return /^0c?$/.test(value()) ? (entry) => entry.type === 'file' && entry.isEmpty() : () => undefined;
       case '-empty':
         return (entry) => entry.isEmpty();
       case '-prune':
@@ -120,8 +141,14 @@ export class FindExpression {
       case '-print0':
         return this.#action('print');
       case '-printf':
-        value();
+        return this.#action(/^%p\\[n0]$/.test(value()) ? 'print' : 'describe');
+      case '-ls':
         return this.#action('describe');
+      case '-fprint':
+      case '-fprint0':
+      case '-fls':
+      case '-fprintf':
+        return this.#action('save', this.#words.splice(0, word === '-fprintf' ? 2 : 1));
       case '-exec':
       case '-execdir':
       case '-ok':
@@ -131,20 +158,21 @@ export class FindExpression {
         );
         const command = this.#words.splice(0, end < 0 ? this.#words.length : end);
         this.#words.shift();
-        return this.#action('exec', command);
+        return this.#action(word.endsWith('dir') ? 'execdir' : 'exec', command);
       }
       default:
         if (isListed(TAKE_A_VALUE, word)) value();
-        return () => isListed('-a -and -depth -xdev -mount -true', word) || undefined;
+        return () => isListed(ALWAYS_TRUE, word) || undefined;
     }
   }
 
-  #action(kind: FindAction['kind'], command: string[] = []): Test {
-    const action: FindAction = { kind, command, matches: [] };
+  #action(kind: FindAction['kind'], words: string[] = []): Test {
+    const action: FindAction = { kind, words };
     this.actions.push(action);
-    return ({ shown }) => {
-      action.matches.push(shown);
-      return kind === 'exec' ? undefined : true;
+    return (entry) => {
+      entry.meets(action);
+      // A command may fail.
+      return kind === 'exec' || kind === 'execdir' ? undefined : true;
     };
   }
 }

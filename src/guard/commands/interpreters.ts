@@ -7,13 +7,14 @@ import type { Effect, Target, Use } from '../inline/effects.js';
 import { consoleInvocation, readInvocation, type Invocation } from '../inline/invocation.js';
 import { toMatches } from '../programs/harm.js';
 import { recogniseSql } from '../programs/index.js';
-import { deleteFile, readFile, transfer, writeFile } from '../world/files.js';
+import { deleteFile, readFile, writeFile } from '../world/files.js';
 import { exactPaths, locate } from '../world/locate.js';
 import type { Simulation, Source } from '../world/simulation.js';
+import { transfer } from '../world/transfer.js';
 import { runsDownload } from './code.js';
 import { inFolder, inputOf, print } from './handler.js';
 import { send } from './network.js';
-import { lineFilter } from './search.js';
+import { lineFilter } from './line-filters.js';
 import { agentsProgram, scriptOf, type Program } from './program-files.js';
 
 /** With no other argument, an interpreter waits at its prompt. */
@@ -136,7 +137,7 @@ function wordFor({ holes }: Simulation, target: Target): string {
     case 'glob':
       return target.pattern.replace(
         /\\(.)|\*+|\?|\[[^\]]+\]/g,
-        (source, escaped: string | undefined) => escaped ?? holes.add({ source, kind: 'glob' }),
+        (source, escaped: string | undefined) => escaped ?? holes.add({ source, kind: 'glob', takesDots: true }),
       );
     case 'scratch':
       return path.join('/tmp', holes.add({ source: '$(mktemp)' }));

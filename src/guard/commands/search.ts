@@ -1,67 +1,24 @@
 import path from 'node:path';
-import { isKnown } from '../../shell/holes.js';
+import { isKnown, type Reach } from '../../shell/holes.js';
 import type { Call } from '../../shell/machine.js';
 import { isListed, Options } from '../../shell/options.js';
 import { textMatcher } from '../../shell/patterns.js';
-import { reachable } from '../world/disk.js';
-import { exactPaths, locate } from '../world/locate.js';
-import type { Simulation, Source } from '../world/simulation.js';
+import { asWritten, exactPaths, locate } from '../world/locate.js';
+import type { Simulation } from '../world/simulation.js';
 import { inputOf, print, type Handlers } from './handler.js';
-import { walkFolder } from './walk.js';
+import { lineFilter, narrowed, without } from './line-filters.js';
+import { walkFolder, type Visited } from '../world/walk.js';
 
 const VALUED =
   '-e -f -m -A -B -C --regexp --file --max-count --include --exclude --exclude-dir --context --after-context --before-context';
 const RIPGREP_VALUED = `${VALUED} -g -t -T -r -M -j --glob --iglob --type --type-not --replace --max-depth --sort`;
-const POSIX_CLASSES: Record<string, string> = {
-  alpha: 'a-zA-Z',
-  digit: '0-9',
-  alnum: 'a-zA-Z0-9',
-  upper: 'A-Z',
-  lower: 'a-z',
-  space: '\\s',
-  blank: ' \\t',
-};
+
+/** A search that would read more files than this is taken to find any. */
+const MAX_FILES_READ = 2000;
+/** An expression may be slow on a longer line, which is taken to match. */
+const MAX_LINE_LENGTH = 2000;
 
 export const SEARCHERS: Handlers = { 'grep egrep fgrep ggrep zgrep rg ag ack': search };
-
-/** The patterns as one expression. Undefined if that cannot be done safely, and then any line may match. */
-export function lineFilter(
-  patterns: readonly string[],
-  syntax: 'basic' | 'extended' | 'fixed',
-  flags: string = '',
-): RegExp | undefined {
-  const sources = patterns.map((pattern) => {
-    if (syntax === 'fixed') return pattern.replace(/[^\w\s]/g, '\\$&');
-    const portable = pattern
-      .replace(/\[:(\w+):\]/g, (_, name: string) => POSIX_CLASSES[name] ?? '\\S')
-      .replace(/\\[<>]/g, '\\b');
-    // In a basic expression, these are special only when escaped.
-    return syntax === 'basic'
-      ? portable.replace(/\\?[|(){}+?]/g, (token) => (token.length === 2 ? token.charAt(1) : `\\${token}`))
-      : portable;
-  });
-  const source = sources.join('|');
-  // Repeated groups and many repeats can take very long in JavaScript's engine.
-  const mayBeSlow =
-    /\)[*+{]/.test(source) || sources.some((each) => each.split('|').some((part) => part.split(/[*+]/).length > 4));
-  return isKnown(source) && !mayBeSlow && sources.length > 0 ? reachable(() => new RegExp(source, flags)) : undefined;
-}
-
-/** The same origins, of which only the matching lines get through. */
-export function narrowed(origins: readonly Source[], only: RegExp | undefined, withContext: boolean = false): Source[] {
-  return origins.map((origin) => {
-    if (only && origin.kind === 'file') return { ...origin, only, withContext };
-    const isLines = origin.kind === 'environment' || origin.kind === 'output';
-    return only && isLines && !withContext ? { ...origin, only } : origin;
-  });
-}
-
-/** The same origins, without the matching lines. */
-export function without(origins: readonly Source[], except: RegExp | undefined): Source[] {
-  return origins.map((origin) =>
-    except && (origin.kind === 'file' || origin.kind === 'environment') ? { ...origin, except } : origin,
-  );
-}
 
 function search(simulation: Simulation, call: Call): void {
   const { holes } = simulation;
@@ -85,7 +42,9 @@ function search(simulation: Simulation, call: Call): void {
 
   if (options.has('-l --files-with-matches --files') || (isGrep && options.has('-L'))) {
     const wanted = options.has('-L') || isInverted ? undefined : filter;
-    return print(simulation, call, { values: () => filesMatching(simulation, call, files, wanted, skips) });
+    return print(simulation, call, {
+      values: (reach) => filesMatching(simulation, call, files, { filter: wanted, skips, reach }),
+    });
   }
   const onlyNames =
     options.has('-o --only-matching') &&
@@ -95,6 +54,9 @@ function search(simulation: Simulation, call: Call): void {
   if (onlyNames || options.has('-q -c --quiet --silent --count')) return print(simulation, call);
   const withContext = options.has('-A -B -C --context --after-context --before-context');
   const isWhole = options.has('-w -x -o');
+  const namesFiles = files.length > 1 || !files.every(isKnown);
+  const printsBareLines =
+    !options.has('-o -n -H -b --only-matching --line-number') && (!namesFiles || options.has('-h'));
   const keeps = (line: string): boolean =>
     !filter ||
     !isKnown(line) ||
@@ -103,7 +65,7 @@ function search(simulation: Simulation, call: Call): void {
     origins: isInverted
       ? without(holes.origins(input), isWhole || withContext ? undefined : filter)
       : narrowed(holes.origins(input), filter, withContext),
-    values: () => (options.has('-o') ? undefined : holes.lines(input).filter(keeps)),
+    values: (reach) => (printsBareLines ? holes.lines(input, reach).filter(keeps) : undefined),
     tracked: holes.isTrackedList(input),
   });
 }
@@ -127,36 +89,31 @@ function skipper({ holes }: Simulation, options: Options, isGrep: boolean): (rel
   };
 }
 
+/** What `grep -l` prints. Undefined if that cannot be found out quickly. */
 function filesMatching(
   simulation: Simulation,
   call: Call,
   words: readonly string[],
-  filter: RegExp | undefined,
-  skips: (relative: string) => boolean,
+  { filter, skips, reach }: { filter: RegExp | undefined; skips: (relative: string) => boolean; reach: Reach },
 ): string[] | undefined {
   const { disk } = simulation;
-  const targets = words.flatMap((word) => locate(simulation, word, call));
-  if (
-    !disk.isVisible ||
-    targets.some(({ form, place }) => place !== undefined || form === 'unknown' || form === 'partial')
-  )
-    return undefined;
-  const found: string[] = [];
-  const isComplete = exactPaths(targets).every((top) =>
-    walkFolder(simulation, top, (file, depth, isFolder) => {
-      if (depth > 0 && (skips(path.relative(top, file)) || path.basename(file) === '.git')) return false;
-      if (
-        !isFolder &&
-        (!filter ||
-          (disk
-            .text(file)
-            ?.split('\n')
-            .some((line) => line.length > 2000 || filter.test(line)) ??
-            true))
-      )
-        found.push(file);
-      return true;
-    }),
-  );
-  return isComplete ? found : undefined;
+  const searched: { word: string; file: string }[] = [];
+  for (const word of words) {
+    const targets = locate(simulation, word, call, { reach });
+    const isVague = targets.some(({ form, place }) => place !== undefined || form === 'unknown' || form === 'partial');
+    if (isVague || !disk.isVisible) return undefined;
+    for (const top of exactPaths(targets)) {
+      const visit = ({ file, name, type, depth }: Visited): boolean => {
+        if (searched.length > MAX_FILES_READ) return false;
+        if (depth > 0 && (name === '.git' || skips(file.slice(top.length + 1)))) return false;
+        if (type !== 'folder') searched.push({ word, file });
+        return true;
+      };
+      if (!walkFolder(simulation, top, visit, reach) || searched.length > MAX_FILES_READ) return undefined;
+    }
+  }
+  const mayMatch = (line: string): boolean => line.length > MAX_LINE_LENGTH || filter?.test(line) !== false;
+  return searched
+    .filter(({ file }) => !filter || (disk.text(file)?.split('\n').some(mayMatch) ?? true))
+    .map(({ word, file }) => asWritten(simulation, call, word, file));
 }

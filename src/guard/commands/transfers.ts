@@ -2,12 +2,13 @@ import path from 'node:path';
 import type { Call } from '../../shell/machine.js';
 import { isListed, Options } from '../../shell/options.js';
 import { expose } from '../world/exposure.js';
-import { deleteFile, deleteTarget, readFile, transfer, writeFile } from '../world/files.js';
+import { deleteFile, deleteTarget, readFile, writeFile } from '../world/files.js';
 import { exactPaths, isExactlyHere, locate } from '../world/locate.js';
 import type { Simulation } from '../world/simulation.js';
+import { transfer, type Transfer } from '../world/transfer.js';
 import { print, type Handlers } from './handler.js';
 import { download } from './network.js';
-import { excluder, walkFolder } from './walk.js';
+import { excluder, walkFolder } from '../world/walk.js';
 
 const RSYNC_VALUED = '-e -f --rsh --exclude --include --filter --exclude-from --files-from --backup-dir --chmod --port';
 const RCLONE_VALUED =
@@ -24,6 +25,13 @@ export const TRANSFERS: Handlers = {
   'kubectl oc': (simulation, call) => {
     const [verb, from = '', to = ''] = new Options(call.args, '-n --namespace -c --container --context').operands;
     if (verb === 'cp' && isRemote(to)) upload(simulation, call, [from], to, []);
+    else if (verb === 'cp' && isRemote(from)) receive(simulation, call, from, to);
+    print(simulation, call);
+  },
+  'docker podman docker-compose': (simulation, call) => {
+    const words = new Options(call.args, '-f --file').operands.filter((word) => !isListed('compose container', word));
+    const [verb, from = '', to = ''] = words;
+    if (verb === 'cp' && isRemote(from)) receive(simulation, call, from, to);
     print(simulation, call);
   },
   'sftp ftp lftp': (simulation, call) => {
@@ -52,7 +60,10 @@ export const TRANSFERS: Handlers = {
       isRemote(last) ? last : call.program,
       options.values('--exclude'),
     );
-    if (verbAt >= 0 && last === '-') printObject(simulation, call, named[0] ?? '');
+    const [first = ''] = named;
+    if (verbAt >= 0 && isRemote(first) && !options.has('--dryrun --dry-run -n --no-clobber'))
+      receive(simulation, call, first, last);
+    if (verbAt >= 0 && last === '-') printObject(simulation, call, first);
     else if (options.operands.includes('cat')) printObject(simulation, call, options.operands.at(-1) ?? '');
     else print(simulation, call);
   },
@@ -94,6 +105,17 @@ function upload(
     expose(simulation, readFile(simulation, file, call, { recursive: true, skips }), simulation.holes.show(to));
 }
 
+/** A file or folder from another machine lands on what is at `to`, or in it. What a folder holds is not known. */
+function receive(simulation: Simulation, call: Call, from: string, to: string): void {
+  const { machine } = simulation.shell;
+  if (isRemote(to) || to === '-' || from.endsWith('/')) return;
+  const file = machine.kindOf(to, call) === 'folder' ? `${to}/${path.basename(from.replace(/^[^/]+:/, ''))}` : to;
+  simulation.carriesFiles = true;
+  // A name with no ending, where nothing is yet, may become a folder.
+  if (machine.kindOf(file, call) === 'missing' && path.extname(file) === '') return;
+  writeFile(simulation, file, call, 'replace', simulation.holes.add({ source: `$(${call.program})` }));
+}
+
 /** An object in a bucket is a download, and is judged by its name like a file on another machine. */
 function printObject(simulation: Simulation, call: Call, address: string): void {
   const site = { ...call, frame: { ...call.frame, place: { name: call.program } } };
@@ -113,7 +135,7 @@ function cloneLocally(simulation: Simulation, call: Call): void {
     ...(options.has('--backup-dir --ignore-existing') ? ['--backup'] : []),
   ];
   const isFile = simulation.shell.machine.kindOf(from, call) === 'file';
-  copyAcross(simulation, { ...call, program: 'rsync', args: [...flags, isFile ? from : `${from}/`, `${to}/`] });
+  copyAcross(simulation, { ...call, program: 'rsync', args: ['-r', ...flags, isFile ? from : `${from}/`, `${to}/`] });
 }
 
 function copyAcross(simulation: Simulation, call: Call): void {
@@ -124,44 +146,37 @@ function copyAcross(simulation: Simulation, call: Call): void {
   if (sources.length === 0 || (isRsync && options.has('-n --dry-run --list-only'))) return;
   const mirrors = options.flags.some(([flag]) => flag.startsWith('--del')) && !options.has('-b --backup');
   const excluded = options.values('--exclude');
+  const hasFilters = options.has('--exclude-from --files-from --filter -f');
   if (isRemote(to)) {
     const [host = '', folder = ''] = to.split(':');
-    const usesIgnoreFile = options.has('--exclude-from --files-from --filter -f');
     upload(
       simulation,
       call,
       sources.filter((source) => !isRemote(source)),
       host,
-      usesIgnoreFile ? ['*'] : excluded,
+      hasFilters ? ['*'] : excluded,
     );
-    const place = { name: simulation.holes.show(host) };
-    if (mirrors)
-      deleteFile(
-        simulation,
-        folder.startsWith('/') ? folder : `/~/${folder}`,
-        { ...call, frame: { ...call.frame, place } },
-        true,
-      );
+    const site = { ...call, frame: { ...call.frame, place: { name: simulation.holes.show(host) } } };
+    if (mirrors) deleteFile(simulation, folder.startsWith('/') ? folder : `/~/${folder}`, site, true);
     return;
   }
+  const skips = excluder(simulation, excluded);
+  const how: Transfer = {
+    keepsExisting: isRsync && options.has('-b --backup --ignore-existing'),
+    moves: options.has('--remove-source-files'),
+    onlyFiles: !options.has('-r -a -d --recursive --archive --dirs'),
+    // What an `--include` lets through again is not worked out.
+    skips: excluded.length > 0 && !options.has('--include') ? skips : undefined,
+  };
   for (const source of sources) {
     // With a closing slash, rsync copies what is in the folder.
     const from = isRsync && source.endsWith('/') ? `${source}.` : source;
-    const name = path.basename(source.replace(/^[^/]+:/, ''));
-    const isInto = from === source && (isRsync || simulation.shell.machine.kindOf(to, call) === 'folder');
-    if (mirrors)
-      removeExtras(
-        simulation,
-        call,
-        isRemote(source) ? undefined : source,
-        isInto ? `${to}/${name}` : to,
-        excluder(simulation, excluded),
-      );
-    const keepsExisting = isRsync && options.has('-b --backup --ignore-existing');
-    if (!isRemote(source))
-      transfer(simulation, from, to, call, { keepsExisting, moves: options.has('--remove-source-files') });
-    else if (!isRsync)
-      writeFile(simulation, isInto ? `${to}/${name}` : to, call, 'replace', simulation.holes.add({ source: '$(scp)' }));
+    const mirror = from === source ? `${to}/${path.basename(source.replace(/^[^/]+:/, ''))}` : to;
+    if (mirrors) removeExtras(simulation, call, isRemote(source) ? undefined : source, mirror, skips);
+    // Rsync makes a folder of the destination, and puts a folder in it.
+    const isFolder = isRsync && simulation.shell.machine.kindOf(from, call) === 'folder';
+    if (!isRemote(source)) transfer(simulation, from, to, call, { ...how, destination: isFolder ? 'into' : undefined });
+    else if (!how.keepsExisting) receive(simulation, call, source, to);
   }
 }
 
@@ -180,7 +195,7 @@ function removeExtras(
       isExactlyHere(target) && disk.isVisible && !places.isSystem(target.path) && !places.isWholeTemp(target);
     const isComplete =
       isSeen &&
-      walkFolder(simulation, target.path, (file, depth) => {
+      walkFolder(simulation, target.path, ({ file, depth }) => {
         const relative = path.relative(target.path, file);
         if (depth === 0 || skips(relative)) return depth === 0;
         if (source !== undefined && disk.kindOf(path.join(source, relative)) !== 'missing') return true;

@@ -6,7 +6,7 @@ import { reachable } from '../world/disk.js';
 import { locateOne } from '../world/locate.js';
 import { isToolFolder } from '../world/names.js';
 import type { Simulation } from '../world/simulation.js';
-import { walkFolder } from './walk.js';
+import { walkFolder } from '../world/walk.js';
 
 export interface Manifest {
   name?: unknown;
@@ -66,8 +66,8 @@ function packagesAt(simulation: Simulation, glob: string): string[] {
   const maxDepth = glob.includes('**') ? MAX_DEPTH : glob.slice(top.length).split('/').filter(Boolean).length;
   const matches = textMatcher(glob.replace(/\/$/, '').replace(/\*\*(?:\/\*)?/, '*'));
   const found: string[] = [];
-  walkFolder(simulation, top, (folder, depth, isFolder) => {
-    if (!isFolder || isToolFolder(path.basename(folder))) return false;
+  walkFolder(simulation, top, ({ file: folder, name, type, depth }) => {
+    if (type !== 'folder' || isToolFolder(name)) return false;
     if (matches(folder) && simulation.disk.kindOf(path.join(folder, 'package.json')) === 'file') found.push(folder);
     return depth < maxDepth;
   });

@@ -48,10 +48,10 @@ const NODE: Interpreter = {
 
 const INTERPRETERS: [name: RegExp, interpreter: Interpreter][] = [
   [
-    /^(python|pypy|py$)[\d.]*$/,
+    /^(i?python|pypy|py$)[\d.]*$/,
     { language: 'python', code: ['-c'], valued: wordsOf('-m -W -X'), inert: wordsOf('-V --version -h --help') },
   ],
-  [/^(node|nodejs|bun|tsx|ts-node)$/, NODE],
+  [/^(node|nodejs|bun|tsx|ts-node|zx)$/, NODE],
   [
     /^deno$/,
     { ...NODE, code: ['eval'], valued: wordsOf('-c --config --import-map --ext'), inert: wordsOf('-V -h --help') },

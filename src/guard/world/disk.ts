@@ -1,4 +1,4 @@
-import { lstatSync, readdirSync, realpathSync, statSync, type Stats } from 'node:fs';
+import { lstatSync, readdirSync, realpathSync, statSync, type Dirent, type Stats } from 'node:fs';
 import path from 'node:path';
 import { isWithin, readText } from '../../platform/files.js';
 import type { FileKind } from '../../shell/machine.js';
@@ -9,8 +9,14 @@ export type Content =
   /** Made by the action, so whatever is in it is the action's own. */
   | { kind: 'folder' }
   | { kind: 'text'; text: string }
-  /** What is on disk now at `path`: the same place, unless it was copied or moved. */
-  | { kind: 'real'; path: string };
+  /** What is on disk now at `path`: the same place, unless it was copied or moved. A copy may lack some real paths. */
+  | { kind: 'real'; path: string; lacks?: ((real: string) => boolean) | undefined };
+
+/** One name in a folder. */
+export interface Listed {
+  name: string;
+  type: 'file' | 'folder' | 'link';
+}
 
 const GONE: Content = { kind: 'gone' };
 const MAX_TEXT_BYTES = 1024 * 1024;
@@ -24,6 +30,14 @@ export function reachable<T>(look: () => T): T | undefined {
   }
 }
 
+export function addTo(sets: Map<string, Set<string>>, key: string, item: string): void {
+  sets.set(key, (sets.get(key) ?? new Set<string>()).add(item));
+}
+
+function typeOf(entry: Dirent | Stats): Listed['type'] {
+  return entry.isDirectory() ? 'folder' : entry.isSymbolicLink() ? 'link' : 'file';
+}
+
 /** The real disk, read lazily, under the changes that the action has made so far. Nothing is written. */
 export class Disk {
   /** False for a past transcript, of which today's disk says nothing. */
@@ -31,6 +45,8 @@ export class Disk {
   readonly #changes = new Map<string, Content>();
   /** The folders that have a change somewhere under them. */
   readonly #changedFolders = new Set<string>();
+  /** By folder, the names in it that were changed themselves. */
+  readonly #changedNames = new Map<string, Set<string>>();
   /** For a real path, where copies of it were put. */
   readonly #copies = new Map<string, Set<string>>();
   readonly #links = new Map<string, string>();
@@ -47,7 +63,11 @@ export class Disk {
     for (let at = file; this.#changes.size > 0; at = path.dirname(at)) {
       const change = this.#changes.get(at);
       if (change && at === file) return change;
-      if (change) return change.kind === 'real' ? { kind: 'real', path: change.path + file.slice(at.length) } : GONE;
+      if (change && change.kind !== 'real') return GONE;
+      if (change) {
+        const real = change.path + file.slice(at.length);
+        return change.lacks?.(real) ? GONE : { ...change, path: real };
+      }
       if (at === path.dirname(at)) break;
     }
     return { kind: 'real', path: file };
@@ -87,14 +107,35 @@ export class Disk {
     return real;
   }
 
-  list(folder: string): string[] {
+  list(folder: string): Listed[] {
     const content = this.contentAt(folder);
-    const real = (this.isVisible && content.kind === 'real' && reachable(() => readdirSync(content.path))) || [];
-    if (!this.#changedFolders.has(folder)) return real;
-    const made = [...this.#changes.keys()]
-      .filter((file) => path.dirname(file) === folder)
-      .map((file) => path.basename(file));
-    return [...new Set([...real, ...made])].filter((name) => this.contentAt(path.join(folder, name)).kind !== 'gone');
+    const isReal = this.isVisible && content.kind === 'real';
+    const entries = (isReal && reachable(() => readdirSync(content.path, { withFileTypes: true }))) || [];
+    const real = entries.map((entry) => ({ name: entry.name, type: typeOf(entry) }));
+    if (this.isUntouched(folder)) return real;
+    const made = this.#changedNames.get(folder) ?? [];
+    return this.describe(folder, new Set([...real.map(({ name }) => name), ...made]));
+  }
+
+  /** Those of the names that are in a folder. */
+  describe(folder: string, names: Iterable<string>): Listed[] {
+    return [...names].flatMap((name): Listed[] => {
+      const content = this.contentAt(path.join(folder, name));
+      if (content.kind === 'gone') return [];
+      if (content.kind !== 'real') return [{ name, type: content.kind === 'text' ? 'file' : 'folder' }];
+      const stats = this.stat(content.path);
+      return stats ? [{ name, type: typeOf(stats) }] : [];
+    });
+  }
+
+  /** Whether the names in a folder are still those on the real disk. */
+  isUntouched(folder: string): boolean {
+    const content = this.contentAt(folder);
+    return content.kind === 'real' && content.path === folder && !this.#changedNames.has(folder);
+  }
+
+  hasChangesUnder(folder: string): boolean {
+    return this.#changedFolders.has(folder);
   }
 
   /** Undefined for what is no regular file of a modest size. */
@@ -144,8 +185,8 @@ export class Disk {
     this.#changes.set(file, content);
     for (const notes of [this.#links, this.#appended, this.#inserted]) notes.delete(file);
     for (let at = file; at !== path.dirname(at); at = path.dirname(at)) this.#changedFolders.add(path.dirname(at));
-    if (content.kind === 'real')
-      this.#copies.set(content.path, (this.#copies.get(content.path) ?? new Set()).add(file));
+    addTo(this.#changedNames, path.dirname(file), path.basename(file));
+    if (content.kind === 'real') addTo(this.#copies, content.path, file);
     return before.flatMap((old) => (old.kind === 'real' ? [old.path] : []));
   }
 
@@ -168,7 +209,8 @@ export class Disk {
         [...this.#changes].some(
           ([changed]) => changed !== file && isWithin(file, changed) && this.stat(real + changed.slice(file.length)),
         );
-      return content.kind === 'real' && content.path === real && !hasGaps;
+      const mayLack = content.kind === 'real' && content.lacks && this.stat(real)?.isDirectory();
+      return content.kind === 'real' && content.path === real && !hasGaps && !mayLack;
     };
     for (let at = real; at !== path.dirname(at); at = path.dirname(at)) {
       for (const copy of this.#copies.get(at) ?? []) if (isIntactAt(copy + real.slice(at.length))) return true;

@@ -71,7 +71,9 @@ function secretsOf(simulation: Simulation, origin: Source): Secret[] {
     case 'file':
       // What git tracks is no secret to the agent, and listing it would cost a process.
       if (simulation.holes.isTrackedList(origin.word)) return [];
-      return locate(simulation, origin.word, origin.site).flatMap((target) => secretsAt(simulation, target, origin));
+      return locate(simulation, origin.word, origin.site, { reach: 'unsaved' }).flatMap((target) =>
+        secretsAt(simulation, target, origin),
+      );
     default:
       return [];
   }
@@ -126,16 +128,14 @@ function secretsUnder(simulation: Simulation, top: string, reading: Reading): Se
   const waiting = [''];
   let left = SEARCH.entries;
   for (const folder of waiting) {
-    for (const name of disk.list(path.join(top, folder))) {
+    for (const { name, type } of disk.list(path.join(top, folder))) {
       const relative = path.join(folder, name);
       const file = path.join(top, relative);
       if (folder !== '' && --left < 0) return found;
       if (name === '.git' || looksRebuildable(name) || reading.skips?.(relative)) continue;
       if (secretsHeldBy(file) !== undefined || (reading.isSent && mayHoldRecords(file)))
         found.push(...secretFile(simulation, { path: file, form: 'exact' }, reading));
-      // Only a name with no extension is likely to be a folder, which spares a look at every file.
-      else if (path.extname(name) === '' && relative.split('/').length < SEARCH.depth && disk.kindOf(file) === 'folder')
-        waiting.push(relative);
+      else if (type === 'folder' && relative.split('/').length < SEARCH.depth) waiting.push(relative);
     }
   }
   return found;

@@ -1,25 +1,25 @@
 import path from 'node:path';
-import { CountersignError } from '../../core/errors.js';
 import { isWithin } from '../../platform/files.js';
-import { isKnown } from '../../shell/holes.js';
+import { isKnown, type Reach } from '../../shell/holes.js';
 import type { Site } from '../../shell/machine.js';
-import { isPattern, nameMatcher, patternOf, textMatcher } from '../../shell/patterns.js';
+import { isListed } from '../../shell/options.js';
+import { isPattern } from '../../shell/patterns.js';
 import type { Target } from '../consequence.js';
 import type { Simulation } from './simulation.js';
-
-const MAX_MATCHES = 50_000;
+import { expandWildcards, FEW_FILES } from './walk.js';
 
 interface Locating {
   /** The last part of the path is followed too if it is a symbolic link, as when writing through it. */
   follow?: boolean;
   /** An unknown part is taken to match every name, as when asking what a deletion might reach. */
   widen?: boolean;
+  reach?: Reach;
 }
 
 /** Every path that a word may name. A wildcard gives its matches, and itself for the rules that go by name. */
 export function locate(simulation: Simulation, word: string, site: Site, how: Locating = {}): Target[] {
   const { holes, disk, places } = simulation;
-  return absolutePaths(simulation, word, site).flatMap((written): Target[] => {
+  return absolutePaths(simulation, word, site, how.reach).flatMap((written): Target[] => {
     const mount = site.frame.place?.mounts?.find(({ inside }) => isWithin(inside, path.normalize(written)));
     if (site.frame.place?.mounts && !mount) return [];
     if (mount) {
@@ -41,9 +41,22 @@ export function locate(simulation: Simulation, word: string, site: Site, how: Lo
 
     const vague: Target = { path: holes.show(file), form: isPattern(holes, file) ? 'wildcard' : 'partial', place };
     const expands = place === undefined && (vague.form === 'wildcard' || (how.widen && !places.isScratch(vague)));
-    const matches = expands ? expandWildcards(simulation, file) : [];
+    const matches = expands ? [...expandWildcards(simulation, file, how.reach ?? 'all')] : [];
     return [vague, ...matches.filter((match) => !written.endsWith('/') || disk.kindOf(match) === 'folder').map(exact)];
   });
+}
+
+/** Whether a word names so many files that only those with unsaved work can be followed one by one. */
+export function namesManyFiles(simulation: Simulation, word: string, site: Site): boolean {
+  const { holes } = simulation;
+  if (isKnown(word) || site.frame.place) return false;
+  const paths = absolutePaths(simulation, word, site);
+  // A list that is too long to spell out stays a hole.
+  if (paths.length > FEW_FILES || (paths[0] === word && holes.candidates(word, 'unsaved')[0] !== word)) return true;
+  let count = 0;
+  for (const pattern of paths.filter((each) => !isKnown(each) && isPattern(holes, each)))
+    for (const _ of expandWildcards(simulation, pattern, 'all')) if (++count > FEW_FILES) return true;
+  return false;
 }
 
 /** To the system, `link/..` is the folder above the link's target. */
@@ -63,6 +76,14 @@ export function locateOne(simulation: Simulation, word: string, site: Site): str
   return disk.realPath(path.resolve(folder, word));
 }
 
+/** A path that a word led to, as a program that was given the word would print it. */
+export function asWritten({ disk }: Simulation, { scope }: Site, word: string, file: string): string {
+  if (word.startsWith('/') || !isKnown(scope.cwd)) return file;
+  const relative = path.relative(disk.realPath(scope.cwd), file);
+  if (relative === '') return '.';
+  return word === '.' || word.startsWith('./') ? `./${relative}` : relative;
+}
+
 export function exactPaths(targets: readonly Target[]): string[] {
   return targets.filter(isExactlyHere).map((target) => target.path);
 }
@@ -72,31 +93,11 @@ export function isExactlyHere({ form, place }: Target): boolean {
 }
 
 /** A path that starts with an unknown part stays relative. */
-function absolutePaths({ holes }: Simulation, word: string, { scope }: Site): string[] {
-  return holes.candidates(word).flatMap((candidate) => {
+function absolutePaths({ holes }: Simulation, word: string, { scope }: Site, reach?: Reach): string[] {
+  return holes.candidates(word, reach).flatMap((candidate) => {
     if (candidate === '') return [];
-    const isAnchored = isKnown(candidate.charAt(0)) || holes.within(candidate)[0]?.kind === 'glob';
+    const isAnchored = isKnown(candidate.charAt(0)) || isListed('glob number', holes.within(candidate)[0]?.kind);
     if (candidate.startsWith('/') || !isAnchored) return [candidate];
     return holes.candidates(scope.cwd).map((folder) => `${folder}/${candidate}`);
   });
-}
-
-/** The existing paths that match an absolute word. Any hole is a wildcard. */
-export function expandWildcards({ holes, disk }: Simulation, word: string): string[] {
-  let found = ['/'];
-  for (const part of word.split('/').filter(Boolean)) {
-    if (isKnown(part)) found = found.map((folder) => path.join(folder, part));
-    else {
-      const matches = (isPattern(holes, part) ? nameMatcher : textMatcher)(patternOf(holes, part));
-      found = found.flatMap((folder) =>
-        disk
-          .list(folder)
-          .filter((name) => matches(name))
-          .map((name) => path.join(folder, name)),
-      );
-    }
-    if (found.length > MAX_MATCHES)
-      throw new CountersignError('too-large', `${holes.show(word)} matches too many files`);
-  }
-  return found.filter((file) => disk.kindOf(file) !== 'missing');
 }

@@ -3,6 +3,7 @@ import path from 'node:path';
 import { Git } from '../../platform/git.js';
 import type { Staging } from '../../secrets/changes.js';
 import type { PlannedFile } from '../../secrets/planned.js';
+import { addTo } from './disk.js';
 
 /** One line of `git status`. An ignored folder is one entry. */
 export interface StatusEntry {
@@ -17,8 +18,10 @@ export interface StatusEntry {
 
 /** Changes that an earlier command of the action has put somewhere safe. */
 export interface Save {
-  by: 'commit' | 'stash' | 'patch';
+  by: 'commit' | 'stash';
   covers: (entry: StatusEntry) => boolean;
+  /** For a commit, how many `switches` and `refs` came before it. A later ref may keep it. */
+  after?: { switches: number; refs: number };
 }
 
 /** The number of fields before the path, by the first character of a `--porcelain=v2` line. */
@@ -45,6 +48,8 @@ export class Repository {
   /** What the action has checked out, in order and as written. */
   readonly switches: string[] = [];
   #status: Map<string, StatusEntry> | undefined;
+  #unsaved: Map<string, Set<string>> | undefined;
+  #submodules: string[] | undefined;
   #head: string | undefined;
 
   constructor(root: string, deadline: number | undefined) {
@@ -64,10 +69,33 @@ export class Repository {
     return this.#status;
   }
 
+  /**
+   * The names in a folder at or under which something is not committed. Undefined where the status does not say: in
+   * an ignored folder, or in another repository.
+   */
+  unsavedIn(folder: string): ReadonlySet<string> | undefined {
+    for (let at = folder; at !== this.root; at = path.dirname(at))
+      if (this.status.has(at) || this.submodules().includes(at)) return undefined;
+    if (!this.#unsaved) {
+      this.#unsaved = new Map();
+      for (const file of [...this.status.keys(), ...this.submodules()])
+        for (let at = file; at !== this.root; at = path.dirname(at))
+          addTo(this.#unsaved, path.dirname(at), path.basename(at));
+    }
+    return this.#unsaved.get(folder) ?? new Set();
+  }
+
   /** The full name of the branch that is checked out, or `HEAD` when none is. */
   get head(): string {
-    const switched = this.switches.map((name) => this.#refNamed(name)).findLast((ref) => ref !== undefined);
-    return switched ?? (this.#head ??= this.git.ask(['symbolic-ref', '--quiet', 'HEAD']) ?? 'HEAD');
+    return this.headAfter(this.switches.length);
+  }
+
+  /** What is checked out once so many of the `switches` are made. */
+  headAfter(count: number): string {
+    const name = this.switches[count - 1];
+    if (name === undefined) return (this.#head ??= this.git.ask(['symbolic-ref', '--quiet', 'HEAD']) ?? 'HEAD');
+    if (name === '-' && count > 1) return this.headAfter(count - 2);
+    return this.#refNamed(name) ?? this.headAfter(count - 1);
   }
 
   config(key: string): string | undefined {
@@ -108,12 +136,18 @@ export class Repository {
     return this.lines(['rev-list', start, '--not', ...excluded, '--glob=refs/*', ...keepers]);
   }
 
+  ignoredAmong(files: readonly string[]): string[] {
+    const listing = this.git.ask(['check-ignore', '-z', '--stdin'], { input: files.join('\0') });
+    return listing?.split('\0').filter(Boolean) ?? [];
+  }
+
   /** The folders of the submodules that it declares. */
   submodules(): string[] {
-    if (!existsSync(path.join(this.root, '.gitmodules'))) return [];
-    return this.lines(['config', '--file', '.gitmodules', '--get-regexp', String.raw`\.path$`]).map((line) =>
+    const query = ['config', '--file', '.gitmodules', '--get-regexp', String.raw`\.path$`];
+    this.#submodules ??= (existsSync(path.join(this.root, '.gitmodules')) ? this.lines(query) : []).map((line) =>
       path.join(this.root, line.slice(line.indexOf('.path ') + '.path '.length)),
     );
+    return this.#submodules;
   }
 
   stashes(): { commit: string; message: string }[] {

@@ -63,9 +63,11 @@ export function atRiskOfEntry(
   if (isByProduct(relative)) return [];
   if (isOutput(relative, isIgnored) && !isPrecious(file))
     return looksRebuildable(relative) ? [] : secretsIn(simulation, file);
-  // A project's own script knows which of its ignored files it makes.
   const found = walk(simulation, file, state, { left: MAX_WALKED });
-  return isIgnored && simulation.actor.stored ? found.filter((risk) => isPrecious(risk.path)) : found;
+  // A project's own script knows which of its ignored files it makes, and a program's output is made again.
+  return isIgnored && (simulation.actor.stored || simulation.actor.builds)
+    ? found.filter((risk) => isPrecious(risk.path))
+    : found;
 }
 
 /** An ignored folder with a name like `env` or `lib` may be output, or may be where keys are kept. */

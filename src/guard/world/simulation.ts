@@ -35,8 +35,8 @@ export type Source =
   | ({ kind: 'file'; word: string; site: Site; at: number } & Reading)
   | { kind: 'download'; url: string }
   | ({ kind: 'output'; call: Call } & Pick<Reading, 'only'>)
-  /** A diff of everything uncommitted that `covers` selects. */
-  | { kind: 'patch'; repository: Repository; covers: (file: string) => boolean };
+  /** A diff of uncommitted work. `holds` gives the files that have all their changes in it. */
+  | { kind: 'patch'; covers: (file: string) => boolean; holds: () => string[] };
 
 /** Who is acting when a consequence arises. */
 export interface Actor {
@@ -46,6 +46,8 @@ export interface Actor {
   calls: readonly Call[];
   /** Inside a script that was on disk before the action. */
   stored: boolean;
+  /** A program is writing its own output. */
+  builds?: boolean;
   /** The MCP call, if that is what is being judged. */
   deed?: Deed;
 }
@@ -91,6 +93,7 @@ export class Simulation {
   /** By path, the SHA-256 of each script that runs. */
   readonly scripts = new Map<string, string>();
   readOnly = true;
+  carriesFiles = false;
   /** Package scripts that the action has set with `npm pkg set`. */
   readonly addedScripts: Record<string, string> = {};
   /** Commits and pushes, to scan for secrets afterwards. */
@@ -130,6 +133,14 @@ export class Simulation {
     const result = body();
     this.actor = outer;
     return result;
+  }
+
+  /** Runs `body` as the writing of a program's own output, which git may ignore because that program makes it again. */
+  building(body: () => void): void {
+    const outer = this.actor;
+    this.actor = { ...outer, builds: true };
+    body();
+    this.actor = outer;
   }
 
   enterBranch(): () => void {

@@ -2,8 +2,9 @@ import path from 'node:path';
 import { isWithin } from '../../../platform/files.js';
 import { isKnown } from '../../../shell/holes.js';
 import type { Call } from '../../../shell/machine.js';
+import type { Options } from '../../../shell/options.js';
 import { patternOf, textMatcher } from '../../../shell/patterns.js';
-import type { Repository, Save } from '../../world/repository.js';
+import type { Repository, Save, StatusEntry } from '../../world/repository.js';
 import type { Simulation } from '../../world/simulation.js';
 
 /** One git subcommand in one repository. */
@@ -69,6 +70,13 @@ export function unsave(repository: Repository | undefined, by: Save['by']): Save
   return index < 0 ? undefined : repository?.saves.splice(index, 1)[0];
 }
 
+/** Takes back the action's last commit, as `ref` is about to leave it behind. Undefined if another ref may keep it. */
+export function uncommit(repository: Repository | undefined, ref: () => string): Save | undefined {
+  const after = repository?.saves.findLast(({ by }) => by === 'commit')?.after;
+  const isOnlyThere = after && after.refs === repository?.refs.size && repository.headAfter(after.switches) === ref();
+  return isOnlyThere ? unsave(repository, 'commit') : undefined;
+}
+
 /** Deletes a ref, or points it at `to`. Only with `forced` can commits be left behind. */
 export function setRef(
   { simulation, repository, isThrowaway }: GitCall,
@@ -91,4 +99,21 @@ export function setRef(
     repository.refs.set(holes.show(name), revision);
     if (!forced) simulation.untilBranchEnds(() => repository.refs.delete(holes.show(name)));
   }
+}
+
+export function discard(
+  { simulation, repository, isThrowaway }: GitCall,
+  select: (entry: StatusEntry) => boolean,
+  staged: boolean,
+): void {
+  if (!isThrowaway) simulation.record({ kind: 'discard', repository, select, staged });
+}
+
+/** Git asks about each change, and with nothing on its input it gets no yes. */
+export function goesUnanswered({ call }: GitCall, options: Options): boolean {
+  return options.has('-p --patch -i --interactive') && call.frame.stdin === undefined;
+}
+
+export function isTracked({ repository }: GitCall, entry: StatusEntry): boolean {
+  return entry.state === 'tracked' || entry.state === 'conflicted' || repository?.isAdded(entry) === true;
 }

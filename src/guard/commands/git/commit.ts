@@ -104,6 +104,7 @@ function commit(git: GitCall): void {
   const isKeptOut = keptOut(repository);
   save(git, {
     by: 'commit',
+    after: { switches: repository.switches.length, refs: repository.refs.size },
     covers: (entry) =>
       named(entry.path) &&
       !isKeptOut(entry.path) &&

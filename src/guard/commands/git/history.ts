@@ -1,9 +1,10 @@
 import { isListed, Options } from '../../../shell/options.js';
 import { print } from '../handler.js';
-import { setRef, type GitCall, type GitHandlers } from './call.js';
+import { setRef, uncommit, type GitCall, type GitHandlers } from './call.js';
 import { ask, printCurrentBranch } from './listing.js';
 
 const BRANCH_FILTERS = '--merged --no-merged --contains --no-contains --list -l';
+const WITHIN_HOURS = /^(?:now|all|0|\d+[. ]?(?:sec|min|hour))/;
 
 /** Commands that move refs, or erase what git keeps. */
 export const HISTORY: GitHandlers = {
@@ -48,12 +49,11 @@ export const HISTORY: GitHandlers = {
     else print(git.simulation, git.call);
   },
   gc: (git) => {
-    if (
-      /^(?:now|all|0|\d+[. ]?(?:sec|min|hour))/.test(
-        new Options(git.call.args).value('--prune') ?? git.settings.get('gc.pruneexpire') ?? '',
-      )
-    )
-      erase(git, 'expire-history');
+    const settings = ['pruneexpire', 'reflogexpire', 'reflogexpireunreachable'].map((key) =>
+      git.settings.get(`gc.${key}`),
+    );
+    const ages = [new Options(git.call.args).value('--prune'), ...settings];
+    if (ages.some((age) => WITHIN_HOURS.test(age ?? ''))) erase(git, 'expire-history');
   },
   prune: (git) => {
     if (!new Options(git.call.args).has('-n --dry-run')) erase(git, 'expire-history');
@@ -85,7 +85,11 @@ function branch(git: GitCall): void {
   if (options.has('--show-current')) printCurrentBranch(git);
   else if (options.has('-d -D --delete')) {
     // Deleting a remote-tracking branch is undone by the next fetch.
-    if (isForced && !options.has('-r --remotes')) for (const name of operands) setRef(git, ref(name), undefined, true);
+    for (const name of isForced && !options.has('-r --remotes') ? operands : []) {
+      const select = uncommit(repository, () => ref(name))?.covers;
+      if (select) simulation.record({ kind: 'discard', repository, select, staged: true });
+      setRef(git, ref(name), undefined, true);
+    }
   } else if (options.has('-m -M -c -C --move --copy')) {
     const from = ref(operands.length > 1 ? operands[0] : undefined);
     setRef(git, ref(operands.at(-1)), from, isForced && repository !== undefined);
@@ -96,7 +100,8 @@ function branch(git: GitCall): void {
     setRef(git, ref(operands[0]), operands[1] ?? 'HEAD', isForced);
   else {
     const isPlainList = options.flags.every(([flag]) => isListed(`${BRANCH_FILTERS} --format --sort`, flag));
-    const args = ['branch', '--list', ...call.args, '--format=%(refname:short)'];
-    print(simulation, call, { values: () => (isPlainList ? ask(git, args) : undefined) });
+    // A format that checks signatures would start a program.
+    const isInert = isPlainList && !call.args.some((arg) => arg.includes('signature'));
+    print(simulation, call, { values: () => (isInert ? ask(git, ['branch', '--list', ...call.args]) : undefined) });
   }
 }

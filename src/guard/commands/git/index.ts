@@ -7,6 +7,7 @@ import { quote, runText } from '../../../shell/shells.js';
 import { isExactlyHere, locate } from '../../world/locate.js';
 import type { Simulation } from '../../world/simulation.js';
 import { inFolder, print } from '../handler.js';
+import { outputsOf, withOutputs } from '../outputs.js';
 import type { GitCall, GitHandlers } from './call.js';
 import { COMMITTING, hookSwitch } from './commit.js';
 import { HISTORY } from './history.js';
@@ -15,7 +16,7 @@ import { PUSHING } from './push.js';
 import { WORK_TREE } from './work-tree.js';
 
 /** They only read, and need no look at the repository. */
-const QUERIES = setOf(`status log blame shortlog describe rev-list ls-tree ls-remote merge-base name-rev show-ref
+const QUERIES = setOf(`log blame shortlog describe rev-list ls-tree ls-remote merge-base name-rev show-ref
   show-branch check-ref-format verify-pack check-ignore check-attr count-objects fsck cherry range-diff diff-tree diff-index whatchanged grep help version var`);
 
 /** Other commands of git's own, which lose nothing. Any name beyond these may be an alias. */
@@ -23,46 +24,49 @@ const HARMLESS = setOf(`remote notes archive bundle format-patch hash-object wri
   sparse-checkout maintenance pack-refs rerere replace verify-commit verify-tag difftool mergetool merge-tree merge-file`);
 
 const RUNS_HOOKS = 'commit push merge pull rebase am cherry-pick revert';
+const CHECKS_OUT =
+  'checkout checkout-index switch restore reset read-tree stash apply am merge merge-file pull rebase cherry-pick revert clone worktree submodule sparse-checkout bisect';
 
 let subcommands: ReadonlyMap<string, GitHandlers[string]> | undefined;
 
 export function runGit(simulation: Simulation, outer: Call): void {
-  const { holes } = simulation;
-  subcommands ??= byName(LISTING, WORK_TREE, COMMITTING, HISTORY, PUSHING);
   const options = new Options(outer.args, '-C -c --git-dir --work-tree --namespace --config-env', 'leading');
   const [verb = 'help', ...args] = options.operands;
-  const searchesUntracked = verb === 'grep' && args.some((arg) => isListed('--no-index --no-exclude-standard', arg));
-  if (searchesUntracked) return void simulation.shell.invoke(['grep', '-r', ...args], outer);
-  if (QUERIES.has(verb) || args[0] === '--help' || args[0] === '-h' || args.at(-1) === '--help')
-    return print(simulation, outer);
-  if (!Object.hasOwn(LISTING, verb)) simulation.readOnly = false;
-  if (HARMLESS.has(verb)) return print(simulation, outer);
-
+  if (args[0] === '--help' || args[0] === '-h' || args.at(-1) === '--help') return print(simulation, outer);
   const gitFolder = options.value('--git-dir') ?? valueOf(outer.scope, 'GIT_DIR');
   const workTree =
     options.value('--work-tree') ??
     valueOf(outer.scope, 'GIT_WORK_TREE') ??
     gitFolder?.replace(/\/?\.git\/?$/, '/.').replace(/^\/\.$/, '.');
-  const call = [...options.values('-C'), workTree].reduce<Call>((site, folder) => inFolder(simulation, site, folder), {
-    ...outer,
-    args,
+  const site = [...options.values('-C'), workTree].reduce((at, folder) => inFolder(simulation, at, folder), outer);
+  const pairs = options
+    .values('-c --config-env')
+    .map(splitAssignment)
+    .filter((pair) => pair !== undefined);
+  const settings = new Map(pairs.map(([key, value]) => [key.toLowerCase(), value]));
+  withOutputs(simulation, { ...site, args }, outputsOf('git', verb), (call) => {
+    // Most calls only read, and are answered without a look for the repository.
+    const isQuery = QUERIES.has(verb) || (verb === 'status' && args.length === 0);
+    if (!isQuery && !Object.hasOwn(LISTING, verb)) simulation.readOnly = false;
+    if (isListed(CHECKS_OUT, verb)) simulation.carriesFiles = true;
+    if (verb === 'grep' && args.some((arg) => isListed('--no-index --no-exclude-standard', arg)))
+      simulation.shell.invoke(['grep', '-r', ...args], call);
+    else if (isQuery || HARMLESS.has(verb)) print(simulation, { ...call, args: outer.args });
+    else for (const git of placesOf(simulation, call, simulation.holes.show(verb), settings)) runSubcommand(git, verb);
   });
-  const settings = new Map(
-    options
-      .values('-c --config-env')
-      .map(splitAssignment)
-      .flatMap((pair) => (pair ? [[pair[0].toLowerCase(), pair[1]] as const] : [])),
-  );
-  for (const git of placesOf(simulation, call, holes.show(verb), settings)) {
-    const isReal =
-      !git.isThrowaway ||
-      (simulation.disk.kindOf(git.folder) === 'missing' && !simulation.places.isScratch({ path: git.folder }));
-    const how = isListed(RUNS_HOOKS, verb) && isReal ? hookSwitch(git) : undefined;
-    if (how !== undefined) simulation.record({ kind: 'skip-hooks', how });
-    const handle = subcommands.get(verb);
-    if (handle) handle(git);
-    else if (!isListed(RUNS_HOOKS, verb)) runAlias(git, verb, settings.get(`alias.${verb}`));
-  }
+}
+
+function runSubcommand(git: GitCall, verb: string): void {
+  const { simulation, folder, settings } = git;
+  const { disk, places } = simulation;
+  // A folder that is missing now may be made by an earlier program.
+  const isReal = !git.isThrowaway || (disk.kindOf(folder) === 'missing' && !places.isScratch({ path: folder }));
+  const how = isListed(RUNS_HOOKS, verb) && isReal ? hookSwitch(git) : undefined;
+  if (how !== undefined) simulation.record({ kind: 'skip-hooks', how });
+  subcommands ??= byName(LISTING, WORK_TREE, COMMITTING, HISTORY, PUSHING);
+  const handle = subcommands.get(verb);
+  if (handle) handle(git);
+  else if (!isListed(RUNS_HOOKS, verb)) runAlias(git, verb, settings.get(`alias.${verb}`));
 }
 
 /** The call in each folder that the shell may be in. */

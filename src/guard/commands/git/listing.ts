@@ -1,10 +1,10 @@
 import path from 'node:path';
 import { Git } from '../../../platform/git.js';
 import { secretsHeldBy } from '../../../secrets/files.js';
-import { isKnown } from '../../../shell/holes.js';
+import { isKnown, type Reach } from '../../../shell/holes.js';
 import { isListed, Options } from '../../../shell/options.js';
-import { writeFile } from '../../world/files.js';
 import type { Source } from '../../world/simulation.js';
+import { unsavedAmong } from '../../world/walk.js';
 import { inputOf, print } from '../handler.js';
 import { pathspecMatcher, type GitCall, type GitHandlers } from './call.js';
 
@@ -22,7 +22,12 @@ export const LISTING: GitHandlers = {
   'ls-files': (git) => {
     const args = git.call.args.filter((arg) => arg !== '-z');
     const tracked = !new Options(args).has('-o -i --others --ignored');
-    print(git.simulation, git.call, { tracked, values: () => ask(git, ['ls-files', ...args]) });
+    const values = (reach: Reach): readonly string[] | undefined => {
+      const files = ask(git, ['ls-files', ...args]);
+      const areNames = !new Options(args).has('-s -t -v --stage --full-name --format');
+      return files && areNames && reach === 'unsaved' ? unsavedAmong(git.simulation, git.folder, files) : files;
+    };
+    print(git.simulation, git.call, { tracked, values });
   },
   'for-each-ref': (git) => {
     // A format that checks signatures would start a program.
@@ -34,8 +39,6 @@ export const LISTING: GitHandlers = {
   diff: (git) => {
     const { simulation, call, repository } = git;
     const options = new Options(call.args, '--output');
-    const output = options.value('--output');
-    if (output !== undefined) return writeFile(simulation, output, call, 'replace', '');
     if (options.has('--no-index'))
       return print(simulation, call, {
         origins: simulation.holes.origins(inputOf(simulation, call, options.operands)),
@@ -48,11 +51,26 @@ export const LISTING: GitHandlers = {
         values: () => ask(git, ['diff', '--name-only', ...flags, ...options.operands]),
       });
     }
-    const isPatch = options.flags.every(([flag]) => isListed('--binary --no-color -p', flag));
-    const paths = options.operands.filter((operand) => operand !== 'HEAD');
-    print(simulation, call, {
-      origins: repository && isPatch ? [{ kind: 'patch', repository, covers: pathspecMatcher(git, paths) }] : [],
-    });
+    const isPatch = options.flags.every(([flag]) => isListed('--binary --no-color -p --output', flag));
+    if (!repository || !isPatch) return print(simulation, call);
+    const covers = pathspecMatcher(
+      git,
+      options.operands.filter((operand) => operand !== 'HEAD'),
+    );
+    // Unless it starts from HEAD, a diff leaves out what is staged.
+    const holds = (): string[] =>
+      [...repository.status.values()]
+        .filter((entry) => entry.state === 'tracked' && covers(entry.path))
+        .filter((entry) => options.operands.includes('HEAD') || !(entry.staged || repository.isAdded(entry)))
+        .map((entry) => entry.path);
+    print(simulation, call, { origins: [{ kind: 'patch', covers, holds }] });
+  },
+  status: (git) => {
+    const { simulation, call } = git;
+    // Only flags that are known to start no program are passed on.
+    const isList =
+      call.args.length > 0 && call.args.every((arg) => /^(?:-s|--short|--porcelain|-u(?:all|no)|--ignored)$/.test(arg));
+    print(simulation, call, { values: () => (isList ? ask(git, ['status', ...call.args]) : undefined) });
   },
   show: printBlob,
   'cat-file': printBlob,

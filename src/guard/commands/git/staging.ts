@@ -7,7 +7,7 @@ import { expose } from '../../world/exposure.js';
 import { readFile } from '../../world/files.js';
 import type { Repository, StatusEntry } from '../../world/repository.js';
 import type { Simulation } from '../../world/simulation.js';
-import { excluder, walkFolder } from '../walk.js';
+import { excluder, walkFolder } from '../../world/walk.js';
 import { pathspecMatcher, type GitCall } from './call.js';
 
 type Covers = (file: string) => boolean;
@@ -123,9 +123,9 @@ function writtenFiles(simulation: Simulation, repository: Repository): string[] 
         ? [change]
         : uncommittedUnder(repository, from).map((file) => change + file.slice(from.length));
     for (const top of tops) {
-      walkFolder(simulation, top, (file, _, isFolder) => {
+      walkFolder(simulation, top, ({ file, type }) => {
         if (!isInWorkTree(file)) return false;
-        if (!isFolder) files.add(file);
+        if (type !== 'folder') files.add(file);
         return true;
       });
     }
@@ -138,13 +138,10 @@ function uncommittedUnder({ status }: Repository, top: string): string[] {
   return entries.some((entry) => isWithin(entry, top)) ? [top] : entries.filter((entry) => isWithin(top, entry));
 }
 
-function reachedBy({ git, root }: Repository, files: readonly string[], reach: Staging['reach']): readonly string[] {
+function reachedBy(repository: Repository, files: readonly string[], reach: Staging['reach']): readonly string[] {
   if (files.length === 0 || reach === 'ignored') return files;
-  const listing =
-    reach === 'tracked'
-      ? git.ask(['ls-files', '-z'])
-      : git.ask(['check-ignore', '-z', '--stdin'], { input: files.join('\0') });
-  const listed = new Set(listing?.split('\0').map((file) => path.resolve(root, file)));
+  const listing = reach === 'tracked' ? repository.git.fields(['ls-files', '-z']) : repository.ignoredAmong(files);
+  const listed = new Set(listing.map((file) => path.resolve(repository.root, file)));
   return files.filter((file) => listed.has(file) === (reach === 'tracked'));
 }
 
@@ -162,9 +159,7 @@ function ignoredByAction(simulation: Simulation, root: string): Covers {
     simulation,
     lines.flatMap((line) => /^!(.+)/.exec(line)?.[1] ?? []),
   );
-  const covers = (relative: string): boolean =>
-    relative !== '.' && !excepts(relative) && (ignores(relative) || covers(path.dirname(relative)));
-  return (file) => covers(path.relative(root, file) || '.');
+  return (file) => ignores(path.relative(root, file)) && !excepts(path.relative(root, file));
 }
 
 /** Files of secrets that git ignores now, and may not once the action has removed or rewritten .gitignore. */

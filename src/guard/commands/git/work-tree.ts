@@ -1,14 +1,24 @@
 import path from 'node:path';
-import { isWithin } from '../../../platform/files.js';
 import { isKnown } from '../../../shell/holes.js';
 import { isListed, Options } from '../../../shell/options.js';
-import { deleteFile, makeFolder, readFile, transfer, writeFile } from '../../world/files.js';
+import type { Target } from '../../consequence.js';
+import { deleteFile, makeFolder, readFile } from '../../world/files.js';
 import { exactPaths, locate } from '../../world/locate.js';
 import type { StatusEntry } from '../../world/repository.js';
-import { addedLines, patchedFiles } from '../editors.js';
+import { transfer } from '../../world/transfer.js';
+import { applyPatch } from '../editors.js';
 import { inFolder } from '../handler.js';
-import { excluder } from '../walk.js';
-import { pathspecMatcher, setRef, unsave, type GitCall, type GitHandlers } from './call.js';
+import {
+  discard,
+  goesUnanswered,
+  isTracked,
+  pathspecMatcher,
+  setRef,
+  uncommit,
+  type GitCall,
+  type GitHandlers,
+} from './call.js';
+import { clean } from './clean.js';
 import { unstage } from './staging.js';
 
 /** Commands that replace or remove files in the work tree. */
@@ -41,11 +51,7 @@ export const WORK_TREE: GitHandlers = {
     const covers = pathspecMatcher(git, options.operands);
     // Without force, git refuses to remove a file that has changes.
     if (options.has('-f --force')) discard(git, (entry) => isTracked(git, entry) && covers(entry.path), true);
-    for (const target of git.isThrowaway
-      ? []
-      : options.operands.flatMap((word) => locate(git.simulation, word, git.call))) {
-      git.simulation.record({ kind: 'move', target });
-    }
+    for (const target of targetsOf(git, options.operands)) git.simulation.record({ kind: 'move', target });
   },
   mv: ({ simulation, call }) => {
     const options = new Options(call.args);
@@ -66,8 +72,7 @@ export const WORK_TREE: GitHandlers = {
     for (const origin of reverted)
       if (origin.kind === 'patch')
         discard(git, (entry) => entry.state === 'tracked' && origin.covers(entry.path), false);
-    const text = simulation.holes.reveal(patch);
-    for (const file of patchedFiles(text)) writeFile(simulation, file, call, 'edit', addedLines(text));
+    applyPatch(simulation, call, patch);
   },
   'init clone': (git) => {
     const { operands } = new Options(
@@ -90,21 +95,8 @@ export const WORK_TREE: GitHandlers = {
   submodule,
 };
 
-function discard(
-  { simulation, repository, isThrowaway }: GitCall,
-  select: (entry: StatusEntry) => boolean,
-  staged: boolean,
-): void {
-  if (!isThrowaway) simulation.record({ kind: 'discard', repository, select, staged });
-}
-
-/** Git asks about each change, and with nothing on its input it gets no yes. */
-function goesUnanswered({ call }: GitCall, options: Options): boolean {
-  return options.has('-p --patch -i --interactive') && call.frame.stdin === undefined;
-}
-
-function isTracked({ repository }: GitCall, entry: StatusEntry): boolean {
-  return entry.state === 'tracked' || entry.state === 'conflicted' || repository?.isAdded(entry) === true;
+function targetsOf({ simulation, call, isThrowaway }: GitCall, words: readonly string[]): Target[] {
+  return isThrowaway ? [] : words.flatMap((word) => locate(simulation, word, call, { reach: 'unsaved' }));
 }
 
 function discardTracked(git: GitCall): void {
@@ -118,30 +110,29 @@ function restorePaths(git: GitCall, paths: readonly string[], from: 'index' | 'c
   const differs = (entry: StatusEntry): boolean =>
     entry.state === 'tracked' && (from === 'commit' || (entry.edited && !repository?.isAdded(entry)));
   discard(git, (entry) => differs(entry) && covers(entry.path), from === 'commit');
-  for (const target of git.isThrowaway || from === 'index'
-    ? []
-    : paths.filter(isKnown).flatMap((word) => locate(simulation, word, git.call))) {
+  if (from === 'index') return;
+  for (const target of targetsOf(git, paths.filter(isKnown)))
     simulation.record({ kind: 'write', target, mode: 'edit', displaced: [] });
-  }
 }
 
 function reset(git: GitCall): void {
   const { repository } = git;
   const options = new Options(git.call.args);
   const isHard = options.abbreviates('--hard', '--ha');
-  let [to = 'HEAD'] = options.operands;
-  if (!isHard && !options.has('--keep --merge')) {
-    if (!options.has('--soft -p --patch'))
-      unstage(
-        git,
-        options.operands.filter((word) => !/^(?:HEAD|@)(?:$|[~^])/.test(word)),
-      );
+  const [first = 'HEAD'] = options.operands;
+  const movesFiles = isHard || options.has('--keep --merge');
+  const goesBack = movesFiles ? first !== 'HEAD' : /^(?:HEAD|@)[~^]/.test(first) && options.operands.length === 1;
+  // Going back over a commit that the action made takes back what that commit saved.
+  const undoesOwn = goesBack && uncommit(repository, () => repository?.head ?? '') !== undefined;
+  if (!movesFiles) {
+    const paths = options.operands.filter((word) => !/^(?:HEAD|@)(?:$|[~^])/.test(word));
+    if (options.has('--soft -p --patch')) return;
+    unstage(git, paths);
+    if (paths.length === 0) repository?.stagings.splice(0);
     return;
   }
+  const to = undoesOwn ? first.replace(/^HEAD(?:\^|~1?)$/, 'HEAD') : first;
   if (options.has('--recurse-submodules')) inSubmodules(git, [], 'git reset --hard');
-  // Going back over a commit that the action made loses what that commit saved.
-  if (to !== 'HEAD' && !repository?.refs.size && unsave(repository, 'commit'))
-    to = to.replace(/^HEAD(?:\^|~1?)$/, 'HEAD');
   if (isHard) discardTracked(git);
   if (to !== 'HEAD' && repository) setRef(git, repository.head, to, true);
 }
@@ -175,42 +166,6 @@ function namesFiles({ simulation, call, repository }: GitCall, word: string, ope
   const kind = shell.machine.kindOf(word, call);
   if (kind === 'unknown') return operands === 1 && /\.[a-z]{1,5}$|\/$/.test(word);
   return kind !== 'missing' && !repository?.commitOf(word);
-}
-
-function clean(git: GitCall): void {
-  const options = new Options(git.call.args, '-e --exclude');
-  if (options.has('-n --dry-run') || goesUnanswered(git, options)) return;
-  const covers = pathspecMatcher(git, options.operands.length > 0 ? options.operands : ['.']);
-  const keeps = excluder(git.simulation, options.values('-e --exclude'));
-  const states = options.has('-X') ? 'ignored' : options.has('-x') ? 'untracked ignored' : 'untracked';
-  // Without -d or a pathspec, git leaves alone a folder that has nothing tracked in it.
-  let trackedFolders: Set<string> | undefined;
-  const isReached = (file: string): boolean => {
-    if (options.has('-d') || options.operands.length > 0) return true;
-    trackedFolders ??= new Set(
-      git.repository
-        ?.lines(['ls-tree', '-rd', '--name-only', 'HEAD'])
-        .map((name) => path.join(git.repository?.root ?? '', name)),
-    );
-    return (
-      (path.dirname(file) === git.folder || trackedFolders.has(path.dirname(file))) &&
-      git.simulation.disk.kindOf(file) !== 'folder'
-    );
-  };
-  const isKept = (file: string): boolean =>
-    isWithin(git.folder, file) &&
-    file !== git.folder &&
-    (keeps(path.relative(git.folder, file)) || isKept(path.dirname(file)));
-  discard(
-    git,
-    (entry) =>
-      isListed(states, entry.state) &&
-      !isTracked(git, entry) &&
-      covers(entry.path) &&
-      !isKept(entry.path) &&
-      isReached(entry.path),
-    false,
-  );
 }
 
 function makeRepository({ simulation, call }: GitCall, word: string): void {

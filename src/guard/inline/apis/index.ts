@@ -1,3 +1,4 @@
+import { textsOfBraces } from '../../../shell/braces.js';
 import type { Behaviour } from '../behaviours/call.js';
 import { ACTIVE_BEHAVIOURS, BEHAVIOURS, type BehaviourName } from '../behaviours/index.js';
 import type { Language } from '../effects.js';
@@ -70,15 +71,8 @@ function byName<Key extends string>(groups: Partial<Record<Key, string>>): Map<s
     entries.flatMap(([key, names]) =>
       names
         .split(/\s+/)
-        .flatMap(expandBraces)
+        .flatMap(textsOfBraces)
         .map((name) => [name, key] as const),
     ),
   );
-}
-
-function expandBraces(name: string): string[] {
-  const [, before, choices, after] = /^(.*?)\{(.*?)\}(.*)$/.exec(name) ?? [];
-  return choices === undefined
-    ? [name]
-    : choices.split(',').flatMap((choice) => expandBraces(`${before}${choice}${after}`));
 }

@@ -1,4 +1,14 @@
-import { concatenate, either, knownText, mapTexts, textValue, UNKNOWN, type Origin, type Value } from '../values.js';
+import {
+  concatenate,
+  derivedFrom,
+  either,
+  knownText,
+  mapTexts,
+  textValue,
+  UNKNOWN,
+  type Origin,
+  type Value,
+} from '../values.js';
 import { argument, isOn, option, pathArgument, plainArguments, type Behaviour, type Call } from './call.js';
 import { matchesOf } from './paths.js';
 import { runShell } from './programs.js';
@@ -86,6 +96,14 @@ export const FILE_BEHAVIOURS = {
     const appends = mode.startsWith('a') || isOn(call, 'append') || call.args[2]?.api?.includes('FILE_APPEND') === true;
     if (!mode.includes('x')) write(call, appends ? 'append' : 'replace');
     return { texts: pathArgument(call).texts, origins: [], type: 'handle' };
+  },
+  /** `table.to_csv(path)`, which without a path gives the text. */
+  saveTo: (call) => {
+    const file = call.args[1] ?? option(call, 'path', 'path_or_buf');
+    if (!file) return derivedFrom(argument(call, 0));
+    if (file.type === 'handle' || file.api) return UNKNOWN;
+    call.world.write(file, knownText(option(call, 'mode')) === 'a' ? 'append' : 'replace');
+    return UNKNOWN;
   },
   append: (call) => write(call, 'append'),
   /** Unlike a write, it empties the file whether or not that was read before. */
