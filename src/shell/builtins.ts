@@ -5,7 +5,7 @@ import type { Call, Shell } from './machine.js';
 import { byName, Options } from './options.js';
 import { lookUp } from './parameters.js';
 import { echoed, formatted } from './printing.js';
-import { assign, either, environmentOf, valueOf, type Flow, type Scope } from './scope.js';
+import { assign, either, environmentOf, fieldSeparator, valueOf, type Flow, type Scope } from './scope.js';
 import { sourceFile } from './shells.js';
 
 /** One that returns nothing leaves the shell's state as it was. */
@@ -15,7 +15,7 @@ type Builtin = (shell: Shell, call: Call) => Flow | void;
 const FOLDER_STACK = '<folders>';
 
 const BY_NAMES: Record<string, Builtin> = {
-  ': true false wait umask ulimit shopt hash unalias disown jobs dirs type help': () => {},
+  ': true false wait umask ulimit hash unalias disown jobs dirs type help': () => {},
   'cd pushd': changeFolder,
   popd: (_, { scope }) => {
     const stack = scope.variables.get(FOLDER_STACK)?.items ?? [];
@@ -33,6 +33,8 @@ const BY_NAMES: Record<string, Builtin> = {
   unset: (_, { args, scope }) =>
     either(new Options(args).operands.reduce((next, name) => assign(next, name, [''], false), scope)),
   set: setOptions,
+  shopt: (_, { args, scope }) =>
+    either(args.includes('dotglob') ? { ...scope, globsDots: args.includes('-s') } : scope),
   shift: (_, { args, scope }) => {
     const positional = scope.variables.get('@')?.items;
     return positional && either(assign(scope, '@', positional.slice(Number(args[0] ?? 1))));
@@ -40,9 +42,8 @@ const BY_NAMES: Record<string, Builtin> = {
   'read mapfile readarray': read,
   'let getopts': ({ holes }, { program, args, scope }) => {
     const names = program === 'let' ? args.map((arg) => /^\w*/.exec(arg)?.[0] ?? '') : [args[1] ?? '', 'OPTARG'];
-    // With no arguments there is no option to get.
-    if (program === 'getopts' && !scope.variables.get('@')?.items.some((arg) => !/^[^-\W]/.test(arg)))
-      return { failed: scope };
+    const mayHaveOption = scope.variables.get('@')?.items.some((arg) => !/^\w/.test(arg));
+    if (program === 'getopts' && !mayHaveOption) return { failed: scope };
     return either(names.reduce((next, name) => assign(next, name, [holes.add({ source: `$${name}` })]), scope));
   },
   alias: (_, { args, scope }) => {
@@ -74,12 +75,10 @@ export function splitAssignment(word: string): [name: string, value: string] | u
 }
 
 export function printEnvironment({ holes }: Shell, { program, scope, frame }: Call): void {
-  if (frame.place?.isBare)
-    return frame.out(
-      `${environmentOf(scope)
-        .map((pair) => pair.join('='))
-        .join('\n')}\n`,
-    );
+  if (frame.place?.isBare) {
+    for (const [name, value] of environmentOf(scope)) frame.out(`${name}=${value}\n`);
+    return;
+  }
   const origins: Origin[] = [{ kind: 'environment' }];
   frame.out(`${holes.add({ source: `$(${program})`, origins })}\n`);
 }
@@ -89,8 +88,9 @@ export function folderFrom({ holes }: Shell, { cwd }: Scope, folder: string): st
   if (isKnown(cwd) && isKnown(folder)) return path.resolve(cwd, folder);
   if (folder.startsWith('/')) return folder;
   // An empty name stays put, and one that starts with a hole may be absolute.
+  const mayBeAbsolute = (name: string): boolean => name.startsWith('/') || !isKnown(name.charAt(0));
   const values = (): string[] =>
-    holes.candidates(folder).map((each) => (/^[/\uFDD0]/.test(each) ? each : `${cwd}/${each}`));
+    holes.candidates(folder).map((name) => (mayBeAbsolute(name) ? name : `${cwd}/${name}`));
   return holes.add({ source: holes.show(folder), values });
 }
 
@@ -138,18 +138,27 @@ function setOptions(shell: Shell, call: Call): Flow {
   return either(scope);
 }
 
-/** The variable may be any line of the input. */
+/** Each variable may be its field of any line of the input. */
 function read({ holes }: Shell, { program, args, scope, frame }: Call): Flow {
   const options = new Options(args, program === 'read' ? '-d -n -N -p -t -u -i' : '-d -n -O -s -u');
   const names = options.operands.length > 0 ? options.operands : ['REPLY'];
   const { stdin } = frame;
+  const separator = fieldSeparator(scope);
   const valueFor = (name: string, index: number): string => {
-    if (stdin === undefined) return holes.add({ source: `$${name}` });
-    if (names.length === 1) return holes.anyOf(stdin, options.has('-a') ? 'word' : 'line');
+    const source = `$${name}`;
+    if (stdin === undefined) return holes.add({ source });
+    if (names.length === 1) return holes.anyOf(stdin, options.has('-a') ? separator : undefined);
     // In `IFS== read name value`, the first field is only a name.
-    return index === 0 && valueOf(scope, 'IFS') === '='
-      ? holes.add({ source: `$${name}` })
-      : holes.derived(`$${name}`, stdin);
+    const origins = index === 0 && valueOf(scope, 'IFS') === '=' ? [] : holes.origins(stdin);
+    const field = (line: string): string => fieldsOf(line.trim(), separator, names.length)[index] ?? '';
+    return holes.add({ source, origins, values: () => holes.changeLines(stdin, field) });
   };
   return either(names.reduce((next, name, index) => assign(next, name, [valueFor(name, index)]), scope));
+}
+
+/** The last of `count` fields takes the rest of the line. */
+function fieldsOf(line: string, separator: RegExp, count: number): string[] {
+  const gap = count > 1 ? separator.exec(line) : null;
+  if (!gap) return [line];
+  return [line.slice(0, gap.index), ...fieldsOf(line.slice(gap.index + gap[0].length), separator, count - 1)];
 }

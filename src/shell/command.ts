@@ -16,12 +16,9 @@ export function runCommand(shell: Shell, node: Command, outer: Site): Flow {
       for (const field of expandWord(shell, arg, site)) words.push(field);
     } else {
       // An argument of `export`, `local` or `declare`, which then only sees the name.
-      if (words[0] !== 'alias') site.scope = applyAssignment(shell, arg, site);
-      words.push(
-        words[0] === 'alias' && arg.value.type === 'Word'
-          ? `${arg.name}=${expandText(shell, arg.value, site)}`
-          : arg.name,
-      );
+      const alias = words[0] === 'alias' && arg.value.type === 'Word' ? arg.value : undefined;
+      if (!alias) site.scope = applyAssignment(shell, arg, site);
+      words.push(alias ? `${arg.name}=${expandText(shell, alias, site)}` : arg.name);
     }
   }
   const before = site.scope;
@@ -61,11 +58,15 @@ function applyAssignment(
   runArithmetic(shell, index, site);
   const old = site.scope.variables.get(name)?.items ?? [];
   if (value.type === 'ArrayValue') {
-    const items = value.elements.flatMap((element) => expandWord(shell, element, site));
+    // The keys of an associative array are not kept, so a key may give any of its values.
+    const items = value.elements
+      .flatMap((element) => expandWord(shell, element, site))
+      .map((item) => item.replace(/^\[[^\]]*\]=/, ''));
     return assign(site.scope, name, append ? [...old, ...items] : items, exported);
   }
   const text = expandText(shell, value, site);
-  if (index) return assign(site.scope, name, [...old, text], exported);
+  const position = index && /^\d+$/.test(index.text) ? Number(index.text) : old.length;
+  if (index) return assign(site.scope, name, old.toSpliced(position, 1, text), exported);
   return assign(site.scope, name, [append ? (old[0] ?? '') + text : text], exported);
 }
 

@@ -138,12 +138,18 @@ function* itemsOf({ holes, machine }: Shell, words: readonly string[], site: Sit
   }
 }
 
-/** The body is read once, and may also not run at all. */
+/** A loop that is sure to go on through a script's arguments is read round by round. Any other body is read once. */
 export function runWhile(shell: Shell, node: While, site: Site): Flow {
-  const { ok, failed } = shell.execute(node.clause, site);
-  const [enters, leaves] = node.kind === 'while' ? [ok, failed] : [failed, ok];
-  const after = enters && runLoopBody(shell, node.body, enters, site.frame);
-  return joined(shell, [leaves, after]);
+  const { frame } = site;
+  let { scope } = site;
+  for (let round = 1; ; round++) {
+    const { ok, failed } = shell.execute(node.clause, { scope, frame });
+    const [enters, leaves] = node.kind === 'while' ? [ok, failed] : [failed, ok];
+    const after = enters && runLoopBody(shell, node.body, enters, frame);
+    const hasShifted = after?.variables.get('@') !== scope.variables.get('@');
+    if (leaves || !after || !hasShifted || round === MAX_UNROLLED) return joined(shell, [leaves, after]);
+    scope = after;
+  }
 }
 
 export function runLoopBody(shell: Shell, body: SyntaxNode, scope: Scope, frame: Frame): Scope | undefined {

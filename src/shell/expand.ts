@@ -4,7 +4,7 @@ import { linesOf } from './holes.js';
 import type { Shell, Site } from './machine.js';
 import { expandParameter, lookUp } from './parameters.js';
 import { withWildcards } from './patterns.js';
-import { valueOf } from './scope.js';
+import { fieldSeparator } from './scope.js';
 import { scriptsInArithmetic, type HereDoc, type SyntaxNode, type Word, type WordPart } from './syntax.js';
 
 /** How `<(...)` reaches a program: a path whose last part is a hole that holds the output. */
@@ -95,7 +95,7 @@ class Fields {
       case 'Glob':
       case 'ExtendedGlob':
         runArithmetic(shell, part, site);
-        return this.#append(shell.holes.add({ source: part.text, kind: 'glob' }));
+        return this.#append(shell.holes.add({ source: part.text, kind: 'glob', takesDots: site.scope.globsDots }));
       case 'BraceExpansion':
         runArithmetic(shell, part, site);
         return this.#append(part.text);
@@ -129,16 +129,14 @@ class Fields {
     }
   }
 
-  /** Unquoted text falls apart at blanks, and its wildcards come alive. */
+  /** Unquoted text falls apart into fields, and its wildcards come alive. */
   #addSplit(text: string): void {
     const { holes } = this.#shell;
-    const onlyLines = valueOf(this.#site.scope, 'IFS') === '\n';
-    for (const [index, piece] of text.split(onlyLines ? '\n' : /\s+/).entries()) {
+    const separator = fieldSeparator(this.#site.scope);
+    for (const [index, piece] of text.split(separator).entries()) {
       if (index > 0) this.#endField();
       if (piece === '') continue;
-      const split = holes.replace(piece, (hole, mark) =>
-        hole.values && !onlyLines ? holes.anyOf(mark, 'word') : mark,
-      );
+      const split = holes.replace(piece, (hole, mark) => (hole.values ? holes.anyOf(mark, separator) : mark));
       this.#append(withWildcards(holes, split));
     }
   }

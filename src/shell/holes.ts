@@ -60,9 +60,9 @@ export class Holes<O = unknown> {
     return this.add({ source, values: () => distinct, origins: distinct.flatMap((value) => this.origins(value)) });
   }
 
-  /** Any one of the lines of `text`, or of its words. */
-  anyOf(text: string, unit: 'line' | 'word'): string {
-    const split = (line: string): string[] => (unit === 'line' ? [line.trim()] : line.split(/\s+/).filter(Boolean));
+  /** Any one of the lines of `text`, or of the fields that `separator` parts them into. */
+  anyOf(text: string, separator?: RegExp): string {
+    const split = (line: string): string[] => (separator ? line.split(separator).filter(Boolean) : [line.trim()]);
     return this.add({
       source: this.show(text.trim()),
       origins: this.origins(text),

@@ -7,7 +7,7 @@ import type { ParameterExpansionPart, Word } from './syntax.js';
 
 const NUMBERS = '# $ ! ? RANDOM SRANDOM BASHPID PPID UID EUID SECONDS LINENO EPOCHSECONDS';
 const ALWAYS_SET = '- USER LOGNAME HOSTNAME';
-const MAX_TRIMMED_LENGTH = 1024;
+const MAX_MATCHED_LENGTH = 256;
 
 /** This many characters from either end of a key say which one it is, and give nothing away. */
 export const GLIMPSE_LENGTH = 10;
@@ -28,69 +28,99 @@ export function lookUp({ holes }: Shell, name: string, { scope, frame }: Site): 
   return [holes.add(frame.stored || scope.exitsOnUnset ? { source, origins } : { source, origins, kind: 'unset' })];
 }
 
-/** `${...}`. `expand` gives the text of a nested word. `${x:=y}` changes `site.scope`. */
+/** One `${...}` that is being expanded. */
+interface Expansion {
+  shell: Shell;
+  part: ParameterExpansionPart;
+  site: Site;
+  items: readonly string[];
+  /** Gives the text of a nested word. */
+  expand: (word: Word) => string;
+}
+
+type Operation<Type> = Extract<NonNullable<ParameterExpansionPart['operation']>, { type: Type }>;
+
+/** `${...}`. `${x:=y}` changes `site.scope`. */
 export function expandParameter(
   shell: Shell,
   part: ParameterExpansionPart,
   site: Site,
-  expand: (word: Word) => string,
+  expand: Expansion['expand'],
 ): readonly string[] {
   const { holes } = shell;
-  const { operation, parameter, text: source } = part;
+  const { operation, text: source } = part;
   const items = selectItems(shell, part, site, expand);
   const value = items.join(' ');
   if (part.prefix === '#') return [holes.add({ source, kind: 'number' })];
-  if (part.prefix === '!') {
-    return /^\w+$/.test(value) ? lookUp(shell, value, site) : [holes.add({ source })];
-  }
+  if (part.prefix === '!') return /^\w+$/.test(value) ? lookUp(shell, value, site) : [holes.add({ source })];
   if (!operation) return items;
+  const expansion = { shell, part, site, items, expand };
+  if (operation.type === 'Default') return withDefault(expansion, operation);
+  const sliced = operation.type === 'Slice' ? slice(expansion, operation) : undefined;
+  const change = changeOf(expansion, operation);
+  return (
+    sliced ?? (change ? items.map((item) => holes.changeWord(source, item, change)) : [holes.derived(source, value)])
+  );
+}
 
-  /** Applies a change to each item now, or to its values once they are asked for. */
-  const changed = (change: (item: string) => string): string[] =>
-    items.map((item) => {
-      if (isKnown(item)) return change(item);
-      const values = (): string[] | undefined => {
-        const candidates = holes.candidates(item);
-        return candidates.every(isKnown) ? candidates.map(change) : undefined;
-      };
-      return holes.add({ source, origins: holes.origins(item), values });
-    });
+/** `${x:-y}`, `${x:=y}`, `${x:?y}` and `${x:+y}`. */
+function withDefault(
+  { shell: { holes }, part: { parameter, text: source }, site, items, expand }: Expansion,
+  operation: Operation<'Default'>,
+): readonly string[] {
+  const value = items.join(' ');
+  const operand = expand(operation.operand);
+  const operator = operation.operator.at(-1);
+  if (operator === '+') return [isKnown(value) ? value && operand : holes.choice(source, [operand, ''])];
+  if (value !== '' && isKnown(value)) return items;
+  const origins = holes.origins(value + operand);
+  const isSetHere = site.scope.variables.has(parameter) || /^\d+$/.test(parameter);
+  const nonEmpty = (): string[] => holes.candidates(value).flatMap((item) => item || (operator === '?' ? [] : operand));
+  if (operator === '?') return [holes.add({ source, origins, values: isSetHere ? nonEmpty : undefined })];
+  const values = isSetHere ? nonEmpty : (): string[] => [operand];
+  const result = value === '' ? operand : holes.add({ source: holes.show(operand), origins, values });
+  if (operator === '=') site.scope = assign(site.scope, parameter, [result]);
+  return [result];
+}
 
-  if (operation.type === 'Default') {
-    const operand = expand(operation.operand);
-    const operator = operation.operator.at(-1);
-    if (operator === '+') return [isKnown(value) ? value && operand : holes.choice(source, [operand, ''])];
-    if (value !== '' && isKnown(value)) return items;
-    const origins = holes.origins(value + operand);
-    const isSetHere = site.scope.variables.has(parameter) || /^\d+$/.test(parameter);
-    const nonEmpty = (): string[] =>
-      holes.candidates(value).flatMap((item) => item || (operator === '?' ? [] : operand));
-    if (operator === '?') return [holes.add({ source, origins, values: isSetHere ? nonEmpty : undefined })];
-    const values = isSetHere ? nonEmpty : (): string[] => [operand];
-    const result = value === '' ? operand : holes.add({ source: holes.show(operand), origins, values });
-    if (operator === '=') site.scope = assign(site.scope, parameter, [result]);
-    return [result];
+/** `${x:start:length}`, of a text or of an array. */
+function slice(
+  { shell: { holes }, part, items, expand }: Expansion,
+  operation: Operation<'Slice'>,
+): string[] | undefined {
+  const start = Number(expand(operation.offset));
+  const length = operation.length ? Number(expand(operation.length)) : Infinity;
+  if (Number.isNaN(start) || !(length >= 0)) return undefined;
+  // The positional parameters count from 1.
+  if (isListed('@ *', part.parameter)) return items.slice(start > 0 ? start - 1 : start).slice(0, length);
+  if (isListed('@ *', part.index?.text)) return items.slice(start).slice(0, length);
+  const isGlimpse = start === 0 ? length <= GLIMPSE_LENGTH : start < 0 && -start <= GLIMPSE_LENGTH;
+  if (isGlimpse && !items.every(isKnown)) return [holes.add({ source: part.text })];
+  return items.map((item) => holes.changeWord(part.text, item, (text) => text.slice(start).slice(0, length)));
+}
+
+/** What an operation makes of each item. Undefined if that cannot be worked out. */
+function changeOf(
+  { shell: { holes }, expand }: Expansion,
+  operation: Operation<string>,
+): ((item: string) => string) | undefined {
+  if (operation.type === 'CaseModification') {
+    const count = operation.operator.length === 2 ? Infinity : 1;
+    const inCase = (text: string): string =>
+      operation.operator.startsWith('^') ? text.toUpperCase() : text.toLowerCase();
+    return (item) => inCase(item.slice(0, count)) + item.slice(count);
   }
-  if (operation.type === 'Remove') {
-    const pattern = expand(operation.operand);
-    if (isPattern(holes, pattern)) return changed((item) => trim(item, operation.operator, patternOf(holes, pattern)));
-  } else if (operation.type === 'Replace') {
-    const [pattern, replacement] = [expand(operation.pattern), expand(operation.replacement)];
-    if (isKnown(pattern) && operation.operator === '/')
-      return changed((item) => item.replace(pattern, () => replacement));
-    if (isKnown(pattern) && operation.operator === '//')
-      return changed((item) => item.split(pattern).join(replacement));
-  } else if (operation.type === 'Slice') {
-    const start = Number(expand(operation.offset));
-    const length = operation.length ? Number(expand(operation.length)) : Infinity;
-    const isGlimpse = start === 0 ? length >= 0 && length <= GLIMPSE_LENGTH : start < 0 && -start <= GLIMPSE_LENGTH;
-    if (isGlimpse && parameter !== '@' && !isKnown(value)) return [holes.add({ source })];
-    if (start >= 0 && length >= 0) {
-      if (parameter === '@') return items.slice(Math.max(0, start - 1)).slice(0, length);
-      return changed((item) => item.slice(start, start + length));
-    }
-  }
-  return [holes.derived(source, value)];
+  if (operation.type !== 'Remove' && operation.type !== 'Replace') return undefined;
+  const word = expand(operation.type === 'Remove' ? operation.operand : operation.pattern);
+  const replacement = operation.type === 'Replace' ? expand(operation.replacement) : '';
+  if (!isPattern(holes, word)) return undefined;
+  const { operator } = operation;
+  if (isKnown(word) && operator === '/') return (item) => item.replace(word, () => replacement);
+  if (isKnown(word) && operator === '//') return (item) => item.split(word).join(replacement);
+  const matches = textMatcher(patternOf(holes, word));
+  // Every stretch of an item is tried, which is too slow for a long one.
+  return (item) =>
+    item.length > MAX_MATCHED_LENGTH ? holes.derived('', item) : replaceMatch(item, operator, matches, replacement);
 }
 
 function selectItems(
@@ -105,15 +135,17 @@ function selectItems(
   return [/^\d+$/.test(index) ? (items[Number(index)] ?? '') : shell.holes.choice(part.text, items)];
 }
 
-/** `#` and `%` remove the shortest match from the start or the end; doubled, the longest. */
-function trim(text: string, operator: string, pattern: string): string {
-  if (text.length > MAX_TRIMMED_LENGTH) return text;
-  const matches = textMatcher(pattern);
-  for (let step = 0; step <= text.length; step++) {
-    const length = operator.length === 2 ? text.length - step : step;
-    if (operator.startsWith('#') && matches(text.slice(0, length))) return text.slice(length);
-    if (operator.startsWith('%') && matches(text.slice(text.length - length)))
-      return text.slice(0, text.length - length);
+/** With `#` the match is at the start, and with `%` at the end. Those two alone take the shortest, the rest the longest. */
+function replaceMatch(text: string, operator: string, matches: (text: string) => boolean, replacement: string): string {
+  const positions = Array.from({ length: text.length + 1 }, (_, index) => index);
+  const starts = operator.endsWith('#') ? [0] : operator === '%' ? positions.toReversed() : positions;
+  const ends = operator.endsWith('%') ? [text.length] : operator === '#' ? positions : positions.toReversed();
+  for (const start of starts) {
+    const end = ends.find((each) => each >= start && matches(text.slice(start, each)));
+    if (end === undefined) continue;
+    const goesOn = operator === '//' && end > 0 && end < text.length;
+    const rest = goesOn ? replaceMatch(text.slice(end), operator, matches, replacement) : text.slice(end);
+    return text.slice(0, start) + replacement + rest;
   }
   return text;
 }

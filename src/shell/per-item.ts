@@ -33,8 +33,10 @@ export function runXargs(shell: Shell, call: Call): Flow {
   const delimiter = options.value('-d --delimiter');
   const given = inputOf(shell, call, options);
   const input = delimiter?.length === 1 ? given.replaceAll(delimiter, '\n') : given;
-  const unit = placeholder !== undefined || options.has('-0 --null -d --delimiter') ? 'line' : 'word';
-  const items = isKnown(input) ? (unit === 'line' ? linesOf(input) : quotedWords(input)) : [holes.anyOf(input, unit)];
+  const takesLines = placeholder !== undefined || options.has('-0 --null -d --delimiter');
+  const items = isKnown(input)
+    ? (takesLines ? linesOf : quotedWords)(input)
+    : [holes.anyOf(input, takesLines ? undefined : /\s+/)];
   const withItem = (word: string): string => word.split(placeholder ?? '').join(holes.choice('{}', items));
   shell.invoke(placeholder === undefined ? [...words, ...items] : words.map(withItem), withoutInput(call));
   return either(call.scope);
@@ -48,11 +50,7 @@ export function runParallel(shell: Shell, call: Call): Flow {
   const listed = options.operands.slice(listAt).filter((word) => word !== ':::');
   const input = listAt < 0 ? inputOf(shell, call, options) : listed.join('\n');
   const template = command.replaceAll(options.value('-I') ?? '{}', '{}');
-  const filled = fillPlaceholders(
-    holes,
-    hasPlaceholder(template) ? template : `${template} {}`,
-    holes.anyOf(input, 'line'),
-  );
+  const filled = fillPlaceholders(holes, hasPlaceholder(template) ? template : `${template} {}`, holes.anyOf(input));
   if (!options.has('--dry-run')) runText(shell, command === '' ? input : filled, withoutInput(call));
   return either(call.scope);
 }

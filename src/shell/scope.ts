@@ -1,5 +1,7 @@
-import type { Holes } from './holes.js';
+import { isKnown, type Holes } from './holes.js';
 import type { SyntaxNode } from './syntax.js';
+
+const BLANKS = /\s+/;
 
 export interface Variable {
   /** One item, unless it is an array. */
@@ -18,6 +20,8 @@ export interface Scope {
   readonly exitsOnError: boolean;
   readonly exitsOnUnset: boolean;
   readonly traces?: boolean;
+  /** `shopt -s dotglob`. */
+  readonly globsDots?: boolean;
 }
 
 /** The state after a command succeeds, and after it fails. A path that cannot happen is missing. */
@@ -74,5 +78,13 @@ export function merge(holes: Holes, first: Scope | undefined, second: Scope | un
     exitsOnError: first.exitsOnError && second.exitsOnError,
     exitsOnUnset: first.exitsOnUnset && second.exitsOnUnset,
     traces: first.traces || second.traces,
+    globsDots: first.globsDots || second.globsDots,
   };
+}
+
+/** What `IFS` says parts the fields of a text. */
+export function fieldSeparator(scope: Scope): RegExp {
+  const characters = valueOf(scope, 'IFS');
+  if (!characters || !isKnown(characters)) return BLANKS;
+  return new RegExp(`[${characters.replace(/[\]\\^-]/g, '\\$&')}]${characters.trim() === '' ? '+' : ''}`);
 }

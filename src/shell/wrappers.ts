@@ -1,77 +1,10 @@
 import { folderFrom, printEnvironment, splitAssignment } from './builtins.js';
-import type { Call, Shell } from './machine.js';
-import { byName, isListed, Options } from './options.js';
+import type { Call, Shell, Site } from './machine.js';
+import { isListed, Options } from './options.js';
 import { runParallel, runXargs } from './per-item.js';
 import { assign, either, type Flow } from './scope.js';
 import { quote, runText } from './shells.js';
-
-/** A program that runs the command in its arguments. */
-interface Wrapper {
-  /** Flags that take a value. */
-  valued?: string;
-  /** Operands before the command, such as a time limit. */
-  skip?: number;
-  /** Flags whose value is shell text to run. */
-  code?: string;
-  /** Flags whose value is the folder to run in. */
-  folder?: string;
-  /** Flags with which nothing runs. */
-  inert?: string;
-  /** The command's words are joined and given to a shell. */
-  joins?: boolean;
-}
-
-const PACKAGE_RUNNER: Wrapper = {
-  valued: '-p --package -c --call -w --workspace --registry --prefix --from --with --spec --python',
-  code: '-c --call',
-};
-
-/** Keyed by program, or by program and subcommand with `+` between. */
-const BY_NAMES: Record<string, Wrapper> = {
-  'sudo doas pkexec run0': {
-    valued: '-u -g -h -p -C -D -R -T -U -r -t --user --group --chdir --prompt',
-    folder: '-D --chdir',
-    inert: '-l -v -K -V --list',
-  },
-  env: { valued: '-u -C -S -P --unset --chdir --split-string', folder: '-C --chdir', code: '-S --split-string' },
-  command: { inert: '-v -V' },
-  'builtin nohup setsid unbuffer chronic busybox toybox noglob cross-env corepack torsocks proxychains proxychains4 fakeroot eatmydata':
-    {},
-  exec: { valued: '-a' },
-  'time gtime': { valued: '-f -o --format --output' },
-  'timeout gtimeout': { valued: '-s -k --signal --kill-after', skip: 1 },
-  'nice ionice stdbuf': { valued: '-n -c -i -o -e --adjustment --class' },
-  caffeinate: { valued: '-t -w' },
-  'taskset chrt chroot gosu su-exec': { skip: 1 },
-  flock: { valued: '-w -E -c --timeout --command', skip: 1, code: '-c --command' },
-  'su runuser script sg': { valued: '-c -s -u -g --command --shell', code: '-c --command', skip: 1 },
-  'strace ltrace': { valued: '-e -o -p -s -u' },
-  'xvfb-run unshare systemd-run': { valued: '-s -n --server-args -p --unit' },
-  sshpass: { valued: '-p -f -d' },
-  'tmux+new tmux+new-session tmux+new-window tmux+split-window': {
-    valued: '-s -n -t -c -x -y -e',
-    folder: '-c',
-    joins: true,
-  },
-  screen: { valued: '-S -c', inert: '-ls -r -X -x' },
-  watch: { valued: '-n --interval', joins: true },
-  'dotenv dotenvx+run': { valued: '-e -f -c -v -p' },
-  'npx bunx pnpx uvx npm+exec npm+x pnpm+exec pnpm+dlx yarn+exec yarn+dlx bun+x pipx+run': PACKAGE_RUNNER,
-  'uv+run poetry+run pipenv+run pdm+run hatch+run rye+run pixi+run bundle+exec composer+exec asdf+exec pyenv+exec rbenv+exec volta+run':
-    {
-      valued: '--with --python -p --project --directory --extra --group --env-file --package -e',
-      folder: '--directory',
-    },
-  'conda+run mamba+run micromamba+run': { valued: '-n -p --name --prefix --cwd', folder: '--cwd' },
-  'direnv+exec aws-vault+exec rustup+run': { skip: 1 },
-  'op+run doppler+run infisical+run railway+run': {
-    valued: '--env-file -p -c --project --config --env --command',
-    code: '--command',
-  },
-  'nix-shell': { valued: '--run --command', code: '--run --command', skip: Infinity },
-};
-
-const WRAPPERS = byName(BY_NAMES);
+import { wrappersOf, type Wrapper } from './wrapper-table.js';
 
 /** The program that a package runner starts: `vercel@latest` is `vercel`, and `@railway/cli` is `railway`. */
 export function programOfPackage(spec: string): string {
@@ -80,47 +13,84 @@ export function programOfPackage(spec: string): string {
 
 /** Runs what a wrapper wraps. Undefined when the call is no wrapper. */
 export function unwrap(shell: Shell, call: Call): Flow | undefined {
-  const { program, args } = call;
+  const { program } = call;
   if (program === 'xargs') return runXargs(shell, call);
   if (program === 'parallel') return runParallel(shell, call);
-  if (isListed('mise fnm', program) && isListed('exec x', args[0]) && args.includes('--')) {
-    return shell.invoke(args.slice(args.indexOf('--') + 1), call);
-  }
-  if (program === 'at' || program === 'batch') return shell.invoke(['sh'], call);
-  if (program === 'dotenv' && args[0] === 'run') return shell.invoke(['dotenv', ...args.slice(1)], call);
-  const plain = WRAPPERS.get(program);
-  const wrapper = plain ?? WRAPPERS.get(`${program}+${args[0]}`);
-  if (!wrapper) return undefined;
-  const options = new Options(args.slice(plain ? 0 : 1), wrapper.valued, 'leading');
+  const found = findWrapper(call);
+  if (!found) return undefined;
+  const { wrapper, args } = found;
+  const options = new Options(args, `${wrapper.valued ?? ''} ${wrapper.code ?? ''}`, wrapper.order ?? 'leading');
+  // `command -v` prints a path, which is for the machine to say.
   if (options.has(`--help --version ${wrapper.inert ?? ''}`))
     return program === 'command' ? undefined : either(call.scope);
-
   // Without a command to run, dotenv prints what it has loaded.
   if (program === 'dotenv' && (options.has('-p') || isListed('list get', options.operands[0]))) {
     const name = options.value('-p') ?? options.operands[1];
     return shell.invoke(['grep', `^${name ?? ''}`, options.value('-e -f') ?? '.env'], call);
   }
+  const logs = program === 'script' ? options.operands.slice(0, 1) : options.values(wrapper.writes ?? '');
+  for (const file of logs) shell.machine.open(file, options.has('-a --append') ? 'append' : 'replace', call)('');
+
+  const { words, site } = commandOf(shell, call, wrapper, options, args);
+  const texts = shellTextsOf(call, wrapper, options, words);
+  if (texts.length > 0) for (const text of texts) runText(shell, text, site);
+  else if (words.length > 0) {
+    const flow = shell.invoke(withProgram(wrapper, options, words), site);
+    return wrapper.sharesShell ? flow : { ...either(call.scope), doubtful: flow.doubtful };
+  } else if (program === 'env' && !options.has('-i')) printEnvironment(shell, call);
+  else if (wrapper.opensShell === true || options.has(wrapper.opensShell ?? '')) shell.invoke(['sh'], site);
+  return either(call.scope);
+}
+
+/** The wrapper that a call is, and its arguments without the subcommand. */
+function findWrapper({ program, args }: Call): { wrapper: Wrapper; args: readonly string[] } | undefined {
+  for (const { verbs, wrapper } of wrappersOf(program)) {
+    // Flags may come before the subcommand. A package manager's choose among packages, which takes more than a table.
+    const { operands } = new Options(args, wrapper.valued, 'leading');
+    const start = wrapper.runs === 'package' || verbs.length === 0 ? 0 : args.length - operands.length;
+    if (verbs.every((verb, index) => args[start + index] === verb))
+      return { wrapper, args: args.toSpliced(start, verbs.length) };
+  }
+  return undefined;
+}
+
+/** The command's words, and where it runs: in the wrapper's folder, with the variables that come before it. */
+function commandOf(
+  shell: Shell,
+  call: Call,
+  wrapper: Wrapper,
+  options: Options,
+  args: readonly string[],
+): { words: string[]; site: Site } {
   let { scope } = call;
   const folder = options.value(wrapper.folder ?? '');
   if (folder !== undefined) scope = { ...scope, cwd: folderFrom(shell, scope, folder) };
-  const words = options.operands.slice(program === 'runuser' && options.has('-u') ? 0 : (wrapper.skip ?? 0));
-  while (words[0] === '--' || words[0] === '-' || splitAssignment(words[0] ?? '')) {
+  const marker = args.findIndex((arg) => isListed(wrapper.after ?? '', arg));
+  const skipped = wrapper.after === undefined ? (wrapper.skip ?? 0) : Infinity;
+  const words = marker >= 0 ? args.slice(marker + 1) : options.operands.slice(skipped);
+  // In `hyperfine 'A=1 cmd'`, the assignment is part of a text.
+  const isPrefix = (word: string = ''): boolean =>
+    isListed('-- -', word) || (!isListed('joined each keys', wrapper.runs) && splitAssignment(word) !== undefined);
+  while (isPrefix(words[0])) {
     const [name, value] = splitAssignment(words.shift() ?? '') ?? [];
     if (name !== undefined) scope = assign(scope, name, [value ?? ''], true);
   }
-  const site = { scope, frame: call.frame };
-  // After an operand such as a user's name, the flag may still follow.
-  const code = wrapper.code && (wrapper.skip ? new Options(args, wrapper.valued) : options).value(wrapper.code);
-  if (code !== undefined) runText(shell, program === 'env' ? [code, ...words.map(quote)].join(' ') : code, site);
-  else if (wrapper.joins) runText(shell, words.join(' '), site);
-  else if (words.length > 0) {
-    if (wrapper === PACKAGE_RUNNER) words[0] = programOfPackage(words[0] ?? '');
-    // `uv run` and its like take a script in place of a program.
-    if (!plain && words[0]?.endsWith('.py')) words.unshift('python');
-    if (program === 'uv' && options.has('-m --module')) words.unshift('python', '-m');
-    const flow = shell.invoke(words, site);
-    return isListed('command builtin time', program) ? flow : { ...either(call.scope), doubtful: flow.doubtful };
-  } else if (program === 'env' && !options.has('-i')) printEnvironment(shell, call);
-  else if (program === 'su' || options.has('-s -i')) shell.invoke(['sh'], site);
-  return either(call.scope);
+  // Keys may go to any program, so like a stored script they are not refused for what cannot be read in them.
+  return { words, site: { scope, frame: wrapper.runs === 'keys' ? { ...call.frame, stored: true } : call.frame } };
+}
+
+/** What the wrapper hands to a shell as text. */
+function shellTextsOf({ program }: Call, wrapper: Wrapper, options: Options, words: readonly string[]): string[] {
+  // The flag may also follow an operand, as in `flock FILE -c TEXT`.
+  const code = isListed(wrapper.code ?? '', words[0]) ? words.slice(1, 2) : options.values(wrapper.code ?? '');
+  if (program === 'env') return code.map((start) => [start, ...words.map(quote)].join(' '));
+  if (wrapper.runs === 'each') return [...code, ...words];
+  if (wrapper.runs === 'keys') return [words.map((key) => (isListed('Enter C-m C-c', key) ? '\n' : key)).join('')];
+  return wrapper.runs === 'joined' ? [words.join(' ')] : code;
+}
+
+function withProgram({ runs }: Wrapper, options: Options, [first = '', ...rest]: readonly string[]): string[] {
+  if (runs === 'package') return [programOfPackage(first), ...rest];
+  if (runs === 'project' && options.has('-m --module')) return ['python', '-m', first, ...rest];
+  return runs === 'project' && first.endsWith('.py') ? ['python', first, ...rest] : [first, ...rest];
 }

@@ -1,15 +1,14 @@
-import path from 'node:path';
-import { splitAssignment } from '../../shell/builtins.js';
 import type { Call } from '../../shell/machine.js';
 import { isListed, Options, wordsOf } from '../../shell/options.js';
-import { childScope, quote, runText } from '../../shell/shells.js';
+import { textMatcher } from '../../shell/patterns.js';
+import { runText } from '../../shell/shells.js';
 import { programOfPackage } from '../../shell/wrappers.js';
 import { locateOne } from '../world/locate.js';
 import type { Simulation } from '../world/simulation.js';
-import { sourceOf } from './code.js';
 import { inFolder, print, type Handler, type Handlers } from './handler.js';
 import { runInterpreter } from './interpreters.js';
-import { parseManifest, selectPackages } from './workspaces.js';
+import { scriptsAround } from './manifests.js';
+import { selectPackages } from './workspaces.js';
 
 const REMOVES = 'uninstall remove rm un r unlink';
 const CHANGES_DEPENDENCIES = `install i add update up upgrade dedupe init version pkg ${REMOVES}`;
@@ -27,7 +26,10 @@ const LOCK_FILES: Record<string, string> = {
 export const PACKAGE_MANAGERS: Handlers = {
   'npm pnpm yarn bun': runNodeManager,
   'npm-run-all run-s run-p': (simulation, call) => {
-    for (const name of new Options(call.args).operands) runPackageScript(simulation, call, name, []);
+    const names = [...(scriptsAround(simulation, call, 'package.json')?.scripts.keys() ?? [])];
+    for (const pattern of new Options(call.args).operands)
+      for (const name of names.filter(textMatcher(simulation.holes.show(pattern))))
+        runPackageScript(simulation, call, name, []);
   },
   'turbo lerna': (simulation, call) => {
     const options = new Options(call.args, '--filter -F --scope --concurrency');
@@ -50,7 +52,15 @@ export const PACKAGE_MANAGERS: Handlers = {
   },
   poetry: rewrites('add remove lock update init', 'pyproject.toml poetry.lock'),
   bundle: rewrites('add remove install update', 'Gemfile Gemfile.lock'),
-  composer: rewrites('require remove update', 'composer.json composer.lock'),
+  composer: (simulation, call) => {
+    const words = call.args.slice(isListed('run run-script', call.args[0]) ? 1 : 0);
+    if (!runScriptIn(simulation, call, 'composer.json', words))
+      rewrites('require remove update', 'composer.json composer.lock')(simulation, call);
+  },
+  deno: (simulation, call) => {
+    if (call.args[0] === 'task') runScriptIn(simulation, call, 'deno.json', call.args.slice(1));
+    else runInterpreter(simulation, call);
+  },
 };
 
 function rewrites(verbs: string, files: string): Handler {
@@ -73,13 +83,8 @@ function runNodeManager(simulation: Simulation, outer: Call): void {
   const words = options.operands.slice(prefix ? wordsOf(prefix[0]).length : 0);
   // Flags after a script's name are the script's own, except to npm.
   const [verb = '', name = ''] = words;
-  const own = new Options(
-    outer.args.slice(
-      0,
-      outer.program === 'npm' ? undefined : outer.args.indexOf(isListed('run exec', verb) ? name : verb),
-    ),
-    selecting,
-  );
+  const scriptAt = outer.program === 'npm' ? undefined : outer.args.indexOf(isListed('run exec', verb) ? name : verb);
+  const own = new Options(outer.args.slice(0, scriptAt), selecting);
   const selectors = [...own.values(selecting), ...(prefix?.[1] === undefined ? [] : [prefix[1]])];
   const spansWorkspace =
     prefix !== null || selectors.length > 0 || own.has('-r --recursive --workspaces') || outer.args.includes('-ws');
@@ -100,17 +105,20 @@ function runVerb(
 ): void {
   const { program } = call;
   const after = (word: string): string[] => call.args.slice(call.args.indexOf(word) + 1).filter((arg) => arg !== '--');
-  if (
-    [verb, ...operands].some((word) => isListed(REMOVES, word)) &&
-    operands.some((name) => /^countersign(?:@|$)/.test(name))
-  )
+  const removes = [verb, ...operands].some((word) => isListed(REMOVES, word));
+  if (removes && operands.some((name) => /^countersign(?:@|$)/.test(name)))
     simulation.record({ kind: 'disable-guard', how: 'Uninstalls Countersign' });
   if (isListed(CHANGES_DEPENDENCIES, verb) && !options.has('-g --global'))
     noteWrites(simulation, call, ['package.json', LOCK_FILES[program] ?? '']);
-  for (const [key = '', script = ''] of verb === 'pkg'
-    ? operands.map((operand) => splitAssignment(operand) ?? [])
-    : []) {
-    if (key.startsWith('scripts.')) simulation.addedScripts[key.slice('scripts.'.length)] = script;
+  for (const operand of verb === 'pkg' ? operands : []) {
+    const [, name, script = ''] = /^scripts\.([^=]+)=(.*)/s.exec(operand) ?? [];
+    if (name !== undefined) simulation.addedScripts[name] = script;
+  }
+  // A project often pushes and publishes from these.
+  if (verb === 'version' && operands.length > 0 && !options.has('--ignore-scripts')) {
+    const manifest = scriptsAround(simulation, call, 'package.json');
+    for (const step of ['preversion', 'version', 'postversion']) manifest?.run(step, []);
+    return;
   }
   const isRun = isListed('run run-script', verb);
   const name = isRun ? (operands[0] ?? '') : verb === 't' ? 'test' : verb;
@@ -127,18 +135,20 @@ function runVerb(
 
 /** Runs a script of the nearest package.json, with its `pre` and `post` scripts. False if there is none of that name. */
 function runPackageScript(simulation: Simulation, call: Call, name: string, args: readonly string[]): boolean {
-  const { disk, shell } = simulation;
-  let folder = locateOne(simulation, '.', call);
-  if (folder === undefined) return false;
-  while (disk.kindOf(path.join(folder, 'package.json')) !== 'file' && folder !== path.dirname(folder))
-    folder = path.dirname(folder);
-  const text = sourceOf(simulation, path.join(folder, 'package.json'), call)?.text ?? '';
-  const scripts = { ...parseManifest(text).scripts, ...simulation.addedScripts };
-  if (typeof scripts[name] !== 'string') return false;
-  const site = { scope: childScope(inFolder(simulation, call, folder)), frame: { ...call.frame, stored: true } };
-  for (const step of [`pre${name}`, name, `post${name}`]) {
-    const script = scripts[step];
-    if (typeof script === 'string') shell.spawn(step === name ? [script, ...args.map(quote)].join(' ') : script, site);
-  }
+  const manifest = scriptsAround(simulation, call, 'package.json');
+  if (!manifest?.scripts.has(name)) return false;
+  for (const step of [`pre${name}`, name, `post${name}`]) manifest.run(step, step === name ? args : []);
   return true;
+}
+
+/** `deno task NAME` and `composer run NAME`. False if there is no such script. */
+function runScriptIn(
+  simulation: Simulation,
+  call: Call,
+  file: string,
+  [name = '', ...args]: readonly string[],
+): boolean {
+  const manifest = scriptsAround(simulation, call, file);
+  manifest?.run(name, args);
+  return manifest?.scripts.has(name) === true;
 }

@@ -1,12 +1,15 @@
 import { splitAssignment } from '../../shell/builtins.js';
 import type { Call } from '../../shell/machine.js';
 import { Options, wordsOf } from '../../shell/options.js';
+import { environmentOf } from '../../shell/scope.js';
 import { childScope } from '../../shell/shells.js';
 import type { Simulation } from '../world/simulation.js';
-import { sourceOf } from './code.js';
+import { runsDownload, sourceOf } from './code.js';
 import { inFolder, print, type Handlers } from './handler.js';
 
 interface Recipe {
+  /** Just's, each as `name` or `name=default`. */
+  parameters: string[];
   needs: string[];
   lines: string[];
 }
@@ -14,7 +17,7 @@ interface Recipe {
 /** How a task runner's file is written. */
 interface Dialect {
   files: string;
-  /** Captures the names, and what they need first. */
+  /** Captures the names, their parameters, and what they need first. */
   header: RegExp;
   /** Captures the name and the value. */
   assignment: RegExp;
@@ -24,17 +27,20 @@ interface Dialect {
 
 const MAKE: Dialect = {
   files: 'GNUmakefile makefile Makefile',
-  header: /^([^\s#:=][^#:=]*)::?(?!=)([^#=]*)(?:#.*)?$/,
+  header: /^([^\s#:=][^#:=]*)()::?(?!=)([^#=]*)(?:#.*)?$/,
   assignment: /^(?:export\s+)?([\w.-]+)\s*[:?+]*=\s*([^#]*)/,
   reference: /\$\$|\$\(([^()]*(?:\([^()]*\)[^()]*)?)\)|\$\{([^}]*)\}|\$([@<^*?])/g,
 };
 
 const JUST: Dialect = {
   files: 'justfile Justfile .justfile',
-  header: /^@?([\w-]+)(?: [^:]*)?:(?!=)([^#]*)/,
+  header: /^@?([\w-]+)( [^:]*)?:(?!=)([^#]*)/,
   assignment: /^(?:export\s+)?([\w-]+)\s*:=\s*["']([^"']*)["']\s*$/,
   reference: /\{\{\s*([^{}]*?)\s*\}\}/g,
 };
+
+/** Other makefiles, which are read one level deep. It captures their names. */
+const INCLUDE = /^-?include +([\w./ -]+\.mk)\r?$/gm;
 
 const MAX_EXPANSION_DEPTH = 5;
 
@@ -43,7 +49,7 @@ export const TASK_RUNNERS: Handlers = {
   just: (simulation, call) => runTasks(simulation, call, JUST),
 };
 
-/** Follows plain targets. Pattern rules, includes and computed names are left unread, like any other program's insides. */
+/** Follows plain targets. Pattern rules and computed names are left unread, like any other program's insides. */
 function runTasks(simulation: Simulation, outer: Call, dialect: Dialect): void {
   const { holes, shell } = simulation;
   const options = new Options(outer.args, '-C -f --directory --file --justfile');
@@ -53,15 +59,21 @@ function runTasks(simulation: Simulation, outer: Call, dialect: Dialect): void {
   const file =
     options.value('-f --file --justfile') ??
     wordsOf(dialect.files).find((name) => shell.machine.kindOf(name, call) === 'file');
+  const textOf = (word: string): string =>
+    word === '-' ? (call.frame.stdin ?? '') : (sourceOf(simulation, word, call)?.text ?? '');
+  const text = file === undefined ? '' : textOf(file);
+  if (holes.isAllUnknown(text) && runsDownload(simulation, text)) return;
   const { recipes, variables } = parseTasks(
-    file === undefined ? '' : (sourceOf(simulation, file, call)?.text ?? ''),
+    text.replace(INCLUDE, (_, names: string) => wordsOf(names).map(textOf).join('\n')),
     dialect,
   );
+  for (const [name, value] of environmentOf(call.scope))
+    if (!variables.has(name) || text.includes(`${name} ?=`)) variables.set(name, value);
   for (const [name, value] of options.operands.map(splitAssignment).filter((pair) => pair !== undefined))
     variables.set(name, value);
 
-  const expand = (text: string, depth: number): string =>
-    text.replace(dialect.reference, (source, ...groups: unknown[]) => {
+  const expand = (line: string, depth: number): string =>
+    line.replace(dialect.reference, (source, ...groups: unknown[]) => {
       if (source === '$$') return '$';
       const value = variables.get(String(groups.find((group) => typeof group === 'string')));
       return value !== undefined && depth < MAX_EXPANSION_DEPTH ? expand(value, depth + 1) : holes.add({ source });
@@ -81,7 +93,16 @@ function runTasks(simulation: Simulation, outer: Call, dialect: Dialect): void {
   };
   const goals = options.operands.filter((operand) => !splitAssignment(operand) && !/^\d+$/.test(operand));
   const standard = variables.get('.DEFAULT_GOAL') ?? [...recipes.keys()].find((name) => !name.startsWith('.'));
-  (goals.length > 0 ? goals : [standard ?? '']).forEach(run);
+  if (goals.length === 0) run(standard ?? '');
+  for (let goal = goals.shift(); goal !== undefined; goal = goals.shift()) {
+    // The words after a recipe's name are its arguments.
+    for (const parameter of recipes.get(goal)?.parameters ?? []) {
+      const [name = '', fallback] = parameter.replace(/^[*+$]|["']/g, '').split('=');
+      const value = /^[*+]/.test(parameter) ? goals.splice(0).join(' ') : goals.shift();
+      if (value || fallback !== undefined) variables.set(name, value || (fallback ?? ''));
+    }
+    run(goal);
+  }
 }
 
 function parseTasks(text: string, dialect: Dialect): { recipes: Map<string, Recipe>; variables: Map<string, string> } {
@@ -94,13 +115,17 @@ function parseTasks(text: string, dialect: Dialect): { recipes: Map<string, Reci
   let current: Recipe | undefined;
   for (const line of text.replace(/\\\r?\n/g, ' ').split(/\r?\n/)) {
     const [, name, value = ''] = dialect.assignment.exec(line) ?? [];
-    const [, targets, needs = ''] = dialect.header.exec(line) ?? [];
+    const [, targets, parameters = '', needs = ''] = dialect.header.exec(line) ?? [];
     if (/^\s+\S/.test(line)) current?.lines.push(line.trim());
     else if (name !== undefined)
       variables.set(name, line.includes('+=') ? `${variables.get(name) ?? ''} ${value.trim()}` : value.trim());
     else if (targets !== undefined) {
       const [first = '', ...inline] = needs.split(';');
-      current = { needs: [first], lines: inline.length > 0 ? [inline.join(';')] : [] };
+      current = {
+        parameters: parameters.match(/\S+/g) ?? [],
+        needs: [first],
+        lines: inline.length > 0 ? [inline.join(';')] : [],
+      };
       for (const target of wordsOf(targets)) {
         const earlier = recipes.get(target);
         if (earlier) current.needs.push(...earlier.needs);

@@ -2,24 +2,14 @@ import path from 'node:path';
 import { isWithin } from '../../platform/files.js';
 import type { Call } from '../../shell/machine.js';
 import { textMatcher } from '../../shell/patterns.js';
-import { reachable } from '../world/disk.js';
 import { locateOne } from '../world/locate.js';
 import { isToolFolder } from '../world/names.js';
 import type { Simulation } from '../world/simulation.js';
 import { walkFolder } from '../world/walk.js';
-
-export interface Manifest {
-  name?: unknown;
-  scripts?: Record<string, unknown>;
-  workspaces?: string[] | { packages?: string[] };
-}
+import { parseManifest } from './manifests.js';
 
 /** How far `**` is followed. */
 const MAX_DEPTH = 4;
-
-export function parseManifest(text: string | undefined): Manifest {
-  return reachable(() => JSON.parse(text ?? '') as Manifest | null) ?? {};
-}
 
 /** The folders of the workspace's packages that `selectors` name, by name or by path. None select them all. */
 export function selectPackages(simulation: Simulation, call: Call, selectors: readonly string[]): string[] {
