@@ -34,10 +34,14 @@ export function refusedAgainText(findings: Finding[], request: string, command: 
   );
 }
 
+/** For a call that runs. `undo` is given where it discards something. */
 export function adviceText(findings: Finding[], undo: string | undefined, command: string): string {
+  const messages = findings.map(({ message }) => shorten(message, MAX_MESSAGE_LENGTH));
+  if (undo === undefined) return lines(...messages.map((message) => `Countersign: ${message}`));
   return lines(
-    ...findings.map(({ message }) => `Countersign: ${shorten(message, MAX_MESSAGE_LENGTH)}`),
-    undo && withCommand(undo, command),
+    'Countersign let this run, and notes what it discards:',
+    ...messages.map((message) => `- ${message}`),
+    withCommand(undo, command),
   );
 }
 

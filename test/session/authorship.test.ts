@@ -27,8 +27,9 @@ test("discarding the agent's own edits passes with a note, and can be undone", a
   await agent.write('app.js', 'three\n');
   const { decision, toAgent } = await agent.bash('git checkout -- app.js');
   expect(decision).toBe('silence');
+  expect(toAgent).toMatch(/let this run.*discards:\n- 1 file with uncommitted edits: app\.js/);
   git(root, 'checkout', '--', 'app.js');
-  expect(countersign(root, ['undo', /undo (\w+)\b(?! be)/.exec(toAgent.replace('Undo will', ''))![1]]).status).toBe(0);
+  expect(countersign(root, ['undo', / undo (\w+)$/.exec(toAgent)![1]]).status).toBe(0);
   expect(read(root, 'app.js')).toBe('three\n');
   expect(countersign(root, ['log']).stdout).toContain('undone');
 });
