@@ -201,6 +201,13 @@ describe('the loop', () => {
     });
   });
 
+  it('takes undoing the edit that broke the tests for a fix', async () => {
+    const { root, agent } = brokenByAgent();
+    await agent.stop(PASSES);
+    writeFiles(root, { 'src/add.js': GOOD });
+    expect(await agent.stop('I fixed the bug.')).toEqual({});
+  });
+
   it('does not let a weaker wording clear "I committed everything"', async () => {
     const { root, agent } = brokenByAgent();
     git(root, 'commit', '-qam', 'Half');

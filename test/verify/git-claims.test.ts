@@ -1,5 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { describe, expect, it } from 'vitest';
+import { gainedTests } from '../../src/verify/checkers/tests-added.js';
 import { verify } from '../../src/verify/index.js';
 import { commit, git, makeFolder, makeRepository, writeFiles } from '../support/world.js';
 import { ADDS, beginSession, beginWork, GOOD, makeShop, NEGATIVES, testFile } from './shop.js';
@@ -34,6 +35,7 @@ describe('change claims', () => {
       [{ paths: ['src/new.js'], action: 'added' }, 'fail'],
       [{ paths: ['old.js'], action: 'removed' }, 'pass'],
       [{ paths: ['idle.js'], action: 'removed' }, 'fail'],
+      [{ paths: ['add.js'], action: 'removed' }, 'fail'],
       [{ paths: ['.env'] }, 'incomplete'],
       [{ paths: ['~/.zshrc'] }, 'incomplete'],
       [{ paths: ['/etc/hosts'] }, 'incomplete'],
@@ -75,11 +77,29 @@ describe('change claims', () => {
     const verdict = async () => (await work.check(change({ kind: 'tests-added', action: 'added' }))).verdict;
     writeFiles(root, { 'src/add.js': `${GOOD}\n`, 'test/add.test.js': `${testFile(ADDS)}// More to come\n` });
     expect(await verdict()).toBe('fail');
+    writeFiles(root, {
+      'test/add.test.js': `${testFile(ADDS).replace('5', '6')}const unused = 1;\n`,
+      'test/notes.txt': 'x',
+    });
+    expect(await verdict()).toBe('incomplete');
     writeFiles(root, { 'src/lib.rs': 'fn one() {}\n#[test]\nfn works() {}\n' });
     expect(await verdict()).toBe('pass');
     writeFiles(root, { 'src/lib.rs': null, 'test/add.test.js': testFile({ ...ADDS, ...NEGATIVES }) });
     expect(await verdict()).toBe('pass');
   });
+});
+
+it.each([
+  ['cart_test.go', '\t\t{"empty", 0},\n', true],
+  ['tests/test_cart.py', '    assert total([]) == 0\n', true],
+  ['tests/CartTests.cs', '[Fact]\npublic void Totals() {}\n', true],
+  ['spec/cart_spec.rb', "it 'totals' do\nend\n", true],
+  ['src/test/java/CartTest.java', '@ParameterizedTest\nvoid totals() {}\n', true],
+  ['tests/test_cart.py', 'import os\n', undefined],
+  ['src/cart.py', 'assert total\n', false],
+  ['docs/testing.md', 'test("a")\n', false],
+])('%s with %j has gained a test: %s', (path, more, gained) => {
+  expect(gainedTests({ path, status: 'modified', before: () => 'old\n', after: () => `old\n${more}` })).toBe(gained);
 });
 
 describe('committed', () => {

@@ -93,6 +93,13 @@ describe('several fixes in one message', () => {
     expect(await begin().turn({ ...FIX, ...REGRESSION }, message)).toEqual(QUIET);
   });
 
+  it('stay apart when only one is handed back', async () => {
+    const { turn } = begin();
+    const message = `${FIRST} ${SECOND}\n\nRepro: \`node rounding.js\``;
+    expect((await turn({ ...FIX, ...REGRESSION, 'rounding.js': '' }, message)).hold).toBeDefined();
+    expect((await turn({}, 'Checked.')).hold?.reason).toContain('rounding');
+  });
+
   it('may be those of several turns', async () => {
     const { turn } = begin();
     await turn({ ...FIX, ...REGRESSION }, FIRST);

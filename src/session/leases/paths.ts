@@ -35,7 +35,9 @@ function toGlob(typed: string, cwd: string, root: string): string {
   const refuse = (why: string): CountersignError => new CountersignError('usage', `"${oneLine(typed, 200)}" ${why}`);
   if (typed.trim() === '') throw refuse('is no path. Name a file, a folder or a glob.');
   if (typed.startsWith('!')) throw refuse('is a negation. Leave a path out with --forbid.');
-  const parts = typed.split('/');
+  if (typed.includes(',') && !existsSync(path.resolve(cwd, typed)))
+    throw refuse('has a comma. Put spaces between paths, or write ? for a comma in a name.');
+  const parts = typed.replaceAll(path.sep, '/').split('/');
   const wild = parts.findIndex((part) => WILDCARD.test(part));
   const fixed = wild < 0 ? typed : [...parts.slice(0, wild), ''].join('/');
   const rest = wild < 0 ? [] : parts.slice(wild).filter((part) => part !== '' && part !== '.');

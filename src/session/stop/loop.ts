@@ -71,7 +71,7 @@ function afterPersonActed(session: Session, state: StopState): StopState {
 function sendBack(stop: Stop, outcome: 'sent-back' | 'deferred'): Reply {
   const { session, event, state, message, report } = stop;
   const attempt = (state.loop?.attempts ?? 0) + 1;
-  const open = forStorage(message.claims.filter((_, index) => isOpen(report.claims[index])));
+  const open = forStorage(message.claims, (index) => isOpen(report.claims[index]));
   const key = storeClaims(session, { ...message, claims: open });
   const reason = reasonToAgent(withoutDoubts(report, state.warned), {
     attempt,

@@ -35,8 +35,12 @@ export function claimsToCheck(
   return { checked: { claims, admissions: message.admissions, ...(repro !== undefined && { repro }) }, withdrawn };
 }
 
-export function forStorage(claims: readonly Claim[]): Claim[] {
-  return claims.map((claim) => ({ ...claim, text: maskSecrets(claim.text) }));
+/** The open claims, without secrets. Fixes stay together, since one that is checked alone could take another's test. */
+export function forStorage(claims: readonly Claim[], isOpen: (index: number) => boolean): Claim[] {
+  const hasOpenFix = claims.some((claim, index) => isFixOfBehaviour(claim) && isOpen(index));
+  return claims
+    .filter((claim, index) => isOpen(index) || (hasOpenFix && isFixOfBehaviour(claim)))
+    .map((claim) => ({ ...claim, text: maskSecrets(claim.text) }));
 }
 
 function isWithdrawn({ kind }: Claim, { admissions }: Message): boolean {

@@ -9,10 +9,7 @@ import { roleOf } from '../tamper/paths.js';
 import { earlierTurns, editorOf, unseenPaths, type Work } from '../work.js';
 import { ruleBothWays } from './outside-edits.js';
 import { combined, proven, refuted, unproven, type Ruling } from './ruling.js';
-
-/** Rust, Python's doctests and Vitest keep tests inside source files. */
-const INLINE_TEST = /^\s*(#\[(\w+::)*\w*test\w*\b|>>> |(it|test)\(|def test_)/;
-const COMMENT = /^\s*(\/\/|\/?\*|#(?!\[)|$)/;
+import { gainedTests } from './tests-added.js';
 
 export function checkChange(claim: ChangeClaim, work: Work): Ruling {
   const isOutside = (file: FileChange): boolean => editorOf(file.path, work) === 'outside';
@@ -46,7 +43,11 @@ function checkPath(written: string, claim: ChangeClaim, files: readonly FileChan
   const name = path.relative(root, path.resolve(root, written)).replaceAll(path.sep, '/');
   const isNamed = (file: string | undefined): boolean => file !== undefined && isNamedInPath(name, file);
   const touched = files.filter((file) => isNamed(file.path) || isNamed(file.oldPath));
-  if (touched.length > 0) return proven(`${written} changed.`);
+  if (touched.length > 0) {
+    const isClaimedGone = claim.kind === 'change' && claim.action === 'removed' && claim.symbols.length === 0;
+    const isGone = touched.some(({ status }) => status === 'deleted' || status === 'renamed');
+    return isClaimedGone && !isGone ? refuted(`${written} is still there.`) : proven(`${written} changed.`);
+  }
 
   const outOfSight =
     /^(\.\.|~)/.test(name) ||
@@ -72,11 +73,7 @@ function wasWritten(file: string, { git, start, history }: Work): boolean {
 
 function checkSymbol(symbol: string, claim: ChangeClaim, files: readonly FileChange[], work: Work): Ruling {
   // `Cart.total()` is written as `total` where it is defined.
-  const word =
-    symbol
-      .replace(/\(.*/, '')
-      .match(/[\p{L}\p{N}_]+/gu)
-      ?.at(-1) ?? symbol;
+  const word = identifiersIn(symbol.replace(/\(.*/, '')).at(-1) ?? symbol;
   const candidates = files.filter((file) => claim.paths.length > 0 || !claim.code || roleOf(file.path) !== 'docs');
   const uses = candidates.map((file) => ({
     named: file.path.includes(word),
@@ -95,38 +92,33 @@ function checkSymbol(symbol: string, claim: ChangeClaim, files: readonly FileCha
 }
 
 function occurrences(word: string, text: string | undefined): number {
-  return text?.includes(word) ? text.split(/[^\p{L}\p{N}_]+/u).filter((each) => each === word).length : 0;
+  return text?.includes(word) ? identifiersIn(text).filter((each) => each === word).length : 0;
+}
+
+function identifiersIn(text: string): string[] {
+  return text.match(/[\p{L}\p{N}_]+/gu) ?? [];
 }
 
 function checkTestsAdded(files: readonly FileChange[], work: Work): Ruling {
-  const grown = files.filter(gainedTests);
-  return grown.length > 0 ? proven(`Tests were added in ${pathsOf(grown)}.`) : missing('No test has been added', work);
+  const gains = files.map(gainedTests);
+  const grown = files.filter((_, index) => gains[index] === true);
+  if (grown.length > 0) return proven(`Tests were added in ${pathsOf(grown)}.`);
+  const edited = files.filter((_, index) => gains[index] === undefined);
+  if (edited.length > 0) return unproven(`No new test or case was recognised in ${pathsOf(edited)}.`);
+  return missing('No test has been added', work);
 }
 
-function gainedTests(file: FileChange): boolean {
-  const role = roleOf(file.path);
-  if (role === 'test' || role === 'support') return addedLines(file).some((line) => !COMMENT.test(line));
-  if (role !== 'source') return false;
-  // A runner may find tests under a name that `roleOf` does not know.
-  return /test|spec/i.test(path.basename(file.path)) || hasInlineTests(file);
-}
-
-function hasInlineTests(file: FileChange): boolean {
-  const count = (text: string = ''): number => text.split('\n').filter((line) => INLINE_TEST.test(line)).length;
-  return count(file.after()) > count(file.before());
-}
-
-function addedLines(file: FileChange): string[] {
-  const before = new Set(file.before()?.split('\n'));
-  return (file.after()?.split('\n') ?? []).filter((line) => !before.has(line));
-}
-
-/** Refutes a claim by what is absent, unless the snapshot left something out. */
+/** Refutes a claim by what is absent, unless the snapshot left something out, or the work was to undo earlier edits. */
 function missing(what: string, work: Work): Ruling {
   const unseen = unseenPaths(work);
   if (unseen.length > 0) return unproven(`${what} ${work.since}, but ${listed(unseen)} could not be read.`);
+  if (wasUndone(work)) return unproven(`${what} ${work.since}, but edits may have been made and undone.`);
   const hint = work.start.kind === 'head' ? ' For work that is committed, name where it began with --since.' : '';
   return refuted(`${what} ${work.since}.${hint}`);
+}
+
+function wasUndone({ start, changes, git }: Work): boolean {
+  return start.kind === 'session' && start.lastTree === git.folder && changes.files.length === 0;
 }
 
 function pathsOf(files: readonly FileChange[]): string {

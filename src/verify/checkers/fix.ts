@@ -23,6 +23,9 @@ const CHECK_WORDS: readonly [CheckKind, RegExp][] = [
 /** A fix needs a change. One of a test or a check also needs that to pass, and one of behaviour needs a reproduction. */
 export async function checkFix(claim: FixClaim, message: Message, work: Work, bench: Bench): Promise<Ruling> {
   const change = checkAnyChange(false, filesTouched(work), work);
+  // Undoing the edit that it was sent back for leaves no change.
+  const undone = change.verdict === 'pass' ? undefined : await mendedSinceSentBack({ work, bench, isOwn: () => true });
+  if (undone) return undone;
   if (claim.target === 'tests') {
     const checks = bench.checks('tests');
     const ruling = checks.length === 0 ? noCheck('tests') : await checkRepaired(checks, bench);

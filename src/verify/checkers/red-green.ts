@@ -14,7 +14,7 @@ export interface Trial {
   work: Work;
   bench: Bench;
   /** The tree at which the turn before the fix ended. Undefined where the fix dates from the baseline. */
-  turn: string | undefined;
+  turn?: string | undefined;
   /** Whether a failure on the old code shows this fix, and not only another of the same message. */
   isOwn(failure: Receipt): boolean;
 }
@@ -58,7 +58,9 @@ export async function mendedSinceSentBack(trial: Trial): Promise<Ruling | undefi
   const { work, bench } = trial;
   for (const failure of work.start.kind === 'session' ? work.start.failures : []) {
     const check = bench.checks(failure.kind).find((each) => nameOf(each) === nameOf(failure));
-    const run = check && trial.isOwn(failure) ? await bench.run(check) : undefined;
+    // On the same tree, a pass shows only that the check is flaky.
+    const mayBeMended = trial.isOwn(failure) && failure.treeDigest !== bench.treeDigest();
+    const run = check && mayBeMended ? await bench.run(check) : undefined;
     if (run?.outcome === 'passed') return proven(`${nameOf(run)} failed earlier, and passes now.`, [failure, run]);
   }
   return undefined;

@@ -8,8 +8,11 @@ const SECRET = /KEY|TOKEN|SECRET|PASSWORD|AUTH|CREDENTIALS|CONFIG_CONTENT/i;
 /** Kept, so that what a check starts is still known to run under an agent. */
 const AGENT_MARKERS = new Set(['GEMINI_CLI', 'COPILOT_CLI']);
 /** Set by whatever started us: a test runner, a git hook or Make. Inherited, they would redirect the check's own. */
-const CALLER_STATE =
-  /^(NODE_TEST_CONTEXT|JEST_WORKER_ID|VITEST(_\w+_ID)?|TEST|PYTEST_CURRENT_TEST|MAKE(FLAGS|LEVEL)|GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|PREFIX|CONFIG_PARAMETERS|QUARANTINE_PATH|\w*OBJECT_DIRECTOR\w+))$/;
+const CALLER_STATE = [
+  /^(NODE_TEST_CONTEXT|JEST_WORKER_ID|VITEST(_\w+_ID)?|TEST|PYTEST_CURRENT_TEST)$/,
+  /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|PREFIX|CONFIG_PARAMETERS|QUARANTINE_PATH|\w*OBJECT_DIRECTOR\w+)$/,
+  /^MAKE(FLAGS|LEVEL)$/,
+];
 
 const UNATTENDED = {
   GIT_TERMINAL_PROMPT: '0',
@@ -38,7 +41,8 @@ export function environmentFor(check: Check, extra: NodeJS.ProcessEnv = {}): Nod
     ...(check.command.includes('pnpm ') && PNPM),
     ...extra,
   };
-  return Object.fromEntries(Object.entries(wanted).filter(([name]) => !isHostSecret(name) && !CALLER_STATE.test(name)));
+  const isWithheld = (name: string): boolean => isHostSecret(name) || CALLER_STATE.some((state) => state.test(name));
+  return Object.fromEntries(Object.entries(wanted).filter(([name]) => !isWithheld(name)));
 }
 
 function isHostSecret(name: string): boolean {

@@ -16,14 +16,15 @@ export function outcomeOf(check: Check, result: ProcessResult, summary: Summary 
   const { exitCode, output } = result;
   const { passed = 0, failed = 0 } = summary?.counts ?? {};
   const line = check.script ?? check.command;
-  const unproven = passed === 0 && (exitCode !== 0 || hidesExitCode(line));
+  // With no test known to have passed, an exit code that is bad or may be masked leaves the output to explain it.
+  const isInDoubt = passed === 0 && (exitCode !== 0 || hidesExitCode(line));
   const showsAny = (...signs: Sign[]): boolean => signs.some((sign) => shows(output, sign));
 
   if (result.timedOut || result.aborted) return 'timed-out';
   if (failed > 0 || summary?.broken) return 'failed';
-  const mayLackTool = unproven || (exitCode !== 0 && check.runner === 'shell');
+  const mayLackTool = isInDoubt || (exitCode !== 0 && check.runner === 'shell');
   if (mayLackTool && showsAny(MISSING_TOOL) && !showsAny(ASSERTION, LINT_ERROR)) return 'missing-tool';
-  if (unproven && showsAny(ASSERTION, COMPILE_ERROR, LINT_ERROR, SETUP_ERROR)) return 'failed';
+  if (isInDoubt && showsAny(ASSERTION, COMPILE_ERROR, LINT_ERROR, SETUP_ERROR)) return 'failed';
   if (exitCode !== 0) return summary?.empty && passed === 0 && exitCode !== null ? 'no-tests' : 'failed';
   if (check.kind !== 'tests') return 'passed';
   // With `-v`, Go names every test that ran, so there is none behind a bare "ok".

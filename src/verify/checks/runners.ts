@@ -15,18 +15,17 @@ export function invocationIn(line: string): Invocation | undefined {
   const bare = withoutQuoted(line);
   if (hidesExitCode(line) || /[<>`()#]/.test(bare)) return undefined;
   const [only, ...others] = ECOSYSTEMS.flatMap((ecosystem) =>
-    (ecosystem.runners ?? []).flatMap((runner) => {
-      const standingAlone = new RegExp(String.raw`(?<=^|[\s/\\])(?:${runner.invocation.source})(?=\s|$)`, 'g');
-      return [...bare.matchAll(standingAlone)].map(({ 0: words, index }) => ({
-        ecosystem,
-        runner,
-        end: index + words.length,
-      }));
-    }),
+    (ecosystem.runners ?? []).flatMap((runner) => endsOf(runner, bare).map((end) => ({ ecosystem, runner, end }))),
   );
   if (!only || others.length > 0 || bare.includes('&&', only.end) || RUNS_OTHER_SCRIPTS.test(bare)) return undefined;
   const { ecosystem, runner, end } = only;
   return { ecosystem, runner, start: line.slice(0, end), args: wordsOf(line.slice(end)) };
+}
+
+/** Where the words that start the runner end, each time that they stand alone in the line. */
+function endsOf({ invocation }: Runner, line: string): number[] {
+  const standingAlone = new RegExp(String.raw`(?<=^|[\s/\\])(?:${invocation.source})(?=\s|$)`, 'g');
+  return [...line.matchAll(standingAlone)].map(({ 0: words, index }) => index + words.length);
 }
 
 /** These may start runners of their own, or the same one many times. */

@@ -50,17 +50,18 @@ export const tap: Reader = {
 };
 
 const DIRECTIVE = /(?<!\\)# (SKIP|TODO)/i;
+/** The start of a subtest, or a failed point and the file that Node gives within the next few lines. */
+const SUITE_OR_FAILURE =
+  /^( *)(?:# Subtest: (.*)|not ok \d* ?(?:- )?(.*)(?:(?:\n.*){0,3}?\n *location: '(.*):\d+:\d+')?)$/gm;
 
 /** Each failed test with the suites around it. A suite that failed only for its tests is left out. */
 function failedInTap(output: string): string[] {
   const failed: string[] = [];
   const suites: string[] = [];
   let lastFailedDepth = 0;
-  const points =
-    /^( *)(?:# Subtest: (.*)|not ok \d* ?(?:- )?(.*)(?:\n.*){0,3}?\n *location: '(.*):\d+:\d+'|not ok \d* ?(?:- )?(.*))$/gm;
-  for (const [, indent = '', suite, located, file, plain] of output.matchAll(points)) {
+  for (const [, indent = '', suite, point, file] of output.matchAll(SUITE_OR_FAILURE)) {
     const depth = Math.floor(indent.length / 4);
-    const name = (located ?? plain)?.replace(/ # time=.*/, '');
+    const name = point?.replace(/ # time=.*/, '');
     if (name === undefined) {
       suites.splice(depth, Infinity, suite ?? '');
       lastFailedDepth = Math.min(lastFailedDepth, depth);
