@@ -57,7 +57,7 @@ describe('paths', () => {
     [`${root}/src/**/*.{js,ts}`, 'src/**/*.js src/**/*.ts'],
   ])('%s is %s', (typed, globs) => expect(toGlobs([typed], root, root).join(' ')).toBe(globs));
 
-  test.each(['..', '/etc', '/*', 'up/x', '~/x', 'src/*/../..', '!src', '', '{a,b}'.repeat(30)])(
+  test.each(['..', '/etc', '/*', 'up/x', '~/x', 'src/*/../..', '!src', 'src,lib', '', '{a,b}'.repeat(30)])(
     '"%s" is refused',
     (typed) => {
       expect(() => toGlobs([typed], root, root)).toThrow(expect.objectContaining({ name: 'CountersignError' }));

@@ -149,3 +149,13 @@ describe("a person's edit during the turn", () => {
     expect(await stopAfter(steps, 'Done.')).toMatchObject({ decision: 'block', verdict: 'fail' });
   });
 });
+
+it('does not refute a fix that undid the edits of a turn that was never checked', async () => {
+  const steps: Steps = async ({ agent, stop, prompt }) => {
+    await agent.write('src/add.js', BROKEN);
+    await stop('Have a look.');
+    await prompt();
+    await agent.write('src/add.js', GOOD);
+  };
+  expect(await stopAfter(steps, 'I fixed the bug.')).toMatchObject({ decision: 'silence', verdict: 'incomplete' });
+});

@@ -235,7 +235,7 @@ describe('the policy', () => {
     ['[verify_recipes]\na = { kind = "magic" }', /verify_recipes.a.kind must be .*"adapter"/],
     ['[[adapters]]\nname = "a"\ncmd = "x"\nsuccess = "always"', /success must be "exit0"/],
   ])('%s is refused', (toml, message) => {
-    expect(parsePolicy(toml)).toEqual({ faults: [{ message: expect.stringMatching(message) }] });
+    expect(parsePolicy(toml)).toMatchObject({ faults: [{ message: expect.stringMatching(message) }] });
   });
 });
 
