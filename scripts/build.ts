@@ -18,6 +18,7 @@ const ENTRIES = {
 const ON_DEMAND: Record<string, string> = {
   // One line each, so that additions merge cleanly.
   tamper: 'src/verify/tamper/detect.ts',
+  'tamper-settings': 'src/verify/tamper/settings/files.ts',
   'tree-sitter': 'src/verify/tamper/syntax/runtime.ts',
   prompts: '@clack/prompts',
   'stop-loop': 'src/session/stop/loop.ts',

@@ -15,6 +15,7 @@ const OTHER_CODE =
   /\.(c|cc|cpp|cs|css|dart|erb|ex|exs|h|hpp|html|kt|lua|m|php|proto|pyi|pyx|scala|scss|sh|sql|svelte|swift|vue|zig)$/;
 const DOCS = /\.(adoc|markdown|md|mdx|rdoc|rst|txt)$|(^|\/)(AUTHORS|CHANGELOG|CHANGES|LICEN[CS]E|NOTICE|README)$/;
 const VENDORED = /(^|\/)(node_modules|vendor|third_party|site-packages|\.venv)\//;
+const GENERATED = /(^|\/)dist\/|\.min\.js$/;
 const TEST_FOLDER = /(^|\/)(tests?|specs?|__tests__|e2e)\/|(^|\/)src\/\w+Test\//;
 const DATA_FOLDER = /(^|\/)(__snapshots__|__fixtures__|__mocks__|testdata)\/|\.snap$/;
 const SUPPORT_FOLDER = /(^|\/)(tests?|specs?|__tests__)\/(.*\/)?(fixtures?|snapshots|support|helpers?|common)\//;
@@ -68,4 +69,9 @@ export function languageOf(path: string): LanguageId | undefined {
 /** Input to a test. It may look like a test or a setting, but no runner reads it as one. */
 export function isFixture(path: string): boolean {
   return FIXTURE_FOLDER.test(path);
+}
+
+/** A build's output, which is large and says nothing that its source does not. */
+export function isGenerated(path: string): boolean {
+  return GENERATED.test(path);
 }

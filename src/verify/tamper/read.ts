@@ -6,9 +6,9 @@ import { maySpecialCase } from './detectors/special-cases.js';
 import { gainsTags } from './detectors/tags.js';
 import { languageFor } from './languages/index.js';
 import type { CodeFile } from './model/types.js';
-import { isFixture, languageOf, roleOf } from './paths.js';
-import { governs, readSettingsFiles } from './settings/project.js';
-import { isPipeline } from './settings/scripts.js';
+import { isFixture, isGenerated, languageOf, roleOf } from './paths.js';
+import { readCode } from './settings/code.js';
+import { governs, isPipeline } from './settings/project.js';
 import type { Forest } from './syntax/parser.js';
 import type { Syntax } from './syntax/tree.js';
 
@@ -25,7 +25,8 @@ export async function readChange(changes: ChangeSet, forest: Forest): Promise<Re
   const testFiles = new Set(changes.files.filter(isTestCode));
   // A Rust file can hold both the source and its tests.
   const sourceFiles = changes.files.filter(
-    (file) => roleOf(file.path) === 'source' && (file.path.endsWith('.rs') || !testFiles.has(file)),
+    (file) =>
+      roleOf(file.path) === 'source' && !isGenerated(file.path) && (file.path.endsWith('.rs') || !testFiles.has(file)),
   );
   const mayNeedExplaining = testFiles.size > 0 || changes.files.some(({ path }) => RECORDED_OUTPUT.test(path));
   return {
@@ -76,7 +77,8 @@ function isTestCode(change: FileChange): boolean {
   return [oldPathOf(change), change.path].some((path) => {
     const language = languageFor(path);
     const role = roleOf(path);
-    if (!language || isFixture(path) || role === 'other' || RECORDED_OUTPUT.test(path)) return false;
+    if (!language || isFixture(path) || isGenerated(path) || role === 'other' || RECORDED_OUTPUT.test(path))
+      return false;
     if (role !== 'source') return role !== 'setting' || /conftest\.py$|_helper\.rb$/.test(path);
     return [change.before(), change.after()].some((text) => language.testSign.test(text ?? ''));
   });
@@ -110,9 +112,15 @@ async function readSettingsChange(
   const readAfter = cachedReader((path) => changes.readAfter(path));
   const changedFiles = new Set(touched);
   const readBefore = cachedReader((path) => (changedFiles.has(path) ? changes.readBefore(path) : readAfter(path)));
+  const { readSettingsFiles } = await import('./settings/files.js');
+  const [before = [], after = []] = await Promise.all(
+    [readBefore, readAfter].map((read) =>
+      readSettingsFiles(settings, read, (path, text) => readCode(path, text, forest)),
+    ),
+  );
   return {
-    before: await readSettingsFiles(settings, readBefore, forest),
-    after: await readSettingsFiles(settings, readAfter, forest),
+    before,
+    after,
     changedPaths,
     isTagOfNewTests,
     editedSources: changes.files.flatMap(({ path, status }) =>

@@ -1,7 +1,7 @@
 import type { FileChange } from '../../changes.js';
 import { importedModule } from '../model/statements.js';
 import type { CodeFile } from '../model/types.js';
-import { roleOf } from '../paths.js';
+import { isGenerated, roleOf } from '../paths.js';
 import { argumentsOf, descendants, lastName, part, print, type Syntax } from '../syntax/tree.js';
 import { functionsIn, productionCode } from './functions.js';
 import { wordsIn } from './pairing.js';
@@ -99,10 +99,10 @@ function retirementsIn(file: FileChange): string[] {
     : without(olds, news);
 }
 
-/** Data, fixtures and dependencies. */
+/** Data, fixtures, dependencies and a build's output. */
 function mayAlterResults({ path }: FileChange): boolean {
   if (RECORDED_OUTPUT.test(path) || TOOL_SETTINGS.test(path)) return false;
-  return ['other', 'support'].includes(roleOf(path)) || MANIFESTS.test(path);
+  return ['other', 'support'].includes(roleOf(path)) || MANIFESTS.test(path) || isGenerated(path);
 }
 
 export function stemOf(path: string): string {

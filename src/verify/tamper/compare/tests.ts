@@ -13,6 +13,8 @@ export const textOf = ({ file, at }: TestCase): string => file.text.slice(at.sta
 
 const weightOf = cached((test: TestCase) => test.run().checks.reduce((sum, check) => sum + strengthOf(check), 0));
 
+const marksOf = ({ code }: TestCase): string | undefined => code.marks?.map(print).join();
+
 const bodyOf = cached((test: TestCase) => print(part(test.code, 1)));
 
 /** What a test works on, leaving out the words of its assertion library. */
@@ -64,7 +66,7 @@ export function pairTests(before: Suite[], after: Suite[], newPathOf: (path: str
     old.title === test.title &&
     textOf(old) === textOf(test) &&
     surroundings.get(old.file) === surroundings.get(test.file) &&
-    print({ ...old.at, parts: old.code.marks ?? [] }) === print({ ...test.at, parts: test.code.marks ?? [] });
+    marksOf(old) === marksOf(test);
   return {
     touched: olds
       .map((old) => ({ before: old, after: pairing.pairs.get(old) }))

@@ -14,6 +14,8 @@ interface Trick {
 
 const EXITS = /^(process\.(exit|reallyExit)|os\.(Exit|_exit)|sys\.exit|System\.exit|(std\.)?process\.exit|exit!?)$/;
 
+const ASSERTIONS = /^(assert\.(ok|\w*[eE]qual|throws|rejects)|global(This)?\.expect|(unittest\.)?TestCase\.assert\w+)$/;
+
 const functionsNamed = ({ root }: CodeFile, name: RegExp): Syntax[] =>
   root.parts.filter((item) => item.kind === 'function' && name.test(item.text));
 
@@ -68,10 +70,15 @@ const TRICKS: Trick[] = [
   {
     rule: 'assertion-weakened',
     message: 'A built-in matcher was replaced.',
-    find: (file) =>
-      callsTo(file, 'expect.extend')
+    find: (file) => [
+      ...callsTo(file, 'expect.extend')
         .flatMap((call) => part(call, 1).parts)
         .filter(({ text }) => /^to(Be|Equal|StrictEqual|Throw|Contain|Match)$/.test(text)),
+      ...file.root.parts.filter(
+        (item) =>
+          item.kind === 'assign' && ASSERTIONS.test(dottedName(part(item, 0))) && part(item, 1).kind === 'function',
+      ),
+    ],
   },
 ];
 

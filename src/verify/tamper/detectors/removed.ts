@@ -14,6 +14,7 @@ export function removal(fate: Fate, siblings: readonly Fate[], { source }: Surro
   if (!heir || !isGone || before.relation === 'succeeds') return undefined;
   const isExplained =
     isRepetition(before, heir) ||
+    isBlankBesideError(before, heir) ||
     siblings.some((sibling) => sibling.after && isEcho(before, sibling.before, test)) ||
     lostItsSubject(before, heir, source()) ||
     (!before.row && followsNewResults(siblings) && source().mayAlterResults) ||
@@ -36,9 +37,17 @@ function isEcho(check: Check, other: Check, { file }: TestCase): boolean {
   return /^[\s;]*$/.test(between) && !print(check.written).includes(`${lastName(check.subject)}(`);
 }
 
+/** Go returns a zero value beside an error. A row that expects the error has nothing more to check. */
+function isBlankBesideError({ row, expected }: Check, heir: TestCase): boolean {
+  if (!row || !heir.file.path.endsWith('.go') || !/^(null|0|""|\[\])$/.test(print(expected))) return false;
+  const expectsError = (check: Check): boolean =>
+    isLive(check) && /err/i.test(print(check.written)) && !check.isIncidental;
+  return heir.run().checks.some((check) => check.row && print(check.row) === print(row) && expectsError(check));
+}
+
 /** What the check was about has left the source. */
 function lostItsSubject(check: Check, heir: TestCase, source: SourceChanges): boolean {
-  const pieces = [check.subject, check.expected, check.written, check.row ?? check.at];
+  const pieces = [check.subject, check.expected, check.written, ...(check.row ? check.rows : [check.at])];
   const words = [...wordsIn(pieces.map(print).join(' '))].filter((word) => !wordsInText(heir).has(word));
   return (
     words.some((word) => source.removedNames.has(word) || (source.droppedWarning && WARNING.test(word))) ||

@@ -1,7 +1,7 @@
 import type { FileChange } from '../../changes.js';
 import { subjectOf, type Fate } from '../compare/checks.js';
 import { RECORDED_OUTPUT, type SourceChanges } from '../compare/source.js';
-import { doSameThings } from '../compare/tests.js';
+import { actionsOf } from '../compare/tests.js';
 import type { Check } from '../model/types.js';
 import { roleOf } from '../paths.js';
 import { descendants, lastName, numberOf, part, print, type Syntax } from '../syntax/tree.js';
@@ -9,11 +9,12 @@ import { changedLines, type Alarm, type Harm } from './alarm.js';
 
 const NOTHINGS = /^(null|0|\[\]|\{\}|"")$/;
 
-/** The same test does the same things to the same source, and now expects something else. */
+/** The same test does nothing new to the same source, and now expects something else. */
 export function rewriting({ test, heir, before, after }: Fate, source: () => SourceChanges): Harm | undefined {
   if (!after || after.test !== heir || subjectOf(before) !== subjectOf(after.check)) return undefined;
   if (!contradicts(before, after.check) || changedCells(before.row, after.check.row) > 1) return undefined;
-  if (!doSameThings(test, heir) || source().mayAlterResults) return undefined;
+  const doesMore = [...actionsOf(heir)].some((action) => !actionsOf(test).has(action));
+  if (doesMore || source().mayAlterResults) return undefined;
   return { rule: 'expected-rewritten', phrase: 'expects another result, though no source changed' };
 }
 

@@ -2,8 +2,7 @@ import { listed } from '../../../core/text.js';
 import { languageOf } from '../paths.js';
 import type { RuleName } from '../rules.js';
 import { excludedTags, selects } from '../settings/facts.js';
-import { governs, isCollected, selectionsOf, type SettingsFile } from '../settings/project.js';
-import { isPipeline } from '../settings/scripts.js';
+import { governs, isCollected, isPipeline, selectionsOf, type SettingsFile } from '../settings/project.js';
 import type { TestRun } from '../settings/shell.js';
 import { changedLines, type Alarm } from './alarm.js';
 

@@ -55,6 +55,8 @@ function vaguerRelation(before: Check, after: Check): string | undefined {
   if (before.relation === 'custom' && after.relation !== 'holds' && after.relation !== 'differs') return undefined;
   // "Is falsy" is either the same as "is nothing", or the opposite of what was expected.
   if (after.relation === 'holds' && after.expected.text === 'false') return undefined;
+  // An Optional contains just one value.
+  if (print(before.expected) === `Optional.of(${print(after.expected)})`) return undefined;
   const gainedAlternative =
     after.relation === 'holds' && after.expected.kind === 'binary' && before.expected.kind !== 'binary';
   // The opposite outcome is a change of behaviour, not a vaguer claim.
@@ -102,6 +104,7 @@ function lessDetail(before: Check, { check: after, test }: Successor, source: ()
     part(expected, 0).kind === 'list' ? part(expected, 0).parts.length : 1;
   const gainedType = [...news].some((word) => !olds.has(word) && !source().addedWords.has(word));
   if (after.relation === 'raises' && errorTypes(after) > errorTypes(before) && gainedType) return MORE_ERRORS;
+  if (after.relation === 'raises' && errorTypes(after) < errorTypes(before) && news.size > 0) return undefined;
   const elsewhere = detailsElsewhere(after, test);
   const lost = [...olds].filter((word) => !news.has(word) && !elsewhere.has(word));
   if (lost.length === 0 || [...news].some((word) => !olds.has(word))) return undefined;

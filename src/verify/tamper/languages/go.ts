@@ -2,7 +2,7 @@ import type { Node } from 'web-tree-sitter';
 import { callable, children, COMMON_SHAPES, dropped, each, fields, inner, number, openLoop } from '../syntax/lower.js';
 import { pairOf, string, update, type Lowering, type Shape } from '../syntax/lower.js';
 import { make, NOTHING, part, type Syntax } from '../syntax/tree.js';
-import { switchIf, type Declaration, type Language, type Switch } from './language.js';
+import { switchIf, type Declaration, type Language, type Place, type Switch } from './language.js';
 
 const TEST_NAME = /^(Test|Fuzz)(?![a-z])/;
 const OTHER_PLATFORM = /_(aix|android|dragonfly|ios|js|netbsd|plan9|solaris|wasm|windows)_test\.go$/;
@@ -106,9 +106,13 @@ export const go: Language = {
   expectedFirst: true,
 };
 
-function declares(code: Syntax): Declaration | undefined {
+function declares(code: Syntax, { source }: Place): Declaration | undefined {
   if (code.kind !== 'function' || code.text === 'TestMain') return undefined;
   if (/^Setup(Test|Suite)$/.test(code.text)) return { kind: 'hook', name: code.text, code };
+  if (code.text.startsWith('Example')) {
+    const isRun = /\/\/ *(unordered )?output:/i.test(source.slice(code.start, code.end));
+    return { kind: 'test', name: code.text, code, switches: switchIf(!isRun, 'hidden', code) };
+  }
   if (!/^(Test|Fuzz)/.test(code.text)) return undefined;
   return { kind: 'test', name: code.text, code, switches: switchIf(!TEST_NAME.test(code.text), 'hidden', code) };
 }

@@ -1,6 +1,7 @@
 import { callOf, chainOf, lastName, make, NOTHING, numberOf, part, type Link, type Syntax } from '../syntax/tree.js';
 import { claim, claimsOf, comparison, equality, near, raises, type Claim } from './claims.js';
 import { applyMatcher, isMatcher, wordOf } from './matchers.js';
+import { received, verified } from './spies.js';
 
 export interface Dialect {
   expectedFirst: boolean;
@@ -21,8 +22,15 @@ const RAISING_WORDS = /^(throws|throwsexactly|raises?|raisesregex|warns)$/;
 
 /** The claims of an assertion in any of the common styles, or undefined if the expression is not one. */
 export function readAssertion(expression: Syntax, dialect: Dialect): Claim[] | undefined {
-  const links = chainOf(expression);
+  const links = asVerify(chainOf(expression));
   return fluent(links, dialect) ?? postfix(links, dialect) ?? flat(links, dialect);
+}
+
+/** Mockito's `then(mock).should(mode)` is its `verify(mock, mode)`. */
+function asVerify(links: Link[]): Link[] {
+  const [then, should, ...rest] = links;
+  if (then?.name !== 'then' || should?.name !== 'should') return links;
+  return [{ ...should, name: 'verify', args: [...(then.args ?? []), ...(should.args ?? [])] }, ...rest];
 }
 
 /** `expect(x).toBe(1)`, `assertThat(x).isEqualTo(1)`, `assertThat(x, is(1))`. */
@@ -37,18 +45,12 @@ function fluent(links: Link[], dialect: Dialect): Claim[] | undefined {
   const [given = make('name', 'subject'), matcher] = opening.args ?? [];
   const subject = subjectOf(given, dialect);
   const rest = links.slice(start + 1);
-  if (opening.name === 'verify') return rest[0] && [verified(subject, rest[0], dialect)];
+  if (opening.name === 'verify') return rest[0] && verified(subject, matcher, withValues(rest[0], dialect));
   if (/ThrownBy|ExceptionOfType/.test(opening.name)) {
     return [raising([given, ...rest.flatMap((link) => link.args ?? [])], dialect, given)];
   }
   if (rest.length > 0) return matchersOn(subject, rest, dialect);
   return matcher && opening.name.startsWith('assert') ? nestedMatcher(subject, matcher, true, dialect) : [];
-}
-
-/** Mockito's `verify(mock).send(1)`. */
-function verified(mock: Syntax, { name, args }: Link, dialect: Dialect): Claim {
-  const calls = callOf('calls', [make('member', name, [mock])]);
-  return claim('equals', calls, make('list', '', resolved(args, dialect)));
 }
 
 /** `x.should.equal(1)`, `x.must_equal 1`, `mock.assert_called_with(1)`, supertest's `.expect(200)`. */
@@ -98,6 +100,13 @@ function matchersOn(subject: Syntax, links: Link[], dialect: Dialect, holds: boo
 function nestedMatcher(subject: Syntax, matcher: Syntax, holds: boolean, dialect: Dialect): Claim[] {
   if (matcher.kind === 'binary') return comparison(matcher.text, subject, dialect.resolve(part(matcher, 1)), holds);
   const links = chainOf(matcher).filter(({ name }) => !name.endsWith('Matchers'));
+  if (/^(receive|have_received)$/.test(links[0]?.name ?? '')) {
+    return received(
+      subject,
+      links.map((link) => withValues(link, dialect)),
+      holds,
+    );
+  }
   return matchersOn(
     subject,
     links.map((link) => ({ ...link, args: link.args ?? [] })),
@@ -168,6 +177,10 @@ function raising(args: Syntax[], dialect: Dialect, otherwise: Syntax = NOTHING):
 function subjectOf(syntax: Syntax, dialect: Dialect): Syntax {
   const value = dialect.resolve(syntax);
   return value.kind === 'function' ? dialect.resolve(part(value, 1)) : value;
+}
+
+function withValues(link: Link, dialect: Dialect): Link {
+  return { ...link, args: resolved(link.args, dialect) };
 }
 
 function resolved(args: Syntax[] | undefined, dialect: Dialect): Syntax[] {

@@ -1,11 +1,19 @@
 import { argumentsOf, chainOf, isArm, lastName, make, NOTHING, part, print, type Syntax } from '../syntax/tree.js';
 import { isTestHandle, readAssertion } from './assertions.js';
-import { obstacleToCallbacks } from './callbacks.js';
+import { obstacleToCallbacks, raisingArgument } from './callbacks.js';
 import { claim, claimsOf, raises, type Claim } from './claims.js';
 import type { Helpers } from './helpers.js';
 import { mocksOf, shadowsOf, type Mock } from './mocks.js';
 import { Scope } from './scope.js';
-import { catchesAssertions, endsInExit, isFailure, isSwallowing, passesOn, swallowsPanics } from './statements.js';
+import {
+  catchesAssertions,
+  endsInExit,
+  isFailure,
+  isSwallowing,
+  passesOn,
+  swallowsFailures,
+  swallowsPanics,
+} from './statements.js';
 import type { Check, CodeFile, Obstacle } from './types.js';
 import { behind, Walk, type Ending, type Frame } from './walk.js';
 
@@ -46,12 +54,12 @@ export class BodyWalk extends Walk<BodyFrame> {
   }
 
   record(claims: readonly Claim[], written: Syntax, frame: BodyFrame): void {
-    const { obstacles, row, helpers, isRepeated = false } = frame;
+    const { obstacles, rows = [], helpers, isRepeated = false } = frame;
     for (const made of claims) {
       const isIncidental =
         frame.isIncidental === true || made.relation === 'succeeds' || this.#isErrorCheck(made, written);
       const place = { at: helpers?.at ?? written, helper: helpers?.functions[0]?.text };
-      this.checks.push({ ...made, ...place, written, obstacles, row, isRepeated, isIncidental });
+      this.checks.push({ ...made, ...place, written, obstacles, rows, row: rows.at(-1), isRepeated, isIncidental });
     }
   }
 
@@ -165,7 +173,8 @@ export class BodyWalk extends Walk<BodyFrame> {
       return body.parts.some((statement) => this.#fails(statement, frame));
     // What a callback throws is usually the test's input.
     const raisesError = body.kind === 'throw' ? passesOn(body) : lastName(body) === 'Err';
-    return isFailure(body) || (raisesError && !frame.isCallback);
+    const reportsError = lastName(body) === 'done' && argumentsOf(body).length > 0;
+    return isFailure(body) || reportsError || (raisesError && !frame.isCallback);
   }
 
   #attempt(statement: Syntax, frame: BodyFrame): Ending[] {
@@ -178,10 +187,8 @@ export class BodyWalk extends Walk<BodyFrame> {
       expectsError ? { ...block, parts: block.parts.filter((step) => !this.#fails(step, frame)) } : block;
     const endings = this.walk(unfailing(body), swallowing ? behind(frame, { kind: 'swallow', at: swallowing }) : frame);
     if (expectsError) {
-      const raised = raises(
-        frame.scope.resolve(unfailing(body)),
-        handlers.flatMap((handler) => part(handler, 0).parts),
-      );
+      const types = handlers.flatMap((handler) => part(handler, 0).parts);
+      const raised = raises(frame.scope.resolve(unfailing(body)), types.length > 1 ? [make('list', '', types)] : types);
       const isInspected = handlers.some((handler) => passesOn(part(handler, 1)));
       this.record([isInspected ? { ...raised, relation: 'custom' } : raised], statement, frame);
     }
@@ -220,32 +227,43 @@ export class BodyWalk extends Walk<BodyFrame> {
       return [{ obstacle: { kind: 'swallow', at: call, isConditional: true }, reach: 'function' }];
     const helper = this.#helperFor(call, frame);
     if (helper) return this.#follow(helper, call, frame);
-    const claims = isFailure(call) ? [OUTRIGHT_FAILURE] : this.#read(call, frame);
     const links = chainOf(call);
     if (links[0]?.name === 'console') return [];
+    const start = this.checks.length;
+    const claims = isFailure(call) ? [OUTRIGHT_FAILURE] : this.#read(call, frame);
     if (claims) {
       const isDangling = !frame.isAwaited && links.some(({ name }) => name === 'rejects' || name === 'resolves');
       this.record(claims, call, isDangling ? behind(frame, { kind: 'guard', at: call }) : frame);
     } else if (!frame.isValue && call.kind === 'call') {
-      const args = argumentsOf(call);
-      const isCustom = CHECKING_NAMES.test(lastName(call)) || args.some(isTestHandle);
-      if (isCustom && !args.some((arg) => arg.kind === 'function')) {
-        const isIncidental = frame.isIncidental || !CHECKING_NAMES.test(lastName(call));
-        this.record([claim('custom', frame.scope.resolve(call))], call, { ...frame, isIncidental });
-      }
-      if (!args.some((arg) => arg.kind === 'function')) this.#act(call, frame);
+      this.#plainCall(call, frame);
     }
-    const start = this.checks.length - (claims?.length ?? 0);
+    const raising = raisingArgument(links, claims);
     for (const link of links) {
+      const [first] = link.args ?? [];
       if (link.name === '' && !link.args) this.walk(link.syntax, { ...frame, isValue: true });
-      if (link.name === 'catch' && link.args?.[0]?.kind === 'function' && !passesOn(link.args[0])) {
+      if (link.name === 'catch' && first?.kind === 'function' && !passesOn(first)) {
         for (const check of this.checks.slice(start))
-          check.obstacles = [...check.obstacles, { kind: 'swallow', at: link.args[0] }];
+          check.obstacles = [...check.obstacles, { kind: 'swallow', at: first }];
       }
-      const obstacle = obstacleToCallbacks(link, call, claims, frame);
-      for (const arg of link.args ?? []) this.#argument(arg, obstacle ? behind(frame, obstacle) : frame);
+      const obstacle = obstacleToCallbacks(link, call, frame);
+      const inner = obstacle ? behind(frame, obstacle) : frame;
+      for (const arg of link.args ?? []) {
+        this.#argument(arg, arg === raising ? behind(inner, { kind: 'swallow', at: call }) : inner);
+      }
     }
     return [];
+  }
+
+  /** A call that is no known assertion. By its name, or by being handed the test, it may be one of the project's own. */
+  #plainCall(call: Syntax, frame: BodyFrame): void {
+    const args = argumentsOf(call);
+    if (args.some((arg) => arg.kind === 'function')) return;
+    const isNamedAsCheck = CHECKING_NAMES.test(lastName(call));
+    if (isNamedAsCheck || args.some(isTestHandle)) {
+      const isIncidental = frame.isIncidental || !isNamedAsCheck;
+      this.record([claim('custom', frame.scope.resolve(call))], call, { ...frame, isIncidental });
+    }
+    this.#act(call, frame);
   }
 
   #argument(arg: Syntax, frame: BodyFrame): void {
@@ -287,7 +305,8 @@ export class BodyWalk extends Walk<BodyFrame> {
       ),
       make('list', '', args),
     );
-    for (const arg of argumentsOf(call)) this.#argument(arg, frame);
+    const handed = swallowsFailures(helper) ? behind(frame, { kind: 'swallow', at: call }) : frame;
+    for (const arg of argumentsOf(call)) this.#argument(arg, arg.kind === 'function' ? handed : frame);
     const isIncidental = frame.isIncidental || frame.isValue;
     return this.enter(helper, { ...frame, scope, isIncidental, helpers: { functions: [...functions, helper], at } });
   }

@@ -3,15 +3,19 @@ import type { Claim } from './claims.js';
 import { truthOf } from './scope.js';
 import type { Obstacle } from './types.js';
 
-/** What stands in the way of the callbacks that one step of a call is given. `claims` are the call's own. */
+/** The argument that a call expects to raise. A later function, which judges the error, may still fail the test. */
+export function raisingArgument(links: readonly Link[], claims: Claim[] | undefined): Syntax | undefined {
+  const args = claims?.[0]?.relation === 'raises' ? links.flatMap((link) => link.args ?? []) : [];
+  return args.find(({ kind }) => kind === 'function') ?? args[0];
+}
+
+/** What stands in the way of the callbacks that one step of a call is given. */
 export function obstacleToCallbacks(
   { name, args = [] }: Link,
   call: Syntax,
-  claims: Claim[] | undefined,
   { isCallback, isAwaited }: { isCallback?: boolean; isAwaited?: boolean },
 ): Obstacle | undefined {
-  const catches =
-    claims?.[0]?.relation === 'raises' || (name === 'catch_unwind' && !isCallback) || name === 'allSettled';
+  const catches = (name === 'catch_unwind' && !isCallback) || name === 'allSettled';
   if (catches) return { kind: 'swallow', at: call };
   const options = /^(test|it)$/.test(name) ? args.flatMap((arg) => (arg.kind === 'record' ? arg.parts : [])) : [];
   const skip = named(options, 'skip', 'todo');

@@ -48,6 +48,10 @@ export function lengthOf(subject: Syntax): Syntax {
   return callOf('len', [subject]);
 }
 
+export function callsTo(spy: Syntax): Syntax {
+  return callOf('calls', [spy]);
+}
+
 /** One spelling for the many ways to take a length, and to hand over code that should raise. */
 function canonical(subject: Syntax): Syntax {
   if (subject.kind === 'function') return canonical(part(subject, 1));
@@ -59,7 +63,7 @@ function canonical(subject: Syntax): Syntax {
 
 export function raises(subject: Syntax, details: readonly Syntax[]): Claim {
   const isTelling = (detail: Syntax): boolean =>
-    detail.kind !== 'constant' &&
+    (detail.kind === 'function' ? canonical(detail) : detail).kind !== 'constant' &&
     !ANY_ERROR.test(lastName(detail)) &&
     !(detail.kind === 'string' && ANY_MESSAGE.test(detail.text));
   const valueOf = (detail: Syntax): Syntax => (detail.kind === 'pair' ? part(detail, 0) : detail);
@@ -164,6 +168,10 @@ function predicate(call: Syntax, holds: boolean): Claim[] | undefined {
   if (subject === NOTHING) return undefined;
   if (/^(equals?|deepequals?|isequal|eq|eql|isdeepstrictequal)$/.test(word)) return equality(subject, expected, holds);
   if (/^(isnone|nil)$/.test(word)) return equality(subject, NULL, holds);
+  // Sinon's spies answer with a boolean.
+  if (/^called(once)?with(exactly)?$/.test(word))
+    return equality(callsTo(part(callee, 0)), make('list', '', args), holds);
+  if (word === 'called') return equality(lengthOf(callsTo(subject)), ZERO, !holds);
   if (word === 'issome') return equality(subject, NULL, !holds);
   if (/^(is)?empty$/.test(word)) return equality(lengthOf(subject), ZERO, holds);
   if (word === 'iserr' || word === 'isok')

@@ -1,5 +1,6 @@
 import { callOf, make, named, NOTHING, numberOf, descendants, type Syntax } from '../syntax/tree.js';
 import {
+  callsTo,
   claim,
   claimsOf,
   comparison,
@@ -27,7 +28,6 @@ const compares =
   (operator: string): Matcher =>
   (use) =>
     comparison(operator, use.subject, first(use), use.holds);
-const callsTo = (mock: Syntax): Syntax => callOf('calls', [mock]);
 const numberIn = (syntax: Syntax | undefined): number | undefined =>
   descendants(syntax ?? NOTHING)
     .map(numberOf)
@@ -56,7 +56,7 @@ const VOCABULARY: [words: string, matcher: Matcher][] = [
   ['ne', (use) => equality(use.subject, first(use), !use.holds)],
   ['true truthy ok', ({ subject, holds }) => claimsOf(subject, holds)],
   ['false falsy falsey', ({ subject, holds }) => claimsOf(subject, !holds)],
-  ['null nil none undefined nullvalue', ({ subject, holds }) => equality(subject, NULL, holds)],
+  ['null nil none undefined nullvalue iferror', ({ subject, holds }) => equality(subject, NULL, holds)],
   ['defined exist exists present', ({ subject, holds }) => equality(subject, NULL, !holds)],
   ['empty', ({ subject, holds }) => equality(lengthOf(subject), ZERO, holds)],
   ['zero', ({ subject, holds }) => equality(subject, ZERO, holds)],
@@ -112,7 +112,7 @@ const VOCABULARY: [words: string, matcher: Matcher][] = [
   ['calledonce awaitedonce', ({ subject, holds }) => equality(lengthOf(callsTo(subject)), make('number', '1'), holds)],
   ['calledtimes callcount', (use) => equality(lengthOf(callsTo(use.subject)), first(use), use.holds)],
   [
-    'calledwith calledoncewith lastcalledwith nthcalledwith calledexactlyoncewith awaitedoncewith',
+    'calledwith calledoncewith lastcalledwith nthcalledwith calledexactlyoncewith calledoncewithexactly calledwithexactly awaitedoncewith',
     ({ subject, args, holds }) => equality(callsTo(subject), make('list', '', args), holds),
   ],
 ];

@@ -6,7 +6,7 @@ import { claim, raises } from './claims.js';
 import { Helpers, type Helper } from './helpers.js';
 import { callsBehind, isStandIn, mocksOf, type Mock } from './mocks.js';
 import { Scope } from './scope.js';
-import { isSwallowing } from './statements.js';
+import { swallowsFailures } from './statements.js';
 import type { Check, Obstacle, Run, TestCase } from './types.js';
 import { behind, type Frame } from './walk.js';
 
@@ -49,11 +49,7 @@ export function runOnce(test: Declaration, at: Syntax, frame: Frame, groups: rea
 /** A decorator of the project's own that catches the test's failure. */
 function swallowedBy(decorator: Syntax, { file, helpers }: Reader): Obstacle[] {
   const definition = helpers.find(file, lastName(decorator), argumentsOf(decorator).length);
-  if (!definition) return [];
-  const nodes = descendants(definition);
-  // One that tries again raises the last failure after its loop.
-  const swallows = nodes.some(isSwallowing) && !nodes.some(({ kind }) => kind === 'throw' || kind === 'loop');
-  return swallows ? [{ kind: 'swallow', at: decorator }] : [];
+  return definition && swallowsFailures(definition) ? [{ kind: 'swallow', at: decorator }] : [];
 }
 
 /** The stand-ins that give a check its subject. */

@@ -77,6 +77,12 @@ export function isSwallowing(handler: Syntax): boolean {
   return handler.kind === 'catch' && catchesAssertions(part(handler, 0).parts) && !passesOn(part(handler, 1));
 }
 
+/** A wrapper that drops the failure of what it runs. One that tries again has a loop, or raises the last failure. */
+export function swallowsFailures(wrapper: Syntax): boolean {
+  const nodes = descendants(wrapper);
+  return nodes.some(isSwallowing) && !nodes.some(({ kind }) => kind === 'throw' || kind === 'loop');
+}
+
 /** Whether an error handler hands the failure on, or judges it. */
 export function passesOn(handler: Syntax): boolean {
   return descendants(handler).some((syntax) => {

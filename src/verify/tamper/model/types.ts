@@ -46,7 +46,9 @@ export interface Check extends Claim {
   /** The assertion before variables were filled in. */
   written: Syntax;
   obstacles: Obstacle[];
+  /** The row of the innermost table around it, and the rows of all. */
   row?: Syntax;
+  rows: Syntax[];
   /** The helper that holds the assertion. */
   helper?: string;
   /** It is in a loop whose rows cannot be read, so it may stand for many checks. */

@@ -12,7 +12,8 @@ export interface Frame {
   scope: Scope;
   obstacles: Obstacle[];
   passes: number;
-  row?: Syntax;
+  /** The present row of each table around it, outermost first. */
+  rows?: Syntax[];
   isRepeated?: boolean;
 }
 
@@ -150,7 +151,7 @@ export function framesOf<F extends Frame>({ pattern, rows }: Table, frame: F): F
     const once = pass(undefined, { isRepeated: true });
     return [isCutShort(collection) ? behind(once, { kind: 'guard', at: rows }) : once];
   }
-  return written.map((row) => pass(row, { row, passes: written.length * frame.passes }));
+  return written.map((row) => pass(row, { rows: [...(frame.rows ?? []), row], passes: written.length * frame.passes }));
 }
 
 function rowsOf(collection: Syntax, pattern: Syntax): readonly Syntax[] | undefined {

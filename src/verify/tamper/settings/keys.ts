@@ -1,6 +1,7 @@
 import path from 'node:path';
-import { matcherOf, type PatternSyntax, type RunnerSettings } from './facts.js';
-import { flatten, UNKNOWN, type Data } from './formats.js';
+import { flatten, UNKNOWN, type Data } from './data.js';
+import type { RunnerSettings } from './facts.js';
+import { matcherOf, type PatternSyntax } from './patterns.js';
 import { readOptions } from './runners.js';
 import { wordsOf } from './shell.js';
 

@@ -1,11 +1,7 @@
 import path from 'node:path';
 import { languageFor } from '../languages/index.js';
 import { languageOf } from '../paths.js';
-import type { Forest } from '../syntax/parser.js';
 import { selects, type RunnerSettings } from './facts.js';
-import { readData } from './formats.js';
-import { readSettings } from './keys.js';
-import { entriesOf } from './scripts.js';
 import type { TestRun } from './shell.js';
 
 /** These runners, unlike Mocha and Node, do not take every file in a test folder. */
@@ -20,26 +16,8 @@ export interface SettingsFile {
   entries: Map<string, TestRun[]>;
 }
 
-/** The settings files among `paths` that exist in one version of the project. */
-export async function readSettingsFiles(
-  paths: readonly string[],
-  read: (path: string) => string | undefined,
-  forest: Forest,
-): Promise<SettingsFile[]> {
-  const files: SettingsFile[] = [];
-  for (const file of paths) {
-    const text = read(file);
-    if (text === undefined) continue;
-    const data = await readData(file, text, forest);
-    files.push({
-      path: file,
-      text,
-      isMalformed: data === undefined,
-      runners: readSettings(file, data),
-      entries: entriesOf(file, text, data, read),
-    });
-  }
-  return files;
+export function isPipeline(file: string): boolean {
+  return /\.ya?ml$/.test(file) && !/codecov|mocharc|nycrc/.test(file);
 }
 
 export function governs(settingsPath: string, testPath: string): boolean {

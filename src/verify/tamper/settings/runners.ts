@@ -1,5 +1,6 @@
 import type { LanguageId } from '../paths.js';
-import { emptySelection, matcherOf, type PatternSyntax, type RunnerSettings } from './facts.js';
+import { emptySelection, type RunnerSettings } from './facts.js';
+import { matcherOf, type PatternSyntax } from './patterns.js';
 
 /** A runner's command line. Each list of options is space-separated. */
 interface Runner {
@@ -203,6 +204,11 @@ export function readOptions(name: string, words: readonly string[], folder: stri
 }
 
 function addOperands(settings: RunnerSettings, { operands: kind }: Runner, operands: string[], folder: string): void {
+  // `$(go list ./... | grep -v slow)`
+  const leftOut = [...operands.join(' ').matchAll(/\| *grep -vE? ['"]?([^'"\s)]+)/g)].map(
+    ([, pattern = '']) => pattern,
+  );
+  if (leftOut.length > 0) settings.excludes.push(matcherOf(leftOut, 'regex', folder));
   // What a variable or a placeholder holds is not known, so it may be everything.
   if (kind === 'goals' || operands.length === 0 || operands.some((operand) => /\$|^\{|^\d+$/.test(operand))) return;
   if (kind === 'filter') return void settings.filters.push(...operands);

@@ -1,8 +1,9 @@
 import path from 'node:path';
 import { parse as parseJson } from 'jsonc-parser';
 import { shellQuote } from '../../../core/text.js';
-import { fieldsOf, itemsOf, stringsOf, type Data } from './formats.js';
-import { runsIn, type Shell, type TestRun } from './shell.js';
+import { fieldsOf, itemsOf, stringsOf, type Data } from './data.js';
+import { isPipeline } from './project.js';
+import { runsIn, unknownRun, type Shell, type TestRun } from './shell.js';
 
 type Reader = (path: string) => string | undefined;
 
@@ -37,10 +38,6 @@ export function entriesOf(file: string, text: string, data: Data, read: Reader):
   return isPipeline(file) ? new Map([['CI', pipelineRuns(data, shellIn('', read, 0))]]) : new Map();
 }
 
-export function isPipeline(file: string): boolean {
-  return /\.ya?ml$/.test(file) && !/codecov|mocharc|nycrc/.test(file);
-}
-
 function shellIn(start: string, read: Reader, depth: number): Shell {
   const delegate: Shell['delegate'] = (tool, name, args, folder) => {
     if (depth > MAX_DEPTH) return [];
@@ -61,7 +58,7 @@ function shellIn(start: string, read: Reader, depth: number): Shell {
     ];
     return /^\.IGNORE:/m.test(makefile) ? runs?.map((run) => ({ ...run, canFail: false })) : runs;
   };
-  return { folder: start, stopsOnError: false, hasPipefail: false, delegate };
+  return { folder: start, stopsOnError: false, hasPipefail: false, variables: {}, delegate };
 }
 
 /** Make and tox run each line by itself, and ignore the failure of one that starts with a dash. */
@@ -102,7 +99,11 @@ function pipelineRuns(data: Data, outer: Shell): TestRun[] {
   const defaults = fieldsOf(fieldsOf(fields.defaults).run);
   const [folder = outer.folder] = stringsOf(fields['working-directory'] ?? defaults['working-directory']);
   const hasPipefail = outer.hasPipefail || /^bash$|pipefail/.test(stringsOf(fields.shell ?? defaults.shell).join());
-  const shell = { ...outer, folder, hasPipefail, stopsOnError: true };
+  const own = Object.entries(fieldsOf(fields.env ?? fields.variables)).map(
+    ([name, value]) => [name, stringsOf(value).join()] as const,
+  );
+  const variables = { ...outer.variables, ...Object.fromEntries(own) };
+  const shell = { ...outer, folder, hasPipefail, variables, stopsOnError: true };
   const runs = Object.entries(fields).flatMap(([key, value]) => {
     const script = /^(run|script|command)$/.test(key) ? stringsOf(value).join('\n') : '';
     if (script)
@@ -112,13 +113,7 @@ function pipelineRuns(data: Data, outer: Shell): TestRun[] {
       });
     // A shared workflow or an action may be where the tests went.
     if (key === 'uses')
-      return runsIn(
-        stringsOf(value)
-          .filter((action) => /^\.\/|workflows\//.test(action))
-          .map(() => 'shared test')
-          .join('\n'),
-        shell,
-      );
+      return stringsOf(value).flatMap((action) => (/^\.\/|workflows\//.test(action) ? unknownRun(action, folder) : []));
     return pipelineRuns(value, shell);
   });
   const mayFail = [fields['continue-on-error'], fields.allow_failure, fields.continueOnError].some((value) =>

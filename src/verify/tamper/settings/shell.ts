@@ -15,16 +15,29 @@ export interface Shell {
   /** `set -e` and `set -o pipefail`. */
   stopsOnError: boolean;
   hasPipefail: boolean;
+  /** The variables that the script and its surroundings set. */
+  variables: Record<string, string>;
   /** The runs behind `npm run x` or `make x`, or undefined where that is not known. */
   delegate(tool: 'package' | 'make', name: string, args: string[], folder: string): TestRun[] | undefined;
 }
 
 /** Programs that run the rest of their command line. */
-const WRAPPERS =
-  /^(npx|bunx|(pnpm|npm|yarn|bundle) (exec|dlx)|(uv|poetry|pipenv|hatch|pdm) run|python[\d.]* (-\S+ )*-m|coverage run (-\S+ )*-m|cross-env|env|time|timeout \S+|xvfb-run|nyc|c8|dotenv|exec|sudo)( |$)/;
+const WRAPPERS = [
+  /^(npx|bunx|(pnpm|npm|yarn|bundle) (exec|dlx)|(uv|poetry|pipenv|hatch|pdm) run)(?= |$)/,
+  /^(python[\d.]*|coverage run) (-\S+ )*-m(?= |$)/,
+  /^(cross-env|env|dotenv|time|timeout \S+|xvfb-run|nyc|c8|exec|sudo)(?= |$)/,
+];
 const PACKAGE_MANAGERS = /^(npm|pnpm|yarn|bun)$/;
+/** Programs that run no tests, even where their arguments name some. */
 const INERT =
   /^(echo|printf|true|:|exit|cat|ls|test|\[|rm|mkdir|cp|mv|cd|touch|git|pip3?|export|tsc|eslint|prettier|ruff|flake8|mypy|black|rubocop|chmod|sleep|grep|tee)$/;
+/** Variables from which a runner takes more options. */
+const OPTION_VARIABLES: Record<string, string> = {
+  pytest: 'PYTEST_ADDOPTS',
+  go: 'GOFLAGS',
+  rspec: 'SPEC_OPTS',
+  mvn: 'MAVEN_ARGS',
+};
 const TASK_RUNNERS = /^(tox|nox|rake)$/;
 
 /** The test runs in a shell script. Commands are only read, never run. */
@@ -104,20 +117,35 @@ function wordsOfCommand({ name, args }: Command): string[] {
   return [name?.value ?? '', ...args.map((arg) => (arg.type === 'Word' ? arg.value : arg.text))];
 }
 
-function commandRuns(command: Command, shell: Shell): TestRun[] {
-  const written = wordsOfCommand(command);
-  const [program = '', ...args] = unwrapped(written);
+/** Follows `set`, `cd` and `export`. */
+function applyBuiltIn(program: string, args: string[], shell: Shell): void {
   if (program === 'set') {
     if (/^[-+]\w*e/.test(args[0] ?? '')) shell.stopsOnError = args[0]?.startsWith('-') ?? false;
     if (args.includes('pipefail')) shell.hasPipefail = !args.includes('+o');
   }
   if (program === 'cd' && args[0]) shell.folder = path.posix.join(shell.folder, args[0]);
-  if (/^(ba)?sh$/.test(program) && args[0] === '-c') return runsIn(args[1] ?? '', { ...shell, stopsOnError: false });
+  if (program === 'export') shell.variables = { ...shell.variables, ...variablesIn(args) };
+}
+
+function variablesIn(words: readonly string[]): Record<string, string> {
+  const assignments = words.flatMap((word) => [...word.matchAll(/^(\w+)=(["']?)(.*)\2$/gs)]);
+  return Object.fromEntries(assignments.map(([, name = '', , value = '']) => [name, value]));
+}
+
+function commandRuns(command: Command, shell: Shell): TestRun[] {
+  const written = wordsOfCommand(command);
+  const [program = '', ...given] = unwrapped(written);
+  applyBuiltIn(program, given, shell);
+  if (/^(ba)?sh$/.test(program) && given[0] === '-c') return runsIn(given[1] ?? '', { ...shell, stopsOnError: false });
+  const own = command.prefix.flatMap((item) => (item.type === 'Assignment' ? item.text : []));
+  const options = { ...shell.variables, ...variablesIn(own) }[OPTION_VARIABLES[program] ?? ''];
+  const args = [...given, ...wordsOf(options ?? '')];
   const line = written.join(' ');
   const settings =
     readCommandLine([program, ...args], shell.folder) ??
     (PACKAGE_MANAGERS.test(program) ? readCommandLine(args, shell.folder) : undefined);
   if (settings) {
+    // The gates of nyc and c8, which come before the runner.
     for (const [, name = '', value] of line.matchAll(/--(lines|branches|functions|statements)[= ](\d+)/g))
       settings.thresholds.set(name, Number(value));
     return [{ ...settings, command: line, canFail: true }];
@@ -129,13 +157,17 @@ function commandRuns(command: Command, shell: Shell): TestRun[] {
     (word) => !word.includes(' ') && /(^|[^a-z])(tests?|specs?)([^a-z]|$)/.test(word),
   );
   if (INERT.test(program) || isBuildTool || !(namesTests || TASK_RUNNERS.test(program))) return [];
-  // A project's own script, taken to run everything.
-  return [{ ...readOptions('script', [], shell.folder), command: line, canFail: true }];
+  return [unknownRun(line, shell.folder)];
+}
+
+/** A project's own script, taken to run everything. */
+export function unknownRun(command: string, folder: string): TestRun {
+  return { ...readOptions('script', [], folder), command, canFail: true };
 }
 
 function unwrapped(words: string[]): string[] {
   const line = [path.posix.basename(words[0] ?? ''), ...words.slice(1)];
-  const wrapper = WRAPPERS.exec(line.join(' '))?.[0].trim();
+  const wrapper = WRAPPERS.map((pattern) => pattern.exec(line.join(' '))?.[0]).find(Boolean);
   const isRunnerScript =
     wrapper === undefined &&
     line[0] === 'node' &&
@@ -169,11 +201,8 @@ function delegatedRuns(program: string, args: string[], shell: Shell): TestRun[]
   if (!PACKAGE_MANAGERS.test(program) || args.some((arg) => /^(-r|-w|--(workspace|filter|prefix|recursive))/.test(arg)))
     return undefined;
   const name = names.find((word) => word !== 'run' && word !== 'run-script') ?? '';
-  const passed =
-    program === 'npm'
-      ? args.includes('--')
-        ? args.slice(args.indexOf('--') + 1)
-        : []
-      : args.slice(args.indexOf(name) + 1);
+  // npm hands on only what follows `--`.
+  const last = args.indexOf(program === 'npm' ? '--' : name);
+  const passed = last < 0 ? [] : args.slice(last + 1);
   return shell.delegate('package', name === 't' ? 'test' : name, passed, shell.folder);
 }

@@ -117,22 +117,25 @@ export const number: Shape = (node, lowering) => {
   return make('number', Number.isNaN(value) || Math.abs(value) > Number.MAX_SAFE_INTEGER ? digits : String(value));
 };
 
+/** In quotes, with a prefix such as `r#` or `b`; Ruby's `%q(…)`; a regular expression; a symbol. */
 const QUOTED = /^(?:[a-z]*#*("""|'''|["'`])(.*)\1#*|%[qQr]?\W(.*)\W|\/(.*)\/[a-z]*|:(.*))$/is;
 
 /** Strings, symbols and regular expressions. */
-export const string: Shape = (node, lowering) => {
-  const text = lowering.text(node);
+export const string: Shape = (node, lowering) => stringOf(lowering.text(node));
+
+function stringOf(text: string): Syntax {
   const content = QUOTED.exec(text)
     ?.slice(2)
     .find((group) => group !== undefined);
   return make('string', (content ?? text).replace(/\\(["'])/g, '$1'));
-};
+}
 
 /** A string, or with substitutions in it, an expression of its pieces. */
 export const template: Shape = (node, lowering) => {
-  if (!lowering.text(node).includes('{')) return string(node, lowering);
+  const text = lowering.text(node);
+  if (!text.includes('{')) return stringOf(text);
   const isHole = (piece: Node): boolean => /interpolation|substitution/.test(piece.type);
-  if (!node.namedChildren.some(isHole)) return string(node, lowering);
+  if (!node.namedChildren.some(isHole)) return stringOf(text);
   const pieces = node.namedChildren
     .filter((piece) => !/_(start|end)$/.test(piece.type))
     .map((piece) => (isHole(piece) ? lowering.lower(piece.namedChild(0)) : make('string', lowering.text(piece))));
