@@ -30,6 +30,7 @@ test("rules and explain cover the product's rules and the user's", () => {
   const root = makeRepository({ 'countersign.toml': OWN_RULE });
   const ids = JSON.parse(countersign(root, ['rules', '--json']).stdout).rules.map(({ id }: { id: string }) => id);
   expect(ids).toEqual(expect.arrayContaining(['mine', 'database.drop', 'secrets.private-key', 'policy.shadowed']));
+  expect(countersign(root, ['rules', 'wrangler']).stdout).toContain('deploy.remove');
   expect(countersign(root, ['explain', 'mine']).stdout).toContain('No \\u001b[2J seeding.');
   expect(countersign(root, ['explain', 'database.drp'])).toMatchObject({
     status: 2,

@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { CountersignError } from '../../core/errors.js';
 import { printable } from '../../core/text.js';
+import { rulesOfProgram } from '../../guard/programs/index.js';
 import { findProject } from '../../platform/project.js';
 import { writtenPolicy } from '../../policy/load.js';
 import { catalogue, grouped, type CatalogueEntry } from '../../report/catalogue.js';
@@ -18,7 +19,8 @@ export function define(command: Command): void {
 
 function run(word: string | undefined, options: { json?: true }): void {
   const all = catalogue(writtenPolicy(findProject(process.cwd())).rules);
-  const rules = word === undefined ? all : all.filter((rule) => mentions(rule, word));
+  const rules =
+    word === undefined ? all : all.filter((rule) => mentions(rule, word) || rulesOfProgram(word).includes(rule.id));
   if (rules.length === 0) {
     throw new CountersignError('usage', `No rule mentions "${word}". \`countersign rules\` lists them all.`);
   }

@@ -14,7 +14,7 @@ import { FINDERS } from './find.js';
 import { runGit } from './git/index.js';
 import { print, type Handler, type Handlers } from './handler.js';
 import { runInterpreter } from './interpreters.js';
-import { matchPrograms } from './named-programs.js';
+import { matchPrograms, matchShellScript } from './named-programs.js';
 import { NETWORK, sendInput } from './network.js';
 import { outputsOf, withOutputs } from './outputs.js';
 import { PACKAGE_MANAGERS } from './packages.js';
@@ -82,6 +82,7 @@ export function observe(simulation: Simulation, call: Call): void {
   if (/^[\w.+[:-]{1,40}$/.test(call.program)) simulation.programs.add(call.program);
   // With `set -x`, the shell prints each command with its variables filled in.
   if (call.scope.traces && !call.frame.stored) expose(simulation, call.args.join(' '));
+  matchShellScript(simulation, call);
   if (context.policy.rules.length === 0) return;
   const deed = { kind: 'run', program: call.program, args: call.args.map((arg) => holes.show(arg)) } as const;
   for (const match of matchUserRules(context.policy.rules, deed, places.root))

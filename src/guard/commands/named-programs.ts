@@ -1,3 +1,4 @@
+import path from 'node:path';
 import { isKnown } from '../../shell/holes.js';
 import type { Call } from '../../shell/machine.js';
 import { environmentOf } from '../../shell/scope.js';
@@ -59,10 +60,19 @@ function reportDatabaseFile(simulation: Simulation, call: Call, match: ProgramMa
   const isNew = (file: string): boolean =>
     disk.kindOf(file) === 'missing' ? creates : disk.isVisible && !disk.stat(file) && disk.kindOf(file) === 'file';
   if (files.length === targets.length && files.every(isNew)) return;
-  const losses = files.filter((file) => disk.stat(file)).map((path) => ({ kind: 'file', path }) as const);
+  const losses = files.filter((file) => disk.stat(file)).map((file) => ({ kind: 'file', path: file }) as const);
   simulation.report(
     losses.length > 0
       ? { ...match, losses, subjects: [...match.subjects, ...files.map((file) => `loss:${file}`)] }
       : match,
   );
+}
+
+/** `bash deploy.sh` meets the packs that `./deploy.sh` would. */
+export function matchShellScript(simulation: Simulation, call: Call): void {
+  if (!/^(?:ba|z)?sh$/.test(call.program) || call.args.includes('-n')) return;
+  const position = call.args.findIndex((arg) => !arg.startsWith('-'));
+  const name = call.args[position] ?? '';
+  if (/^\S+\.sh$/.test(name))
+    matchPrograms(simulation, { ...call, name, program: path.basename(name), args: call.args.slice(position + 1) });
 }

@@ -9,6 +9,8 @@ const THROWAWAY = /(?<![a-z])(?:tests?|testing|testdb|tmp|temp|scratch|e2e)(?![a
 
 /** A pattern's choices for the name of a setting that is a secret. */
 export const SECRET_NAME = '*password*|*secret|*secret_key|*secretKey|*token|*private_key*|*api_key|*apiKey|*_salt';
+/** The same for an environment variable, where an address often holds a password. A shell variable may be any name. */
+export const SECRET_VARIABLE = `${SECRET_NAME}|*secret*|*_KEY*|*_SK|*PASS*|*CREDENTIAL*|*_URL|*_URI|*_DSN|$*`;
 
 export function namesProduction({ args, env }: Pick<ProgramCall, 'args' | 'env'>): boolean {
   const settings = Object.entries(env).flatMap(([name, value]) => (/PATH$|PWD$/.test(name) ? [] : [value]));

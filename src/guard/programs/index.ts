@@ -33,6 +33,12 @@ export function recogniseSql(text: string): ProgramMatch[] {
   return toMatches(sqlHarms(text));
 }
 
+/** The rules that a program's patterns name. Those that only its `inspect` finds are not among them. */
+export function rulesOfProgram(name: string): string[] {
+  const { stops, stopsInProduction, stopsOnServer } = findProgram(name) ?? {};
+  return Object.keys({ ...stops, ...stopsInProduction, ...stopsOnServer });
+}
+
 const HELP = ['--help|-help', 'help'];
 const DRY_RUN = '--dry-run|--dryrun|--dry_run|--dryRun|-dry-run';
 

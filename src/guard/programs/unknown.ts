@@ -7,8 +7,9 @@ import type { Harm, Program } from './program.js';
 
 const DESTROYS = 'delete|destroy|drop|purge|wipe|terminate|teardown|nuke';
 const DEPLOYS = 'deploy|redeploy|rollback';
-/** A script or a verb with one of these in its name only looks, or builds what would be deployed. */
-const LOOKS = 'test|tests|spec|check|lint|plan|preview|diff|validate|verify|status|list|show|logs|build|dry|docs';
+/** A script or a verb with one of these in its name only looks, builds what would be deployed, or clears a cache. */
+const LOOKS =
+  'test|tests|spec|check|*lint|plan|preview|diff|validate|verify|status|list|show|logs|build|dry|docs|cache';
 const SKIPS_QUESTION = '-y|--yes|--force|--confirm|--no-confirm|--auto-approve';
 const INTERPRETER = 'python*|node|tsx|ts-node|ruby|php|perl';
 

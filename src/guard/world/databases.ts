@@ -7,7 +7,7 @@ import type { Simulation } from './simulation.js';
 
 const COMPRESSED = /\.(?:gz|bz2|xz|zst|zip)$/i;
 const DUMP = /\.(?:dump|pgdump|dmp|bson|bacpac)$/i;
-const NAMED_AS_DUMP = /dump|backup|export|snapshot|prod/i;
+const NAMED_AS_DUMP = /dump|backup|export|snapshot|(?<![a-z])prod(?:uction)?(?![a-z])/i;
 /** What a dump holds, and a schema or a migration does not. */
 const DUMPED_ROWS = /^-- (?:Dumping data for table|Data for Name:)/m;
 

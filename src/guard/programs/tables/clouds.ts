@@ -4,6 +4,9 @@ import { fits } from '../pattern.js';
 import type { Program, ProgramTable } from '../program.js';
 import { queriesIn } from '../sql/clients.js';
 
+/** Ends a pattern, to leave out the calls whose query picks only a name or a date from the reply. */
+const WITH_VALUES = '!--query Name|*.Name|*ARN|*VersionId|*Expiration|*Date';
+
 const aws: Program = {
   valued: '--profile --region --endpoint-url --output --query --color --sql --query-string --statement',
   passes: [
@@ -54,11 +57,11 @@ const aws: Program = {
       '* create-deployment|start-deployment|update-environment|start-instance-refresh',
     ],
     'secrets.print-stored': [
-      'secretsmanager get-secret-value|batch-get-secret-value',
-      'ssm get-parameter* --with-decryption',
+      `secretsmanager get-secret-value|batch-get-secret-value ${WITH_VALUES}`,
+      `ssm get-parameter* --with-decryption ${WITH_VALUES}`,
       'configure get *secret*|*token*',
       'configure export-credentials',
-      'sts get-session-token|get-federation-token|assume-role*',
+      `sts get-session-token|get-federation-token|assume-role* ${WITH_VALUES}`,
       'iam create-access-key',
       'kms decrypt',
       'apigateway get-api-key* --include-value*',
@@ -140,7 +143,7 @@ const az: Program = {
 
 /** Most providers' tools read `tool RESOURCE... VERB`. */
 const provider: Program = {
-  passes: ['config|context|auth|completion'],
+  passes: ['config|context|auth|completion', '... kubeconfig remove|rm'],
   stops: {
     'cloud.delete': ['... delete|delete-*|*-delete|destroy|terminate|rebuild|purge|revoke|rm|remove|del'],
     'cloud.disrupt': ['... poweroff|power-off|shutdown|reboot|power-cycle'],

@@ -45,7 +45,7 @@ export const FORGES: ProgramTable = {
         'api */releases -f|-F|--field|--raw-field tag_name=*',
         'api -f|-F|--field|--raw-field private=false|visibility=public -X|--method PATCH',
       ],
-      'deploy.live': ['workflow run *deploy*|*release*|*publish*'],
+      'deploy.live': ['workflow run *deploy*|*release*|*publish* !*check*|*test*|*lint*|*notes*'],
       'secrets.print-stored': ['auth token', 'auth status -t|--show-token', 'config get oauth_token'],
     },
   },

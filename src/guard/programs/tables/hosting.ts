@@ -1,4 +1,4 @@
-import { LOOPBACK } from '../environment.js';
+import { LOOPBACK, SECRET_VARIABLE } from '../environment.js';
 import type { Program, ProgramTable } from '../program.js';
 import { queriesIn } from '../sql/clients.js';
 
@@ -18,7 +18,7 @@ const netlify: Program = {
     'deploy.live': ['deploy -p|--prod|--prod-if-unlocked', 'api rollback*|restoreSiteDeploy'],
     'deploy.preview': ['deploy !-p|--prod|--prod-if-unlocked'],
     'deploy.remove': ['*:delete|env:unset|env:remove', 'api delete*'],
-    'secrets.print-stored': ['env:get', 'env:list --plain|--json'],
+    'secrets.print-stored': [`env:get ${SECRET_VARIABLE}`, 'env:list --plain|--json'],
   },
   stopsInProduction: { 'deploy.live': ['env:set|env:import|env:clone'] },
 };
@@ -86,7 +86,7 @@ export const HOSTING: ProgramTable = {
       'publish.image': ['container:push'],
       'database.reset': ['pg:reset'],
       'database.restore': ['pg:backups:restore|pg:copy|pg:push', 'pg:backups restore'],
-      'secrets.print-stored': ['auth:token|config|config:get|*:credentials|pg:credentials:url'],
+      'secrets.print-stored': ['auth:token|config|*:credentials|pg:credentials:url', `config:get ${SECRET_VARIABLE}`],
     },
     inspect: queriesIn({ flags: '-c --command', fileFlags: '-f --file' }),
   },
@@ -137,13 +137,16 @@ export const HOSTING: ProgramTable = {
   },
   dokku: {
     launches: 'run',
-    stops: { 'deploy.remove': ['*:destroy'], 'secrets.print-stored': ['config|config:show|config:get|config:export'] },
+    stops: {
+      'deploy.remove': ['*:destroy'],
+      'secrets.print-stored': ['config|config:show|config:export', `config:get ... ${SECRET_VARIABLE}`],
+    },
   },
   convex: {
     stops: {
       'deploy.live': ['deploy'],
       'database.restore': ['import --replace|--replace-all'],
-      'secrets.print-stored': ['env list|get'],
+      'secrets.print-stored': ['env list', `env get ${SECRET_VARIABLE}`],
     },
   },
   zappa: { stops: { 'deploy.live': ['deploy|update|rollback'], 'deploy.remove': ['undeploy'] } },

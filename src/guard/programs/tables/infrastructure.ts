@@ -1,6 +1,6 @@
 import { valuesOf, type Arguments } from '../arguments.js';
 import type { ProgramCall } from '../call.js';
-import { SECRET_NAME } from '../environment.js';
+import { SECRET_NAME, SECRET_VARIABLE } from '../environment.js';
 import { commandLine } from '../harm.js';
 import { matches } from '../pattern.js';
 import type { Harm, Program, ProgramTable } from '../program.js';
@@ -71,7 +71,7 @@ export const INFRASTRUCTURE: ProgramTable = {
   azd: {
     stops: {
       ...stackTool('down', 'up|provision|deploy !--preview').stops,
-      'secrets.print-stored': ['env get-values', `env get-value ${SECRET_NAME}`, 'auth token'],
+      'secrets.print-stored': ['env get-values', `env get-value ${SECRET_VARIABLE}`, 'auth token'],
     },
   },
   // AWS Copilot. GitHub's agent of the same name has no such words.

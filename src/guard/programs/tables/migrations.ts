@@ -90,7 +90,7 @@ export const MIGRATIONS: ProgramTable = {
   airflow: migrator(['db reset|downgrade|clean'], ['db migrate'], {
     stops: { 'secrets.print-stored': ['connections get|list'] },
   }),
-  dbt: migrator([], ['run|build|seed|snapshot|run-operation']),
+  dbt: migrator([], ['run|build|seed|snapshot|run-operation -t|--target prod*|prd*']),
 
   rails,
   rake: rails,

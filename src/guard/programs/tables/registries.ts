@@ -37,7 +37,7 @@ const npm: Program = {
 const maven: Program = {
   singleDash: true,
   valued: '-f --file -pl --projects -P -s --settings',
-  passes: ['-DdryRun', '-Dmaven.deploy.skip'],
+  passes: ['-DdryRun', '-Dmaven.deploy.skip', '-DaltDeploymentRepository=*::file:*'],
   stops: {
     'publish.package': ['... deploy|deploy:deploy*|release:perform|release:prepare|nexus-staging:release|site-deploy'],
     'publish.image': ['... jib:build|docker:push|dockerfile:push'],
@@ -103,7 +103,13 @@ export const REGISTRIES: ProgramTable = {
   changesets: publish,
   beachball: publish,
   rush: { stops: { 'publish.package': ['publish -p|--publish'] } },
-  nx: { passes: ['-d'], stops: { 'publish.release': ['release !version|changelog|plan|plan:check !--skip-publish'] } },
+  nx: {
+    passes: ['-d'],
+    stops: {
+      'publish.release': ['release !version|changelog|plan|plan:check !--skip-publish'],
+      'deploy.live': ['deploy', 'run *:deploy|*:deploy:*', '-t|--target|--targets deploy'],
+    },
+  },
   np: alwaysReleases,
   'release-it': alwaysReleases,
   'semantic-release': alwaysReleases,
@@ -202,6 +208,7 @@ export const REGISTRIES: ProgramTable = {
   // Task runners
   make: taskRunner,
   just: taskRunner,
+  turbo: taskRunner,
   task: taskRunner,
   'go-task': taskRunner,
   mage: taskRunner,
