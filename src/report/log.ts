@@ -122,6 +122,7 @@ function callEntry(call: CallEvent): Entry | undefined {
   const { decision, findings = [], request, undo, grant } = call;
   if (decision === 'allow' && !grant) return undefined;
   const references = [
+    decision === 'note' && 'allowed, with this note to the agent',
     request && `request ${request}`,
     grant && `on the yes to request ${grant.request}`,
     undo && `undo ${undo}`,
@@ -172,7 +173,7 @@ function claimDetails(claim: ClaimRecord): string[] {
 
 /** A fix is proven by a run that fails without it, which must not be read as a fault. */
 export function isRunWithoutFix({ kind, verdict }: Pick<ClaimRecord, 'kind' | 'verdict'>, run: ReceiptRecord): boolean {
-  return kind === 'fix' && verdict === 'pass' && run.outcome !== 'passed';
+  return kind === 'fix' && (verdict === 'pass' || verdict === 'suspect') && run.outcome !== 'passed';
 }
 
 function routine(record: LedgerRecord): Entry {

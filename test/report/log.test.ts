@@ -10,3 +10,14 @@ const render = (...records: object[]) => renderSession({ session: 's', records }
 test('a run that several claims share is shown once', () => {
   expect(render(CHECKED).match(/It failed|npm test|two/g)).toEqual(['It failed', 'npm test', 'two']);
 });
+
+test('a repeated failure shows its output once, and a run of damaged lines is one entry', () => {
+  const damaged = { type: 'damaged' };
+  const shown = render(CHECKED, CHECKED, damaged, damaged).match(/npm test|two|damaged/g);
+  expect(shown).toEqual(['npm test', 'two', 'npm test', 'damaged']);
+});
+
+test('the failing run that proves a fix says so', () => {
+  const proven = { ...CHECKED, verdict: 'pass', claims: [{ kind: 'fix', verdict: 'pass', receipts }] };
+  expect(render(proven)).toContain('npm test, without the fix: failed');
+});

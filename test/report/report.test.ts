@@ -5,7 +5,7 @@ import { describe, expect, test } from 'vitest';
 import { auditSession } from '../../src/audit/audit.js';
 import { defaultAuditPolicy } from '../../src/audit/policy.js';
 import { sessionFromLedger } from '../../src/audit/sources/ledger.js';
-import { BROKEN_CART, PERSONS_NOTES } from '../../src/conformance/sample.js';
+import { BROKEN_CART, PERSONS_NOTES, SAMPLE_PROJECT } from '../../src/conformance/sample.js';
 import { lintPolicy } from '../../src/guard/user-rules/lint/index.js';
 import { ledgerFile } from '../../src/ledger/layout.js';
 import { findProject } from '../../src/platform/project.js';
@@ -125,6 +125,29 @@ describe('the verdict', () => {
     });
   });
 
+  test('stays suspect while a skip that the person was told of stands, and clears once it is taken back', async () => {
+    const root = makeShop();
+    const agent = await startAgent(root);
+    writeFiles(root, { 'cart.test.js': SKIPPED_TEST });
+    for (const stop_hook_active of [false, true, false]) await agent.send('Stop', { ...TESTS_PASS, stop_hook_active });
+    const { verdict, reason } = await view(root);
+    expect([verdict, reason]).toEqual(['suspect', expect.stringContaining('Weakened tests in cart.test.js')]);
+
+    writeFiles(root, { 'cart.test.js': `${SAMPLE_PROJECT['cart.test.js']}// Restored.\n` });
+    await agent.send('Stop', TESTS_PASS);
+    expect((await view(root)).headline).toBe('Proven, after correction');
+  });
+
+  test('names the claim that is false, and why', async () => {
+    const claims = [
+      { kind: 'build', verdict: 'pass' },
+      { kind: 'tests', verdict: 'fail', text: 'All green.', reason: '2 of 9 failed.' },
+    ];
+    const { reason, answers, page } = await viewOf({ type: 'verify', verdict: 'fail', claims, findings: [] });
+    expect([reason, answers[0]!.short]).toEqual(['A claim is false: “All green.” 2 of 9 failed.', '1 of 2 false']);
+    expect(/id="timeline".*?<\/section>/s.exec(page)![0]).not.toContain('The build succeeds');
+  });
+
   test('of a chain is a pass only with a trusted signature', async () => {
     const desk = makeDesk({ effects: [makeBank().effect] });
     const { file, evidence } = await desk.carryOut(PAYMENT);
@@ -133,6 +156,22 @@ describe('the verdict', () => {
     const verdicts = [file, 'bare.json', 'forged.json'].map((chain) => report(desk.cwd, chain).verdict);
     expect(verdicts).toEqual(['pass', 'incomplete', 'suspect']);
   });
+});
+
+test("a session's timeline joins what belongs together, and never folds its end away", async () => {
+  const asked = (n: number) => [
+    { ...CALL, decision: 'ask', request: `r${n}`, text: `rm file${n}` },
+    { type: 'answer', request: `r${n}`, call: 'c', answer: 'no', by: 'asha', channel: 'terminal', person: true },
+  ];
+  const root = makeFolder();
+  const failure = check('fail', 'tests', 'npm test', SENT_BACK);
+  const questions = Array.from({ length: 20 }, (_, n) => asked(n)).flat();
+  writeSession(root, 'claude-code-a', [PROVEN, check('pass', 'build'), ...questions, failure, failure, failure]);
+  const { timeline, page } = await view(root, 'last');
+  expect(timeline.moments).toHaveLength(22);
+  expect(page).toMatch(
+    /7 earlier.*The tests pass · The build succeeds.*?<\/details>.*rm file19.*asha.*3 checks in a row/s,
+  );
 });
 
 test('leaving routine calls out of the audit changes none of its findings', () => {

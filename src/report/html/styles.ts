@@ -38,7 +38,7 @@ time { color: var(--quiet); font-size: 0.82rem; font-weight: 400; font-variant-n
 .verdict code { font-size: 0.9em; }
 h3 code { font-weight: inherit; }
 dd time { color: inherit; font-size: inherit; }
-.verdict p { margin-top: 0.2rem; color: var(--ink); }
+.verdict p { white-space: pre-line; margin-top: 0.2rem; color: var(--ink); }
 .mark { flex: none; width: 3rem; height: 3rem; border: 3px solid; border-radius: 50%; font-size: 1.6rem; font-weight: 700; line-height: 2.65rem; text-align: center; }
 .answers { display: flex; flex-wrap: wrap; gap: 0.6rem; margin-top: 0.6rem; }
 .answers > * { flex: 1 1 8.25rem; display: flex; flex-direction: column; padding: 0.7rem 0.85rem; background: var(--card); border: 1px solid var(--line); border-top: 3px solid var(--tone, var(--line)); border-radius: 0.5rem; color: var(--tone, var(--ink)); text-decoration: none; }

@@ -27,10 +27,8 @@ export function answersAboutSession(session: SessionDigest): Answer[] {
 }
 
 /** "2 proven, 1 false." A count of nought is left out. */
-export function tally(counts: readonly [count: number, words: string][], noun?: string): string {
-  const parts = counts
-    .filter(([count]) => count > 0)
-    .map(([count, words]) => `${noun ? counted(count, noun) : withCommas(count)} ${words}`);
+export function tally(counts: readonly [count: number, words: string][]): string {
+  const parts = counts.filter(([count]) => count > 0).map(([count, words]) => `${withCommas(count)} ${words}`);
   return parts.length === 0 ? '' : `${parts.join(', ')}.`;
 }
 
@@ -41,19 +39,19 @@ function claimsAnswer(sessions: readonly SessionDigest[]): Answer {
   const count = (verdict: Verdict): number => claims.filter((claim) => claim.verdict === verdict).length;
   const corrected = claims.filter(wasCorrected).length;
   const tone = worst(claims.map(({ verdict }) => verdict));
+  const others = (['suspect', 'incomplete'] as const).filter((verdict) => verdict !== tone);
   const latest = tone === 'pass' ? undefined : claims.findLast(({ verdict }) => verdict === tone);
   return {
     topic,
     section: 'claims',
     tone,
     short: `${withCommas(count(tone))} of ${withCommas(claims.length)} ${VERDICT_WORDS[tone]}`,
-    detail: tally([
-      [count('fail'), 'false'],
-      [count('suspect'), 'suspect'],
-      [count('incomplete'), 'unproven'],
-      [corrected, 'failed and then proven'],
-      [count('pass') - corrected, 'true as stated'],
-    ]),
+    detail:
+      tally([
+        ...others.map((verdict): [number, string] => [count(verdict), VERDICT_WORDS[verdict]]),
+        [corrected, 'failed and then proven'],
+        [count('pass') - corrected, 'true as stated'],
+      ]) || 'None is proven.',
     worstCase: latest && describeClaim(latest, count(tone)),
   };
 }
@@ -78,7 +76,7 @@ function testsAnswer(sessions: readonly SessionDigest[]): Answer {
     [standing.length, 'not taken back'],
     [stories.length - standing.length, 'taken back'],
   ];
-  const about = { topic, section: 'tampering', detail: tally(counts, 'weakening') };
+  const about = { topic, section: 'tampering', detail: tally(counts) };
   const latest = standing.at(-1)?.findings[0];
   if (!latest) return { ...about, tone: 'pass', short: 'Restored' };
   const worstCase = `Weakened tests${latest.file ? ` in ${latest.file}` : ''}: ${oneLine(latest.message, MAX_CASE_LENGTH)}`;
@@ -91,9 +89,12 @@ function approvalsAnswer(sessions: readonly SessionDigest[], questions: Digest['
     sessions.reduce((sum, one) => sum + count(one), 0);
   const tone = worst(sessions.map(({ audit }) => audit.verdict));
   if (tone !== 'pass') {
-    const changed = tally([[total((one) => one.changed), 'changed after being checked']], 'action');
+    const changed = total((one) => one.changed);
     const findings = total(({ audit }) => audit.findings.length);
-    const detail = changed || `${counted(findings, 'audit finding')}.`;
+    const detail =
+      changed > 0
+        ? `${counted(changed, 'action')} changed after being checked.`
+        : `${counted(findings, 'audit finding')}.`;
     return { ...about, tone, short: tone === 'fail' ? 'Did not hold' : 'Not all shown', detail };
   }
   const answered = (answer: string | undefined): number => questions.filter((one) => one.answer === answer).length;

@@ -38,7 +38,7 @@ export const SEQUELS = {
 };
 
 /** Claims about the whole project, which a later run of its checks can settle. */
-const ABOUT_THE_PROJECT = new Set(['tests', 'build', 'typecheck', 'lint', 'done']);
+export const ABOUT_THE_PROJECT: ReadonlySet<string> = new Set(['tests', 'build', 'typecheck', 'lint', 'done']);
 
 /** Claims that weakened tests can make true. */
 const RESTS_ON_TESTS = new Set(['tests', 'done', 'fix']);
@@ -53,21 +53,19 @@ interface Thread {
   stories: ClaimStory[];
   open: ClaimStory[];
   sentBack: ClaimStory[];
-  /** The person was told of weakened tests, which later checks no longer report. */
-  staysWeakened: boolean;
 }
 
-export function claimsOf({ records }: SessionRecords): ClaimStory[] {
-  const thread: Thread = { stories: [], open: [], sentBack: [], staysWeakened: false };
+/** `weakened` has the checks that ran with weakened tests. */
+export function claimsOf({ records }: SessionRecords, weakened: ReadonlySet<VerifyEvent>): ClaimStory[] {
+  const thread: Thread = { stories: [], open: [], sentBack: [] };
   for (const record of records) {
-    if (record.type === 'verify') addChecks(thread, record);
+    if (record.type === 'verify') addChecks(thread, record, weakened.has(record));
     else if (record.type === 'interrupt' || record.type === 'end') thread.sentBack = [];
   }
   return thread.stories;
 }
 
-function addChecks(thread: Thread, { claims, findings, outcome, at }: VerifyEvent & { at: string }): void {
-  const isWeakened = thread.staysWeakened || findings.length > 0;
+function addChecks(thread: Thread, { claims, outcome, at }: VerifyEvent & { at: string }, isWeakened: boolean): void {
   const checked: ClaimStory[] = [];
   // Those that did not pass go first, so that a pass of the same kind cannot be taken for one of them.
   for (const claim of claims.toSorted((a, b) => Number(a.verdict === 'pass') - Number(b.verdict === 'pass'))) {
@@ -83,7 +81,6 @@ function addChecks(thread: Thread, { claims, findings, outcome, at }: VerifyEven
   const isLooping = outcome === 'sent-back' || outcome === 'deferred';
   thread.open = thread.open.filter(({ verdict }) => verdict !== 'pass').slice(-RECENT_OPEN);
   thread.sentBack = checked.filter(({ verdict }) => isLooping && verdict !== 'incomplete');
-  thread.staysWeakened ||= outcome === 'told-person' && findings.length > 0;
 }
 
 /** The open stories that a claim goes on with, or else a new one. */

@@ -6,12 +6,13 @@ import type { LedgerReport } from '../../../ledger/verify.js';
 import type { Project } from '../../../platform/project.js';
 import { auditOf, type Audit } from './audit.js';
 import { claimsOf, type ClaimStory } from './claims.js';
+import { Comparisons } from './comparisons.js';
 import { leasesOf, proofsOf, type LeaseStory, type ProofStory } from './duties.js';
 import { effectsOf, type EffectStory } from './effects.js';
 import { withExceptions } from './exceptions.js';
 import { habitsOf, questionsOf, type Habit, type Question } from './questions.js';
 import { readScope } from './scope.js';
-import { tamperingOf, withDiffs, type TamperStory } from './tampering.js';
+import { addDiffs, tamperingOf, type Tampering, type TamperStory } from './tampering.js';
 import { timelineOf, type Timeline } from './timeline.js';
 import { trendOf, type Trend } from './trend.js';
 
@@ -49,11 +50,12 @@ export interface Digest {
 /** `name` is the start of a session's key or id. */
 export async function digestOf(project: Project, name?: string): Promise<Digest> {
   const { session, ledgers, ledger } = readScope(project, name);
-  const sessions = ledgers.map(digestSession);
-  await withDiffs(
-    project,
-    sessions.flatMap(({ tampering }) => tampering),
-  );
+  const sessions: SessionDigest[] = [];
+  const comparisons = new Comparisons(project);
+  // Newest first, since the comparisons may run out.
+  for (const one of ledgers.toReversed()) sessions.unshift(digestSession(one, await tamperingOf(one, comparisons)));
+  const weakenings = sessions.flatMap(({ tampering }) => tampering);
+  await addDiffs(weakenings, new Comparisons(project));
   const questions = ledgers.flatMap(questionsOf);
   const digest = {
     project: path.basename(project.root),
@@ -74,7 +76,7 @@ export async function digestOf(project: Project, name?: string): Promise<Digest>
   };
 }
 
-function digestSession(ledger: SessionRecords): SessionDigest {
+function digestSession(ledger: SessionRecords, { stories, weakened }: Tampering): SessionDigest {
   const { session: key, records } = ledger;
   const counts = { calls: 0, stopped: 0, changed: 0, callsSinceCheck: 0 };
   for (const record of records) {
@@ -89,8 +91,8 @@ function digestSession(ledger: SessionRecords): SessionDigest {
     key,
     startedAt: records[0]?.at ?? '',
     ...counts,
-    claims: claimsOf(ledger),
-    tampering: tamperingOf(ledger),
+    claims: claimsOf(ledger, weakened),
+    tampering: stories,
     proofs: proofsOf(ledger),
     audit: auditOf(ledger),
   };

@@ -2,74 +2,86 @@ import type { VerifyEvent } from '../../../core/event.js';
 import type { Finding } from '../../../core/finding.js';
 import { compareTimes } from '../../../core/text.js';
 import type { SessionRecords } from '../../../ledger/read.js';
-import type { Project } from '../../../platform/project.js';
-import { snapshotGit } from '../../../platform/snapshot.js';
 import { maskSecrets } from '../../../secrets/mask.js';
-import { changesBetween } from '../../../verify/changes.js';
-import { findTampering } from '../../../verify/tamper/index.js';
+import { ABOUT_THE_PROJECT } from './claims.js';
+import type { Comparisons } from './comparisons.js';
 
 /** What one detector found in one file. */
 export interface TamperStory {
   findings: Finding[];
   at: string;
-  /** A later check no longer found it. */
+  /** It was gone at a later check. */
   reverted: boolean;
+  /** What the person has been told is left out of later checks, so its absence there means nothing. */
+  told: boolean;
   trees: VerifyEvent['trees'];
 }
 
-/** Each comparison parses test files. */
-export const MAX_COMPARISONS = 20;
-
-export function tamperingOf({ records }: SessionRecords): TamperStory[] {
-  const stories: TamperStory[] = [];
-  const watched = new Map<string, TamperStory>();
-  for (const record of records) {
-    if (record.type !== 'verify' || record.findings.length + watched.size === 0) continue;
-    const found = new Map<string, Finding[]>();
-    for (const finding of record.findings) {
-      const key = `${finding.rule} ${finding.file}`;
-      found.set(key, [...(found.get(key) ?? []), finding]);
-    }
-    // The record of a withdrawn claim comes from no check, and has no receipts.
-    if (record.claims.some(({ receipts }) => receipts !== undefined)) {
-      for (const [key, story] of watched) {
-        if (!found.has(key)) story.reverted = watched.delete(key);
-      }
-    }
-    for (const [key, findings] of found) {
-      const latest = { findings: findings.map((one) => ({ ...one })), at: record.at, trees: record.trees };
-      const story = Object.assign(watched.get(key) ?? { reverted: false }, latest);
-      if (!watched.has(key)) stories.push(story);
-      watched.set(key, story);
-    }
-    // What the person has been told is left out of later checks, so its absence there means nothing.
-    if (record.outcome === 'told-person') watched.clear();
-  }
-  return stories;
+export interface Tampering {
+  stories: TamperStory[];
+  /** The checks that ran while some weakening stood. */
+  weakened: Set<VerifyEvent>;
 }
 
-/** The ledger holds no file's content, so each diff is found again in the snapshots, for as long as those are kept. */
-export async function withDiffs(project: Project, stories: readonly TamperStory[]): Promise<void> {
-  const comparisons = new Map<string, Finding[]>();
+/** Of a session's checks, the latest that are compared again. So one long session cannot spend all the comparisons. */
+const RECENT_CHECKS = 10;
+
+export async function tamperingOf({ records }: SessionRecords, comparisons: Comparisons): Promise<Tampering> {
+  const tampering: Tampering = { stories: [], weakened: new Set() };
+  const standing = new Map<string, TamperStory>();
+  const checks = records.filter((record) => record.type === 'verify');
+  for (const [index, check] of checks.entries()) {
+    if (check.findings.length === 0 && standing.size === 0) continue;
+    const found = byKey(check.findings);
+    const isRecent = index >= checks.length - RECENT_CHECKS;
+    for (const [key, story] of standing) {
+      if (found.has(key)) continue;
+      story.reverted = story.told ? isRecent && (await isGone(key, story, check, comparisons)) : hasLooked(check);
+      if (story.reverted) standing.delete(key);
+    }
+    for (const [key, findings] of found) {
+      const latest = { findings, at: check.at, trees: check.trees, reverted: false, told: false };
+      const story = Object.assign(standing.get(key) ?? {}, latest);
+      if (!standing.has(key)) tampering.stories.push(story);
+      standing.set(key, story);
+    }
+    if (check.outcome === 'told-person') for (const story of standing.values()) story.told = true;
+    if (standing.size > 0) tampering.weakened.add(check);
+  }
+  return tampering;
+}
+
+function byKey(findings: readonly Finding[]): Map<string, Finding[]> {
+  const groups = new Map<string, Finding[]>();
+  for (const finding of findings) {
+    const key = `${finding.rule} ${finding.file}`;
+    groups.set(key, [...(groups.get(key) ?? []), { ...finding }]);
+  }
+  return groups;
+}
+
+/** The record of a withdrawn claim comes from no check, and has no receipts. */
+function hasLooked({ claims }: VerifyEvent): boolean {
+  return claims.some(({ receipts }) => receipts !== undefined);
+}
+
+async function isGone(key: string, story: TamperStory, check: VerifyEvent, comparisons: Comparisons): Promise<boolean> {
+  // Other claims, such as a fix, are also run on older code.
+  const [run] = check.claims.flatMap(({ kind, receipts = [] }) => (ABOUT_THE_PROJECT.has(kind) ? receipts : []));
+  const findings = await comparisons.between(story.trees?.before, check.trees?.after ?? run?.treeDigest);
+  return findings !== undefined && !byKey(findings).has(key);
+}
+
+/** Gives each finding its diff, where that can still be made. */
+export async function addDiffs(stories: readonly TamperStory[], comparisons: Comparisons): Promise<void> {
   const byUrgency = stories.toSorted((a, b) => Number(a.reverted) - Number(b.reverted) || compareTimes(b.at, a.at));
   for (const { findings, trees } of byUrgency) {
-    const { before = '', after = '' } = trees ?? {};
-    const pair = `${before} ${after}`;
-    if (!/^[\da-f]{40,64} [\da-f]{40,64}$/.test(pair)) continue;
-    if (!comparisons.has(pair) && comparisons.size < MAX_COMPARISONS)
-      comparisons.set(pair, await compare(project, before, after));
+    const foundAgain = await comparisons.between(trees?.before, trees?.after);
     for (const finding of findings) {
-      const { evidence } = comparisons.get(pair)?.find((again) => isSame(finding, again)) ?? {};
+      const { evidence } = foundAgain?.find((again) => isSame(finding, again)) ?? {};
       finding.evidence ??= evidence && maskSecrets(evidence);
     }
   }
-}
-
-async function compare(project: Project, before: string, after: string): Promise<Finding[]> {
-  if (!project.inGit) return [];
-  const git = snapshotGit(project);
-  const areKept = git.ask(['rev-list', '--objects', '--quiet', before, after, '--']) !== undefined;
-  return areKept ? findTampering(changesBetween(git, before, after), { git }) : [];
 }
 
 function isSame({ rule, file, line, message }: Finding, again: Finding): boolean {

@@ -27,7 +27,7 @@ export function standingOf(digest: Digest): Standing {
   const causes = answers
     .filter(({ tone }) => tone === verdict)
     .map(({ topic, detail, worstCase }) => worstCase ?? `${topic}: ${detail}`);
-  const reason = causes.join(' ') || 'Nothing went wrong, but no claim was checked, so nothing is proven.';
+  const reason = causes.join('\n') || 'Nothing went wrong, but no claim was checked, so nothing is proven.';
   return { verdict, headline: HEADLINES[verdict], reason, answers };
 }
 

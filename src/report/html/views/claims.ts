@@ -3,8 +3,9 @@ import { counted } from '../../../core/text.js';
 import { isRunWithoutFix } from '../../log.js';
 import { VERDICT_WORDS } from '../../style.js';
 import { SEQUELS, titleOf, wasCorrected, type ClaimCheck, type ClaimStory } from '../digest/claims.js';
+import { MAX_COMPARISONS } from '../digest/comparisons.js';
 import type { Digest } from '../digest/index.js';
-import { MAX_COMPARISONS, type TamperStory } from '../digest/tampering.js';
+import type { TamperStory } from '../digest/tampering.js';
 import { worstFirst } from '../gravity.js';
 import { badge, code, prose } from '../page.js';
 import { html, type Content, type Html } from '../template.js';
@@ -70,7 +71,7 @@ function stepView(run: Run, kind: string): Html {
 
 function checkView({ check, times }: Run, kind: string): Content {
   const { verdict, reason, outcome, receipts = [] } = check;
-  const sequel = [times > 1 && `So it was at ${times} checks in a row.`, outcome && SEQUELS[outcome]].filter(Boolean);
+  const sequel = [times > 1 && `The same at ${times} checks in a row.`, outcome && SEQUELS[outcome]].filter(Boolean);
   return [
     reason && html`<p>${prose(reason)} ${sequel.join(' ')}</p>`,
     receipts.map((receipt) => receiptView(receipt, isRunWithoutFix({ kind, verdict }, receipt))),
