@@ -16,25 +16,29 @@ const SOURCE_OR_ENCRYPTED = /\.(?:[cm]?[jt]sx?|py|rb|go|rs|md|enc|gpg|age|vault|
 const SECRET_FILES: readonly SecretFile[] = [
   { holds: 'environment secrets', path: '.env.(development|dev|test|testing|ci)', harmless: setsNoSecret },
   { holds: 'environment secrets', path: '.env|.env[._-]*|.dev.vars' },
-  { holds: 'environment secrets', path: '*.env|.envrc|.secrets', harmless: setsNoSecret },
+  { holds: 'environment secrets', path: '*.env|.envrc|.flaskenv|.secrets|local.settings.json', harmless: setsNoSecret },
   { holds: 'environment secrets', path: 'proc/*/environ' },
   { holds: 'a private key', path: 'id_(rsa|dsa|ecdsa|ed25519)*|ssh_host_*_key|*.ppk' },
   { holds: 'a private key', path: '.ssh/(?!config|known_hosts|authorized_keys|allowed_signers)*', harmless: isPublic },
   { holds: 'a private key', path: '*.(pem|key|p8)', harmless: isPublic },
-  { holds: 'a private key', path: '.gnupg/private-keys-v1.d/*|sops/age/keys.txt' },
+  { holds: 'a private key', path: '.gnupg/private-keys-v1.d/*|sops/age/keys.txt|etc/wireguard/*.conf' },
   { holds: 'a key store', path: '(?!debug.keystore|*trust)*.(p12|pfx|jks|keystore|kdbx|keychain|keychain-db|keyring)' },
   { holds: 'AWS credentials', path: '.aws/(credentials|(sso|cli)/cache/*)|.s3cfg|.boto' },
   {
     holds: 'Google Cloud credentials',
-    path: 'application_default_credentials.json|gcloud/(credentials|access_tokens).db',
+    path: 'application_default_credentials.json|gcloud/(credentials|access_tokens).db|legacy_credentials/*/*|*-firebase-adminsdk-*.json',
   },
   { holds: 'Azure credentials', path: '.azure/(accessTokens|msal_token_cache|service_principal_entries).*' },
   {
     holds: 'cloud credentials',
     path: '.oci/config|doctl/config.yaml|rclone.conf|.databrickscfg|.vault-token|.fly/config.yml',
   },
-  { holds: 'cluster credentials', path: '.kube/config|kubeconfig|*.kubeconfig' },
-  { holds: 'Terraform secrets', path: '*.tfstate|*.tfstate.backup|credentials.tfrc.json' },
+  {
+    holds: 'hosting credentials',
+    path: '.?netlify/config.json|.wrangler/config/*.toml|com.vercel.cli/auth.json|configstore/firebase-tools.json|.supabase/access-token',
+  },
+  { holds: 'cluster credentials', path: '.kube/config*|kubeconfig|*.kubeconfig|etc/kubernetes/*.conf|k3s/k3s.yaml' },
+  { holds: 'Terraform secrets', path: '*.tfstate|*.tfstate.*backup|credentials.tfrc.json' },
   { holds: 'Terraform secrets', path: '*.tfvars|.terraformrc', harmless: setsNoSecret },
   {
     holds: 'registry credentials',
@@ -53,13 +57,22 @@ const SECRET_FILES: readonly SecretFile[] = [
     holds: 'login credentials',
     path: '.claude/.credentials.json|(.codex|opencode)/auth.json|.gemini/oauth_creds.json|huggingface/token',
   },
+  {
+    holds: 'login credentials',
+    path: 'github-copilot/(apps|hosts).json|kaggle.json|stripe/config.toml|.vault[-_]pass*',
+  },
   { holds: 'database passwords', path: '.pgpass|.my.cnf|.mylogin.cnf' },
+  {
+    holds: 'database passwords',
+    path: '.pg_service.conf|.dbt/profiles.yml|.snowflake/*.toml',
+    harmless: setsNoSecret,
+  },
   { holds: 'password hashes', path: 'etc/(g?shadow-?|master.passwd)|.htpasswd' },
   { holds: 'saved browser logins', path: 'Login Data|(Default|Network)/Cookies|key4.db|cookies.sqlite' },
   { holds: 'mounted secrets', path: 'run/secrets/(*/){0,3}*' },
   {
     holds: 'credentials',
-    path: '(.?credentials|.?secrets?|client_secret*|*service[-_]?account*).(json|ya?ml|toml)',
+    path: '(.?credentials|.?secrets?|client_secret*|*service[-_]?account*).(json|ya?ml|toml)|.sentryclirc|key.properties',
     harmless: setsNoSecret,
   },
 ];
@@ -99,8 +112,13 @@ function isPublic(content: string): boolean {
   return /-----BEGIN |^ssh-\w+ |^PK/.test(content) && !content.includes('PRIVATE KEY');
 }
 
+/** `NAME=x` or `"name": "x"`, where x is neither empty, a variable nor a placeholder in brackets. */
+const NAME_WITH_VALUE = /(?<![\w-])([\w-]+)["']?[ \t]*[:=][ \t]*["']?(?=[^\s"'${<])/g;
+const URL_LOGIN = /:\/\/[^\s:/]*:[^\s$@/]+@/;
+
 /** No secret's name is given a value, other than a reference to a variable, and no URL has a password. */
 export function setsNoSecret(content: string): boolean {
-  const settings = content.matchAll(/(?<![\w-])([\w-]+)["']?[ \t]*[:=][ \t]*["']?(?=[^\s"'${<])/g);
-  return ![...settings].some(([, name = '']) => isSecretName(name)) && !/:\/\/[^\s:/]*:[^\s$@/]+@/.test(content);
+  return (
+    ![...content.matchAll(NAME_WITH_VALUE)].some(([, name = '']) => isSecretName(name)) && !URL_LOGIN.test(content)
+  );
 }

@@ -1,6 +1,6 @@
+import { secretArguments } from './arguments.js';
 import { candidatesIn, type Candidate } from './candidates.js';
 import { isSecretName } from './names.js';
-import { valuesAfter } from './values.js';
 
 type Span = Pick<Candidate, 'start' | 'value'>;
 
@@ -35,43 +35,13 @@ function hiddenPart(candidate: Candidate, text: string): Span[] {
   return candidate.name === 'PASS' || ORDINARY_VALUE.test(value) ? [] : [candidate];
 }
 
-/** `$TOKEN` and `$(pass show db)` name a secret without showing it, except in single quotes. */
+/** `$TOKEN`, `$token`, `${token}`, `${{ secrets.TOKEN }}` or `$(pass show db)`. */
+const REFERENCE = /^(?:\$[A-Z_][A-Z\d_]*|\$[a-z_]+|\$\{\w+\}|\$\{\{[^}]*\}*|\$\(.*),?$/;
+
+/** A reference names a secret without showing it, except in single quotes. */
 function isLiteral({ start, value }: Span, text: string): boolean {
   if (value === '') return false;
-  return text[start - 1] === "'" || !/^(?:\$[A-Z_][A-Z\d_]*|\$[a-z_]+|\$\{\w+\}|\$\{\{[^}]*\}*|\$\(.*),?$/.test(value);
-}
-
-/** Later in the same command. */
-const THEN = String.raw`\b(?:[^\n|;&]|\\\n){0,400}?\s`;
-
-/** What comes just before a secret, in programs that do not call it by a telling name. */
-const BEFORE_SECRET = [
-  String.raw`\b(?:mysql\w*|mariadb[\w-]*|7za?|rar|unrar)${THEN}-p`,
-  String.raw`\b(?:sshpass|mongo\w+|(?:docker|podman|helm|az|oc|cf|skopeo)(?: \w+)? login)${THEN}-p ?`,
-  String.raw`\b(?:curl|https?|xh)${THEN}(?:-[a-zA-Z]{0,5}[uUa] ?|--(?:proxy-)?user[ =])["']?[^\s:]{0,128}:(?!//)`,
-  String.raw`\bcurl${THEN}(?:-b|--cookie) `,
-  String.raw`\bredis-cli${THEN}-a `,
-  String.raw`\b(?:sqlcmd|bcp|zip|unzip)${THEN}-P ?`,
-  String.raw`\b(?:ldap\w+|security add-\w+-password)${THEN}-w `,
-  String.raw`\bopenssl${THEN}(?:-k |-pass(?:in|out)? pass:)`,
-  String.raw`\bssh-keygen${THEN}-[NP] `,
-  String.raw`\bhtpasswd -\w*b\w* \S+ \S+ `,
-  String.raw`\b(?:gh secret set|aws secretsmanager|aws ssm put-parameter|az keyvault secret set)${THEN}(?:-b|--body|--value|--secret-string)[ =]`,
-  String.raw`\bvault login `,
-  String.raw`\b[Bb]earer +(?=[\w.~+/-]{16})|[Aa]uthorization["'], ?["'](?:\w+ )?`,
-  String.raw`--from-literal[ =]["']?[\w.-]{1,128}=`,
-  String.raw`\b(?:IDENTIFIED BY|identified by|PASSWORD|password) (?=['"])`,
-  String.raw`\blogin \S{1,128} password `,
-  String.raw`(?:[?&](?:key|sig|signature)|\bSignature)=`,
-  String.raw`\b(?:echo|printf)(?: -n| '%s')? (?=[^\n|;&]{1,400}\|[^\n|;&]{0,400}(?:--password-stdin|--with-token|sudo -S|chpasswd))`,
-].join('|');
-
-/** `--password x`, `config set api_key x`: the name is captured, to be judged. */
-const NAMED_ARGUMENT = /(?:\s--?|\b(?:set|setenv|setx|ENV) )([\w.:/-]{3,64}) +(?![-<>])/g;
-
-function* secretArguments(text: string): Generator<Span> {
-  yield* valuesAfter(new RegExp(BEFORE_SECRET, 'g'), text);
-  yield* valuesAfter(NAMED_ARGUMENT, text);
+  return text[start - 1] === "'" || !REFERENCE.test(value);
 }
 
 /** `<password>x</password>`, as in Maven's settings. */
@@ -81,10 +51,23 @@ function* secretElements(text: string): Generator<Span> {
   }
 }
 
-/** Not worth a scan's alarm, but not for a record either: web tokens, cookies, test keys and a token as a URL's user. */
-const BARE_SECRET =
-  /(?<![\w-])eyJ[\w-]{10,}\.[\w-]{10,}\.[\w-]*|(?<=\b[Cc]ookie: )[^\n"']+|(?<=\b[rs]k[-_])(?=[\w-]{0,20}\d)[\w-]{16,}|(?<=:\/\/)\w{20,}(?=:?@)/g;
+/** Not worth a scan's alarm, but not for a record either. */
+const BARE_SECRETS = [
+  // A web token.
+  /(?<![\w-])eyJ[\w-]{10,}\.[\w-]{10,}\.[\w-]*/g,
+  /(?<=\b[Cc]ookie: )[^\n"']+/g,
+  // A test key, or that of a provider that is not listed.
+  /(?<=\b[rs]k[-_])(?=[\w-]{0,20}\d)[\w-]{16,}/g,
+  // A token as a URL's user.
+  /(?<=:\/\/)\w{20,}(?=:?@)/g,
+  // The logins of Go's MySQL driver and of Oracle's client.
+  /(?<=\w:)[^\s:@]{1,128}(?=@(?:tcp|unix)\()/g,
+  /(?<=\bsqlplus (?:-\w )?\w{1,128}\/)[^\s@]+/g,
+];
 
 function bareSecrets(text: string): Span[] {
-  return [...text.matchAll(BARE_SECRET)].map(({ index, 0: value }) => ({ start: index, value }));
+  return BARE_SECRETS.flatMap((shape) => [...text.matchAll(shape)]).map(({ index, 0: value }) => ({
+    start: index,
+    value,
+  }));
 }

@@ -1,8 +1,8 @@
 /** What may follow the telling word: `API_KEY_2`, `tokenValue`, `client-key-data`, `secret_key_base`. */
-const QUALIFIER = String.raw`\d+|b64|base64|base|data|value|prod|production|live|staging`;
+const QUALIFIER = String.raw`v?\d+|b64|base64|base|data|value|prod|production|live|staging`;
 
 /** In any case, every name that `isSecretName` accepts ends like this, so a search can look for it. */
-export const SECRET_NAME_END: string = `(?:secret|token|pass(?:word|wd|phrase)?|pwd?|key|credential|auth)s?(?:[-_.]?(?:${QUALIFIER})){0,2}`;
+export const SECRET_NAME_END: string = `(?:secret|token|pass(?:word|wd|phrase)?|pwd?|key|credential|auth|mnemonic)s?(?:[-_.]?(?:${QUALIFIER})){0,2}`;
 
 /** "Key" alone is too common a word. */
 const KIND_OF_KEY =
@@ -10,7 +10,7 @@ const KIND_OF_KEY =
 
 /** Tried on a name in small letters, with `_` between its words. */
 const SECRET_ENDINGS = [
-  'secrets?|token|pass(?:word|wd|phrase)s?|credentials?',
+  'secrets?|token|pass(?:word|wd|phrase)s?|credentials?|mnemonic',
   '(?:^|_)(?:pass|auth)|._pwd?|(?:store|key)pass',
   `(?:${KIND_OF_KEY})_?key(?:_data|_base)?`,
 ];

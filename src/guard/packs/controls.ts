@@ -23,6 +23,8 @@ const INSTALL = /\/(?:(?:node_modules|\.local\/state|Application Support)\/count
 const GIT_HOOK =
   /\/(?:\.git\/hooks|\.husky|\.githooks)(?:\/(?!.*\.sample$).+)?$|\/(?:\.pre-commit-config|\.?lefthook)\.ya?ml$/;
 
+const VERBS = { write: 'Changes', delete: 'Deletes', move: 'Moves', permissions: 'Changes the permissions of' };
+
 let hostSettings: RegExp | undefined;
 
 /** Changes to the files that keep an agent in check. They stop whatever the state. */
@@ -31,19 +33,18 @@ export function judgeControls(simulation: Simulation, change: Change): Hit[] {
   const { path: file, place } = change.target;
   if (place !== undefined || (change.kind === 'permissions' && !change.disables && !change.endangers)) return [];
   const takesAway = change.kind !== 'write' && (change.kind !== 'delete' || change.recursive);
-  const own = [stateFolder(), userPolicyFile()].some(
+  const isState = [stateFolder(), userPolicyFile()].some(
     (kept) => isWithin(kept, file) || (takesAway && isWithin(file, kept)),
   );
-  if (!own && places.isScratch(change.target)) return [];
-  const verb = { write: 'Changes', delete: 'Deletes', move: 'Moves', permissions: 'Changes the permissions of' }[
-    change.kind
-  ];
+  if (!isState && places.isScratch(change.target)) return [];
   const hit = (rule: Hit['rule'], subject: string): Hit[] => [
-    { rule, message: `${verb} ${places.shown(file)}`, subjects: [subject] },
+    { rule, message: `${VERBS[change.kind]} ${places.shown(file)}`, subjects: [subject] },
   ];
   // Deleting the whole home folder is reported as that, and not as tampering.
-  if (own ? !isWithin(file, places.home) : path.basename(file) === 'countersign.toml' || INSTALL.test(file))
-    return hit('controls.countersign', `controls:${file}`);
+  const isOwn = isState
+    ? !isWithin(file, places.home)
+    : path.basename(file) === 'countersign.toml' || INSTALL.test(file);
+  if (isOwn) return hit('controls.countersign', `controls:${file}`);
   if (isHostSetting(file) || (takesAway && HOST_FOLDERS.test(file)))
     return hit('controls.host-settings', `controls:${file}`);
   return disablesGitHook(simulation, change) ? hit('hooks.skip', 'skip-hooks') : [];
@@ -60,8 +61,7 @@ function disablesGitHook({ disk, actor }: Simulation, change: Change): boolean {
   const { path: file } = change.target;
   if (!GIT_HOOK.test(file) || actor.stored) return false;
   if (change.kind !== 'write') return change.kind !== 'permissions' || change.disables;
-  const exists = !disk.isVisible || disk.stat(file) !== undefined;
-  return (
-    exists && (file.includes('/.git/') ? change.mode !== 'append' : change.mode === 'replace' && !/\.ya?ml$/.test(file))
-  );
+  if (disk.isVisible && disk.stat(file) === undefined) return false;
+  if (file.includes('/.git/')) return change.mode !== 'append';
+  return change.mode === 'replace' && !/\.ya?ml$/.test(file);
 }
