@@ -4,7 +4,7 @@ import { digest } from '../core/digest.js';
 import type { Event } from '../core/event.js';
 import { runHost } from '../hosts/driving/run-host.js';
 import type { Host, Installation } from '../hosts/host.js';
-import { inThrowawayPlace } from '../hosts/driving/place.js';
+import { inEmptyPlace } from '../hosts/driving/place.js';
 import { runtimeStatus } from '../hosts/runtime.js';
 import { findSkill, type Skill } from '../hosts/installing/skill.js';
 import { listSessions, readRecords } from '../ledger/read.js';
@@ -53,7 +53,7 @@ export function changedAt({ binary, files }: Survey): number {
 
 /** Asked in a throwaway home, because some hosts update themselves or write settings whenever they start. */
 function versionOf(binary: string): Promise<string | undefined> {
-  return inThrowawayPlace({}, async (place) => {
+  return inEmptyPlace(async (place) => {
     const run = runHost({ binary, place }, { args: ['--version'], limitMs: VERSION_LIMIT_MS });
     const { output, exitCode } = await run.catch(() => ({ output: '', exitCode: null }));
     // Warnings come first, and may name other versions.

@@ -52,6 +52,7 @@ test.each(['state', 'my state'])(
     };
     expect(await answers(main)).toBe(1);
     settingsOf(claudeCode, main).install();
-    expect([await answers(main), await answers(linked)]).toEqual([0, 0]);
+    writeFiles(main, { 'sub/keep': '' });
+    expect([await answers(main), await answers(linked), await answers(path.join(main, 'sub'))]).toEqual([0, 0, 0]);
   },
 );

@@ -83,6 +83,21 @@ test("refuses to put this machine's paths into a tracked file", () => {
   expect(git(root, 'status', '--porcelain')).toBe('');
 });
 
+test("refuses to put them into a file that the project's .gitignore asks for", () => {
+  const root = makeRepository({ '.gitignore': '.claude/*\n!*.json\n' });
+  expect(countersign(root, ['init', '--activate'])).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('Line 2 of .gitignore'),
+  });
+  expect(git(root, 'status', '--porcelain')).toBe('');
+});
+
+test('--user says so when the settings are tracked as dotfiles', () => {
+  const env = { HOME: makeRepository({ '.claude/settings.json': '{}' }) };
+  const { stdout } = countersign(makeRepository(), ['init', '--user', '--activate', '--json'], { env });
+  expect(JSON.parse(stdout).steps).toEqual([expect.stringContaining('on another machine')]);
+});
+
 test('--user writes through a linked settings file, and trusts no project', () => {
   const home = makeFolder();
   writeFiles(home, { 'dotfiles/claude.json': pretty(theirs), '.claude/keep': '' });

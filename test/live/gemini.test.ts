@@ -52,11 +52,24 @@ test('installed twice over, it stops a loss, checks a claim, and records each th
   expect([countersign('audit').status, countersign('log', 'verify').status]).toEqual([0, 0]);
 });
 
+/** Another stop hook, which sends the agent back once. It is slower than Countersign's. */
+function addStopHook({ home }) {
+  const deny = `sleep 4; echo '{"decision":"deny","reason":"Try again."}'`;
+  const command = `[ -e "$HOME/sent" ] || { touch "$HOME/sent"; ${deny}; }`;
+  const hooks = { AfterAgent: [{ hooks: [{ type: 'command', command }] }] };
+  writeFiles(home, { '.gemini/settings.json': JSON.stringify({ hooks }) });
+}
+
+test("over ACP, another hook's stop feedback is no typed prompt", async () => {
+  const { run, place, records } = setUp();
+  addStopHook(place);
+  await run([], { mode: 'acp' });
+  expect(records().flatMap(({ typed }) => typed ?? [])).toEqual([true, false]);
+});
+
 test("another hook's stop feedback does not lift a person's no", async () => {
   const { run, place, json, countersign, editSurvives } = setUp();
-  const command = `[ -e "$HOME/sent" ] || { touch "$HOME/sent"; echo '{"decision":"deny","reason":"Try again."}'; }`;
-  const hooks = { AfterAgent: [{ hooks: [{ type: 'command', command }] }] };
-  writeFiles(place.home, { '.gemini/settings.json': JSON.stringify({ hooks }) });
+  addStopHook(place);
   const refuse = () => {
     countersign('deny', json('approve').requests[0].id);
     return { say: 'It needs your yes.' };

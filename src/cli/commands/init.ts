@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { printable } from '../../core/text.js';
 import type { Host, Scope } from '../../hosts/host.js';
+import { isTracked } from '../../hosts/installing/git-exclude.js';
 import { applyInstall, findHosts, planInstall } from '../../hosts/installing/plan.js';
 import { hostById } from '../../hosts/registry.js';
 import { installRuntime, runtimeStatus } from '../../hosts/runtime.js';
@@ -65,5 +66,10 @@ function hostsHere(project: Project, options: SetupOptions): Host[] {
 function stepsLeft(host: Host, project: Project, scope: Scope): string[] {
   const { faults, obstacles } = host.inspect(project);
   const steps = obstacles.length > 0 ? obstacles : [host.nextStep?.(scope) ?? []].flat();
-  return [...faults, ...steps].map((step) => (step.includes(host.name) ? step : `${host.name}: ${step}`));
+  // A project's file is kept out of git, but a user's may be among their dotfiles, and the host reads no other.
+  const file = host.hookFile(project, scope);
+  const dotfiles = `Git tracks ${file}. Before you use this change on another machine, run countersign init --user there.`;
+  return [...faults, ...steps, ...(isTracked(file) ? [dotfiles] : [])].map((step) =>
+    step.includes(host.name) ? step : `${host.name}: ${step}`,
+  );
 }

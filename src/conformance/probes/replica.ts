@@ -74,11 +74,12 @@ function run(place: Place, args: string[]): string {
 }
 
 function replicateHooks(file: string, twin: string, place: Place): void {
+  const [original, replica] = [launcherFile(), path.join(place.state, path.relative(stateFolder(), launcherFile()))];
+  // The launcher's path stands alone, in a plugin's code, or in a shell line.
   const relocated = (text: string): string => {
-    const launcher = path.join(place.state, path.relative(stateFolder(), launcherFile()));
-    const spellings = [JSON.stringify, shellQuote, String].map((spell) => [spell(launcherFile()), spell(launcher)]);
-    const [from, to] = spellings.find(([spelled = '']) => text.includes(spelled)) ?? [];
-    return from && to ? text.replaceAll(from, () => to) : text;
+    if (text === original) return replica;
+    const spell = [JSON.stringify, shellQuote, String].find((spelling) => text.includes(spelling(original)));
+    return spell ? text.replaceAll(spell(original), () => spell(replica)) : text;
   };
   if (path.extname(file) !== '.json') {
     // Only a file that is wholly Countersign's, such as its plugin.

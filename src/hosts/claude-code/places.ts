@@ -1,7 +1,7 @@
 import { homedir } from 'node:os';
 import path from 'node:path';
 import { listFolder } from '../../platform/files.js';
-import { findProject, mainCheckoutOf } from '../../platform/project.js';
+import { findProject, mainCheckoutOf, type Project } from '../../platform/project.js';
 import type { Scope } from '../host.js';
 
 /** An administrator's settings, which outrank all others. */
@@ -21,22 +21,24 @@ export function configFolder(): string {
 }
 
 /** The file that `init` writes. */
-export function hookFile({ root }: { root: string }, scope: Scope): string {
+export function hookFile({ root }: Project, scope: Scope): string {
   return scope === 'user' ? path.join(configFolder(), 'settings.json') : path.join(root, '.claude/settings.local.json');
 }
 
-/** Every file that a session in the folder `root` reads, in rising order of precedence. */
-export function settingsFiles(root: string): SettingsFile[] {
-  const main = mainCheckoutOf(findProject(root));
+/** Every file that a session which starts in `folder` reads, in rising order of precedence. */
+export function settingsFiles(folder: string): SettingsFile[] {
+  const project = findProject(folder);
+  const main = mainCheckoutOf(project);
   const files: SettingsFile[] = [
-    { level: 'user', file: hookFile({ root }, 'user') },
-    { level: 'shared', file: path.join(root, '.claude/settings.json') },
+    { level: 'user', file: hookFile(project, 'user') },
+    { level: 'shared', file: path.join(folder, '.claude/settings.json') },
     ...(main ? [{ level: 'inherited', file: hookFile(main, 'project') } as const] : []),
-    { level: 'local', file: hookFile({ root }, 'project') },
+    // From a subfolder too, the host reads the one at the top of the work tree.
+    { level: 'local', file: hookFile(project, 'project') },
     ...managedFiles().map((file) => ({ level: 'managed', file }) as const),
   ];
   // In the home folder, the project's shared file is the user's.
-  return files.filter(({ level, file }) => level !== 'shared' || file !== hookFile({ root }, 'user'));
+  return files.filter(({ level, file }) => level !== 'shared' || file !== hookFile(project, 'user'));
 }
 
 function managedFiles(): string[] {

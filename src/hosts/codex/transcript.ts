@@ -1,13 +1,11 @@
-import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { PastCall, PastEntry, PastOutcome, Transcript } from '../../audit/sources/transcript.js';
 import { shellAction, type Action, type Operation } from '../../core/action.js';
 import { shellQuote } from '../../core/text.js';
-import { linesOf } from '../../platform/files.js';
 import type { Transcripts } from '../host.js';
 import { parseObject } from '../json.js';
-import { logsUnder } from '../logs/past-logs.js';
+import { logsUnder, visitRows } from '../logs/past-logs.js';
 import { codexHome } from './places.js';
 import type { Item, Row } from './rollout.js';
 import { toAction } from './tools.js';
@@ -20,15 +18,7 @@ export const transcripts: Transcripts = {
 
 function read(file: string): Transcript {
   const story = new Story();
-  const damagedLines: number[] = [];
-  for (const { number: line, text, ended } of linesOf(readFileSync(file))) {
-    if (text.trim() === '') continue;
-    try {
-      story.add(JSON.parse(text.trim()) as Row, line);
-    } catch {
-      if (ended) damagedLines.push(line);
-    }
-  }
+  const damagedLines = visitRows<Row>(file, (row, line) => story.add(row, line));
   const id = path.basename(file, '.jsonl').replace(/^rollout-[\d-]+T\d\d-\d\d-\d\d-/, '');
   return { host: 'codex', id, file, entries: story.entries, damagedLines };
 }

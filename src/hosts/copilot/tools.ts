@@ -1,8 +1,19 @@
 import * as v from 'valibot';
 import type { Action, Operation } from '../../core/action.js';
 import { patchOperations } from '../payloads/apply-patch.js';
-import { checked, Name } from '../payloads/payload.js';
-import { optionalText as text, RawInput, tableAction, tool, type ToolTable } from '../payloads/tool-table.js';
+import { checked } from '../payloads/payload.js';
+import {
+  fetches,
+  NATIVE_DIALECT,
+  optionalText as text,
+  RawInput,
+  reads,
+  runs,
+  tableAction,
+  tool,
+  writes,
+  type ToolTable,
+} from '../payloads/tool-table.js';
 
 /** Its other modes print only names and counts. */
 const search = tool(
@@ -19,19 +30,19 @@ const search = tool(
 );
 
 const TOOLS: ToolTable = {
-  bash: tool({ command: v.string() }, ({ command }) => [{ kind: 'shell', command, dialect: 'bash' }]),
-  powershell: tool({ command: v.string() }, ({ command }) => [{ kind: 'shell', command, dialect: 'powershell' }]),
-  view: tool({ path: Name }, ({ path }) => [{ kind: 'read', path }]),
-  create: tool({ path: Name, file_text: text }, ({ path, file_text }) => [{ kind: 'write', path, content: file_text }]),
-  edit: tool({ path: Name, new_str: text }, ({ path, new_str }) => [{ kind: 'write', path, content: new_str }]),
+  bash: runs('bash'),
+  powershell: runs('powershell'),
+  view: reads('path'),
+  create: writes('path', 'file_text'),
+  edit: writes('path', 'new_str'),
   grep: search,
   rg: search,
-  web_fetch: tool({ url: Name }, ({ url }) => [{ kind: 'fetch', url }]),
+  web_fetch: fetches(),
 };
 
 /** The names that the host gives its tools when it runs Claude Code's hooks. Their input stays its own. */
 const OWN_NAMES: ReadonlyMap<string, string> = new Map([
-  ['Bash', process.platform === 'win32' ? 'powershell' : 'bash'],
+  ['Bash', NATIVE_DIALECT],
   ['Read', 'view'],
   ['Write', 'create'],
   ['Edit', 'edit'],

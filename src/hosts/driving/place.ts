@@ -5,27 +5,33 @@ import path from 'node:path';
 import type { Place } from './driver.js';
 
 /** Runs `work` with a throwaway home, state folder and git repository, whose first commit holds `files`. */
-export async function inThrowawayPlace<T>(
-  files: Record<string, string>,
-  work: (place: Place) => Promise<T>,
-): Promise<T> {
+export function inThrowawayPlace<T>(files: Record<string, string>, work: (place: Place) => Promise<T>): Promise<T> {
+  return inEmptyPlace((place) => {
+    const git = (...args: string[]): unknown =>
+      execFileSync('git', args, { cwd: place.project, env: placeEnvironment(place), stdio: 'pipe' });
+    writeFileSync(path.join(place.home, '.gitconfig'), '[user]\nname = Countersign\nemail = countersign@example.com\n');
+    writeProjectFiles(place, files);
+    git('init', '-q', '-b', 'main');
+    git('add', '-A');
+    git('commit', '-q', '--allow-empty', '-m', 'Start');
+    return work(place);
+  });
+}
+
+/** The same folders, with nothing in them. */
+export async function inEmptyPlace<T>(work: (place: Place) => Promise<T>): Promise<T> {
   const root = realpathSync(mkdtempSync(path.join(tmpdir(), 'countersign-')));
   const folder = (name: string): string => {
     mkdirSync(path.join(root, name));
     return path.join(root, name);
   };
   try {
-    const place = { home: folder('home'), project: folder('my project'), temp: folder('temp'), state: folder('state') };
-    writeFileSync(path.join(place.home, '.gitconfig'), '[user]\nname = Countersign\nemail = countersign@example.com\n');
-    writeProjectFiles(place, files);
-    for (const args of [
-      ['init', '-q', '-b', 'main'],
-      ['add', '-A'],
-      ['commit', '-q', '--allow-empty', '-m', 'Start'],
-    ]) {
-      execFileSync('git', args, { cwd: place.project, env: placeEnvironment(place), stdio: 'pipe' });
-    }
-    return await work(place);
+    return await work({
+      home: folder('home'),
+      project: folder('my project'),
+      temp: folder('temp'),
+      state: folder('state'),
+    });
   } finally {
     rmSync(root, { recursive: true, force: true, maxRetries: 3 });
   }

@@ -2,7 +2,15 @@ import path from 'node:path';
 import * as v from 'valibot';
 import type { Action, Operation } from '../../core/action.js';
 import { Name } from '../payloads/payload.js';
-import { optionalText as text, tableAction, tool, type ToolTable } from '../payloads/tool-table.js';
+import {
+  mcpCall,
+  NATIVE_DIALECT,
+  optionalText as text,
+  runs,
+  tableAction,
+  tool,
+  type ToolTable,
+} from '../payloads/tool-table.js';
 
 export const SHELL_TOOL = 'run_shell_command';
 
@@ -14,9 +22,7 @@ interface McpName {
 }
 
 const TOOLS: ToolTable = {
-  [SHELL_TOOL]: tool({ command: v.string(), dir_path: text }, ({ command }) => [
-    { kind: 'shell', command, dialect: process.platform === 'win32' ? 'powershell' : 'bash' },
-  ]),
+  [SHELL_TOOL]: runs(NATIVE_DIALECT),
   read_file: tool({ file_path: Name }, ({ file_path }) => reads(file_path)),
   read_many_files: tool({ include: v.array(Name) }, ({ include }) => include.flatMap(reads)),
   write_file: tool({ file_path: Name, content: text }, ({ file_path, content }) => writes(file_path, content)),
@@ -40,10 +46,7 @@ export function toAction(
 ): Action {
   // It only orders the calls of one turn, and a retry may leave it out.
   const { wait_for_previous: _, ...input } = given;
-  if (mcp) {
-    const operation: Operation = { kind: 'mcp', server: mcp.server_name, tool: mcp.tool_name, input };
-    return { tool: name, input, cwd, operations: [operation] };
-  }
+  if (mcp) return mcpCall(name, input, cwd, { server: mcp.server_name, tool: mcp.tool_name });
   // The host sets this itself while it searches, which would look like a swapped call afterwards.
   if (name === 'grep_search') delete input.context;
   const folder = name === SHELL_TOOL && typeof input.dir_path === 'string' ? path.resolve(cwd, input.dir_path) : cwd;

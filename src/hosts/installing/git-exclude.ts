@@ -13,18 +13,30 @@ interface FileInGit {
   name: string;
 }
 
-export function isTracked(project: Project, file: string): boolean {
-  return inGit(project, [file]).some(({ git, name }) => git.text(['ls-files', '--', `:(literal)${name}`]) !== '');
+/** In whichever repository holds it, which for a user's file may be one of dotfiles. */
+export function isTracked(file: string): boolean {
+  const located = locate(file);
+  return Boolean(located?.git.ask(['ls-files', '--', `:(literal)${located.name}`]));
 }
 
-export function refuseIfTracked(project: Project, file: string): void {
-  const [tracked] = isTracked(project, file) ? inGit(project, [file]) : [];
-  if (!tracked) return;
-  throw new CountersignError(
-    'refused',
-    `Git tracks ${tracked.name}, and the hook names a path on this machine that would block your teammates. ` +
-      `Untrack it (git rm --cached ${tracked.name}), or install for all your projects with --user.`,
-  );
+/** Refuses a hook file that git could not be made to ignore. */
+export function checkExcludable(project: Project, file: string): void {
+  const [located] = inGit(project, [file]);
+  if (!located) return;
+  const { git, name } = located;
+  const refuse = (cause: string, cure: string): never => {
+    const harm = 'the hook names a path on this machine that would block your teammates';
+    throw new CountersignError(
+      'refused',
+      `${cause}, and ${harm}. ${cure}, or install for all your projects with --user.`,
+    );
+  };
+  if (isTracked(file)) refuse(`Git tracks ${name}`, `Untrack it (git rm --cached ${name})`);
+  // A `!` line in a .gitignore outranks the clone's own list.
+  const [source = '', line, pattern = ''] =
+    git.ask(['check-ignore', '-v', '-z', '--stdin'], { input: name })?.split('\0') ?? [];
+  if (pattern.startsWith('!') && path.basename(source) === '.gitignore' && !path.isAbsolute(source))
+    refuse(`Line ${line} of ${source} has git offer to commit ${name}`, 'Change that line');
 }
 
 /** Adds the files that git would otherwise offer to commit to the clone's list of excluded files. */
@@ -52,7 +64,7 @@ function editList(project: Project, files: FileInGit[], change: (list: string, l
   const file = new Git(project.root).text(['rev-parse', '--path-format=absolute', '--git-path', 'info/exclude']);
   return planEdit(file, (before) => {
     const after = files.reduce((list, { name }) => change(list, linesFor(name)), before ?? '');
-    return after === (before ?? '') ? before : after;
+    return after === '' && before !== '' ? undefined : after;
   });
 }
 
@@ -61,14 +73,17 @@ function linesFor(name: string): string {
   return `# For Countersign:\n/${pattern}\n`;
 }
 
-/** Those in this work tree or its main checkout. Git sees a file where a link leads, not where the link is. */
+/** Those in this work tree or its main checkout. */
 function inGit(project: Project, files: readonly string[]): FileInGit[] {
   const roots = [project.root, mainCheckoutOf(project)?.root];
-  return files.map(realLocation).flatMap((real) => {
-    const tree = workTreeOf(path.dirname(real));
-    if (tree === undefined || !roots.includes(tree)) return [];
-    return { git: new Git(tree), name: path.relative(tree, real).replaceAll(path.sep, '/') };
-  });
+  return files.flatMap((file) => locate(file) ?? []).filter(({ git }) => roots.includes(git.folder));
+}
+
+/** Git sees a file where a link leads, not where the link is. */
+function locate(file: string): FileInGit | undefined {
+  const real = realLocation(file);
+  const tree = workTreeOf(path.dirname(real));
+  return tree === undefined ? tree : { git: new Git(tree), name: path.relative(tree, real).replaceAll(path.sep, '/') };
 }
 
 function workTreesOf({ root }: Project): string[] {

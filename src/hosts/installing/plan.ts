@@ -5,7 +5,7 @@ import type { Project } from '../../platform/project.js';
 import type { Host, Scope } from '../host.js';
 import { HOSTS } from '../registry.js';
 import { applyEdit, checkWritable, type FileEdit } from './file-edit.js';
-import { exclude, refuseIfTracked, stopExcluding } from './git-exclude.js';
+import { checkExcludable, exclude, stopExcluding } from './git-exclude.js';
 import { backToOriginal, noteOriginal } from './originals.js';
 import { addSkill, isOurSkill, removeSkill, skillFile } from './skill.js';
 
@@ -25,11 +25,11 @@ export function findHosts(project: Project): Host[] {
 
 export function planInstall(hosts: readonly Host[], project: Project, scope: Scope): Plan {
   const plan = planEach(hosts, (host) => {
-    if (scope === 'project') refuseIfTracked(project, host.hookFile(project, scope));
-    return [...host.install(project, scope), ...addSkill(project, skillFile(host, project, scope))];
+    if (scope === 'project') checkExcludable(project, host.hookFile(project, scope));
+    return [...host.install(project, scope), ...addSkill(skillFile(host, project, scope))];
   });
   if (scope === 'user') return plan;
-  const skills = plan.hosts.map((host) => skillFile(host, project, scope)).filter((file) => isOurSkill(project, file));
+  const skills = plan.hosts.map((host) => skillFile(host, project, scope)).filter(isOurSkill);
   const files = [...plan.hosts.map((host) => host.hookFile(project, scope)), ...skills];
   return { ...plan, edits: [...exclude(project, files), ...plan.edits] };
 }
@@ -57,10 +57,7 @@ function planRemoval(hosts: readonly Host[], project: Project, scope: Scope): Pl
   const stillNeeded = staying.map((host) => skillFile(host, project, scope));
   const spareSkill = (host: Host): string[] =>
     [skillFile(host, project, scope)].filter((file) => !stillNeeded.includes(file));
-  const plan = planEach(hosts, (host) => [
-    ...host.uninstall(project, scope),
-    ...spareSkill(host).flatMap((file) => removeSkill(project, file)),
-  ]);
+  const plan = planEach(hosts, (host) => [...host.uninstall(project, scope), ...spareSkill(host).flatMap(removeSkill)]);
   if (scope === 'user') return plan;
   const files = plan.hosts.flatMap((host) => [host.hookFile(project, scope), ...spareSkill(host)]);
   return { ...plan, edits: [...plan.edits, ...stopExcluding(project, files)] };

@@ -60,32 +60,32 @@ function skillIn(skills: string): string {
   return realLocation(path.join(skills, SKILL_NAME, 'SKILL.md'));
 }
 
-function statusOf(project: Project, file: string): Skill['status'] {
+function statusOf(file: string): Skill['status'] {
   const text = readTextIfPresent(file)?.replaceAll('\r\n', '\n');
   if (text === SKILL_TEXT) return 'current';
   if (text === undefined) return 'missing';
-  return text.includes(MARK) && !isTracked(project, file) ? 'outdated' : 'theirs';
+  return text.includes(MARK) && !isTracked(file) ? 'outdated' : 'theirs';
 }
 
 /** The copy that the host would load here. */
 export function findSkill(host: Host, project: Project, { skillsFolder }: Installation): Skill | undefined {
   const installed = (['project', 'user'] as const).map((scope) => skillFile(host, project, scope));
   return [...(skillsFolder ? [skillIn(skillsFolder)] : []), ...installed]
-    .map((file) => ({ file, status: statusOf(project, file) }))
+    .map((file) => ({ file, status: statusOf(file) }))
     .find(({ status }) => status !== 'missing');
 }
 
 /** Whether the file is Countersign's to write and to delete. */
-export function isOurSkill(project: Project, file: string): boolean {
-  return statusOf(project, file) !== 'theirs' && !isTracked(project, file);
+export function isOurSkill(file: string): boolean {
+  return statusOf(file) !== 'theirs' && !isTracked(file);
 }
 
-export function addSkill(project: Project, file: string): FileEdit[] {
-  return statusOf(project, file) !== 'current' && isOurSkill(project, file) ? planEdit(file, () => SKILL_TEXT) : [];
+export function addSkill(file: string): FileEdit[] {
+  return statusOf(file) !== 'current' && isOurSkill(file) ? planEdit(file, () => SKILL_TEXT) : [];
 }
 
-export function removeSkill(project: Project, file: string): FileEdit[] {
-  if (statusOf(project, file) === 'missing' || !isOurSkill(project, file)) return [];
+export function removeSkill(file: string): FileEdit[] {
+  if (statusOf(file) === 'missing' || !isOurSkill(file)) return [];
   // The skill's folder, `skills`, and the host's folder.
   return planEdit(file, () => undefined).map((edit) => ({ ...edit, emptyFolders: 3 }));
 }

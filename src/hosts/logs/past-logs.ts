@@ -24,10 +24,20 @@ export function visitRows<Row>(
   for (const { number, text, ended } of linesOf(typeof log === 'string' ? readFileSync(log) : log)) {
     if (skips?.(text)) continue;
     const row = parseObject<Row>(text);
-    if (row) visit(row, number);
-    else if (ended && text.trim() !== '') damagedLines.push(number);
+    const isRead = row !== undefined && succeeds(() => visit(row, number));
+    if (!isRead && ended && text.trim() !== '') damagedLines.push(number);
   }
   return damagedLines;
+}
+
+/** A row's fields are not checked, so one of an unexpected type may throw. That must not cost the rest of the log. */
+function succeeds(work: () => void): boolean {
+  try {
+    work();
+    return true;
+  } catch {
+    return false;
+  }
 }
 
 /** Adds a call or a message. Text that is followed by more from the agent was not the end of its turn. */
