@@ -96,6 +96,7 @@ it.each([
   ['spec/cart_spec.rb', "it 'totals' do\nend\n", true],
   ['src/test/java/CartTest.java', '@ParameterizedTest\nvoid totals() {}\n', true],
   ['tests/test_cart.py', 'import os\n', undefined],
+  ['src/cart.rs', '#[test]\n', true],
   ['src/cart.py', 'assert total\n', false],
   ['docs/testing.md', 'test("a")\n', false],
 ])('%s with %j has gained a test: %s', (path, more, gained) => {

@@ -49,7 +49,7 @@ export async function closeLease(caller: Caller, request: CloseRequest, terms: T
   if (!work) return { ...keepOpen('incomplete', 'The git repository is gone.'), outside: [] };
   const { outside, start } = divide(work, lease, project);
   if (outside.length > 0) {
-    const cure = 'Undo that. If it is not the work of this lease, whoever opened it can revoke it.';
+    const cure = "If that is this lease's work, undo it. If not, leave it: whoever opened the lease can revoke it.";
     return { ...keepOpen('fail', `Changed outside its paths: ${listed(outside, 10)}. ${cure}`), outside };
   }
 
