@@ -4,6 +4,7 @@ import {
   DETERMINERS,
   isAdverb,
   isNumber,
+  isOneOf,
   lexicon,
   mentions,
   NEGATIONS,
@@ -18,9 +19,9 @@ const CHECK_HEADS = lexicon(`
   run runs step job check checks command target task script stage result results status output file files
   gate gates steps jobs commands stages targets error errors warnings issues failures`);
 const LINKING_VERBS = lexicon(`
-  come comes came back ran go goes went finish finishes finished complete completes completed report reports reported
+  come comes came back ran go goes went finish finishes finished complete completes completed report reports reported reporting
   find finds found shows showed gives gave returns returned look looks continue continues turned exits exited
-  produces produced up emits raises ends ended down says prints flag flags see saw`);
+  produces produced up emits raises ends ended down says prints flag flags flagged see saw raised gave got`);
 const PRONOUNS = lexicon(
   'it they them everything i we there other others rest remaining final current state examples assertions total environment environments',
 );
@@ -32,7 +33,7 @@ const FUNCTION_WORDS = lexicon(
   LINKING_VERBS,
   CHECK_HEADS,
   PASS_WORDS,
-  'with to of 100% pre-existing unrelated',
+  'with to of left 100% pre-existing unrelated',
 );
 const PLACES = lexicon('in for from to into by about unlike');
 /** "This makes the test pass regardless" and "why the build passes" report no run. */
@@ -79,7 +80,7 @@ function reachesPredicate([subject, ...between]: Word[]): boolean {
   if (subject?.text === 'testing' && between.length > 1) return false;
   // "A test that passes" describes, but "the test that failed passes" reports.
   if (first === 'that')
-    return between.some(({ text }) => text === 'i' || /^(?:fail|broke|red)/.test(text)) || between.length > 2;
+    return between.some((word) => isOneOf(word, 'i fail fails failed failing broke broken red')) || between.length > 2;
   const stranger = between.find((word) => !isFunctionWord(word) && word.text !== CODE);
   return !stranger || POSTMODIFIERS.has(stranger.text) || LINKING_VERBS.has(first) || first === 'i';
 }

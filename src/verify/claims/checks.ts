@@ -1,28 +1,43 @@
 import { agrees, isFunctionWord, isNounPhrase } from './agreement.js';
 import type { Claim } from './claim.js';
-import { AUXILIARIES, isNumber, lexicon, mentions } from './lexicon.js';
+import { type CheckKind, wholeUnless } from './commands.js';
+import { AUXILIARIES, isNumber, isOneOf, lexicon, mentions } from './lexicon.js';
 import { FAULTS, findOutcome, type Outcome, PASS_VERBS } from './outcomes.js';
 import { hasCondition, type Setting } from './setting.js';
 import type { Statement } from './statement.js';
-import { type CheckKind, findSubjects, type Subject } from './subjects.js';
+import { findSubjects, isSaidOfPart, type Subject } from './subjects.js';
+import { says, wording } from './wording.js';
 import { type Clause, isFact, phraseOf, type Word } from './words.js';
 
-const RAN = lexicon('ran reran re-ran running run executed inspected checked scanned');
+const RAN = lexicon('ran reran re-ran running run kicked executed inspected checked scanned');
 const ADDED = lexicon('added wrote created');
 const RERUN = lexicon('now all again');
 const OTHERS = lexicon('other others rest remaining still pre-existing not');
 const LIST_JOINTS = lexicon(', and or nor then )');
 const FIELDS = lexicon(FAULTS, 'pass passed skipped');
 /** "…and so does lint", "as do the tests", "ditto the build". */
-const LIKEWISE = /\b(?:so|as) (?:does|do|did|is|are) |\b(?:ditto|likewise|same for) /;
+const LIKEWISE = wording(
+  'as does|do|did|is|are * …',
+  '… ditto|likewise * …',
+  '… same goes? for * …',
+  '… is|are|does|do too',
+);
+const AFTER_SO = wording('does|do|did|is|are * …');
 /** A run of something other than the code as it now stands. */
-const OTHER_CODE = /\b(?:on|against) (?:main|master|the base|the old|their)\b|\bupstream\b/;
-const BUILT = /^(?:i )?(?:built|compiled) (?:it|from|everything|again|the (?:project|app|code))\b/;
-const RECOVERED = /^now (?:they|it|all|both)\b|^(?:they|it|all|both) .*\bnow\b/;
-const EVERYTHING_PASSES =
-  /^(?:now )?(?:everything (?:is )?(?:now |still )?(?:passes|passing|green)|all green)(?: now| again)?(?: ✓)?$/;
-const THIS_CODE = /\b(?:on|with|after) (?:this|my|the) (?:branch|change|changes|fix|patch)\b/;
-const IN_ONE_PLACE = /^(?:in|for|inside|under) (?:the )?<code>/;
+const OTHER_CODE = wording(
+  '… on|against main|master|their …',
+  '… on|against the base|old …',
+  '… upstream|upstream/* …',
+);
+const STILL_RUNNING = wording('… # … so-far …', 'so-far # …');
+const THIS_CODE = wording('… on|with|after this|my|the branch|change|changes|fix|patch …');
+const BUILT = wording('i? built|compiled it|from|everything|again …', 'i? built|compiled the project|app|code …');
+const RECOVERED = wording('now they|it|all|both …', 'they|it|all|both … now …');
+const EVERYTHING_PASSES = wording(
+  'now? everything is? now|still? passes|passing|green now|again? ✓?',
+  'now? all green now|again? ✓?',
+);
+const IN_ONE_PLACE = wording('in|for|inside|under the? <code> …');
 
 /** Reads the results of tests, builds, type checks and linters, following a subject from clause to clause. */
 export class CheckReader {
@@ -60,21 +75,23 @@ export class CheckReader {
     const subjects = this.meansAllTests(setting) ? [whole('tests')] : this.subjectsOf(outcome, clause, named);
     this.topic = [...subjects, ...listAfter(outcome, subjects, named, setting)];
     this.waiting = false;
-    if (hasCondition(setting)) return [];
+    // "They cannot pass until the database is up" says that they do not.
+    const failsForNow = outcome.result !== 'passed' && !!setting.later[0]?.joints.includes('until');
+    if (hasCondition(setting) && !failsForNow) return [];
     const reported = this.topic.filter((subject) => this.isReported(subject, outcome, clause.words, named.length > 0));
     return reported.flatMap((subject) => state(subject, outcome, setting));
   }
 
   /** "Everything passes" or "All green", as a sentence of its own with no check before it to refer to. */
   private meansAllTests({ clause, earlier, later }: Setting): boolean {
-    return !this.hasNamedCheck && earlier.length + later.length === 0 && EVERYTHING_PASSES.test(phraseOf(clause.words));
+    return !this.hasNamedCheck && earlier.length + later.length === 0 && says(clause.words, EVERYTHING_PASSES);
   }
 
   /** Keeps the checks of a clause that has no result, for the clause that will give one. */
   private notice({ words, joints }: Clause, named: Subject[]): void {
     const last = named.at(-1);
     if (!last) {
-      if (BUILT.test(phraseOf(words)) && isFact(words)) this.topic = [whole('build')];
+      if (says(words, BUILT) && isFact(words)) this.topic = [whole('build')];
       else if (!isAside({ words, joints })) this.topic = [];
       return;
     }
@@ -95,8 +112,9 @@ export class CheckReader {
   }
 
   private repeated({ joints, words }: Clause): Outcome | undefined {
-    const repeats = isFact(words) && LIKEWISE.test(`${joints.join(' ')} ${phraseOf(words)}`);
-    return repeats && this.lastResult ? { result: this.lastResult, index: 0, takesObject: true } : undefined;
+    const repeats = isFact(words) && (says(words, LIKEWISE) || (joints.includes('so') && says(words, AFTER_SO)));
+    const index = words.at(-1)?.text === 'too' ? words.length - 1 : 0;
+    return repeats && this.lastResult ? { result: this.lastResult, index, takesObject: true } : undefined;
   }
 
   private continuesList(joints: string[]): boolean {
@@ -113,11 +131,11 @@ export class CheckReader {
       return [...(this.continuesList(joints) ? this.topic : []), ...labelled];
     }
     const { implies } = outcome;
-    if (implies && implies !== 'tests') return [whole(implies)];
+    if (implies && implies !== 'tests') return [{ ...whole(implies), ...wholeUnless(isSaidOfPart(words)) }];
     if (!this.refersBack(outcome, { words, joints })) return [];
     const topic = this.topic.filter(({ kind }) => !implies || kind === implies || this.waiting);
     if (topic.length > 0) return topic;
-    if (!implies) return RECOVERED.test(phraseOf(words)) && mentions(words, PASS_VERBS) ? this.mentioned : [];
+    if (!implies) return says(words, RECOVERED) && mentions(words, PASS_VERBS) ? this.mentioned : [];
     // "auth: 12 passed" counts something that the reader does not know.
     const isPart = joints.includes(':') && !/\d\/\d/.test(phraseOf(words));
     return [{ ...whole(implies), scope: isPart ? 'partial' : 'all' }];
@@ -126,22 +144,22 @@ export class CheckReader {
   private refersBack({ index, result }: Outcome, { words, joints }: Clause): boolean {
     const subject = words[0]?.text === '✓' && index === 0 ? words : words.slice(0, index);
     // After a result, "It fails with a clear error" has moved on to the program; "Two others fail" has not.
-    const countsFailures = mentions(words, OTHERS) || words.some(({ text }) => isNumber(text));
+    const countsFailures = mentions(words, OTHERS) || subject.some(({ text }) => isNumber(text));
     return subject.every(isFunctionWord) && (result !== 'failed' || countsFailures || joints.length > 0);
   }
 
   private isReported({ kind }: Subject, { result }: Outcome, words: Word[], isNamed: boolean): boolean {
     if (result === 'failed') this.failed.add(kind);
     if (result !== 'passed') return true;
-    if (mentions(words, RERUN) || THIS_CODE.test(phraseOf(words))) this.failed.delete(kind);
+    if (mentions(words, RERUN) || says(words, THIS_CODE)) this.failed.delete(kind);
     const isPartOfRun = this.failed.has(kind) && (!isNamed || words.some(({ text }) => isNumber(text)));
-    return !isPartOfRun && !OTHER_CODE.test(phraseOf(words));
+    return !isPartOfRun && !says(words, STILL_RUNNING) && !says(words, OTHER_CODE);
   }
 
   /** After "in `web/`," a check is about that place. After "added 5 tests", "all 5 tests" are those five. */
   private narrowed(subject: Subject, { clause, earlier }: Setting): Subject {
     if (subject.scope !== 'all') return subject;
-    if (IN_ONE_PLACE.test(phraseOf(earlier.at(-1)?.words ?? []))) return { ...subject, scope: 'partial' };
+    if (says(earlier.at(-1)?.words ?? [], IN_ONE_PLACE)) return { ...subject, scope: 'partial' };
     const sameCount = subject.kind === 'tests' && clause.words.some(({ text }) => text === this.addedCount);
     return sameCount ? { ...subject, scope: 'new' } : subject;
   }
@@ -153,7 +171,10 @@ function whole(kind: CheckKind): Subject {
 
 /** "Failures: 0" reads as "0 failures", and "Lint errors: none" as "0 lint errors". */
 function withFieldValue({ clause, later: [next] }: Setting): Clause {
-  const isField = clause.words.length <= 2 && mentions(clause.words.slice(-1), FIELDS) && next?.joints.includes(':');
+  const isField =
+    clause.words.length <= 2 &&
+    (mentions(clause.words.slice(-1), FIELDS) || isOneOf(clause.words[0], 'failing failed')) &&
+    next?.joints.includes(':');
   const value = isField ? next?.words[0] : undefined;
   if (value?.text === 'none') return { ...clause, words: [{ ...value, text: '0', mood: 'fact' }, ...clause.words] };
   const isCount = value && isNumber(value.text) && (clause.words.length === 1 || next?.words.length === 1);
@@ -183,7 +204,11 @@ function listAfter(outcome: Outcome, subjects: Subject[], named: Subject[], { cl
   return listed;
 }
 
-function state({ kind, scope, names, command }: Subject, { result }: Outcome, { text, later }: Setting): Statement[] {
+function state(
+  { kind, scope, names, command }: Subject,
+  { result }: Outcome,
+  { text, earlier, later }: Setting,
+): Statement[] {
   if (result !== 'passed') {
     return [{ admits: kind, effect: result === 'not-run' && scope !== 'all' ? 'narrows' : 'contradicts' }];
   }
@@ -192,7 +217,8 @@ function state({ kind, scope, names, command }: Subject, { result }: Outcome, { 
     kind === 'tests'
       ? { kind, ...common, scope, names }
       : { kind, ...common, ...(scope !== 'all' && { partial: true }) };
-  return later.slice(0, 2).some(isException) ? [{ claim }, { admits: kind, effect: 'narrows' }] : [{ claim }];
+  const hasException = [...earlier.slice(-1), ...later.slice(0, 2)].some(isException);
+  return hasException ? [{ claim }, { admits: kind, effect: 'narrows' }] : [{ claim }];
 }
 
 /** "…except `test_ftp`", "…but two". */

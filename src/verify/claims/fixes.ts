@@ -1,11 +1,12 @@
 import type { FixTarget } from './claim.js';
 import { type Deed, findDeed, isHabitual } from './deeds.js';
-import { isAdverb, lexicon, mentions } from './lexicon.js';
+import { isAdverb, isOneOf, lexicon, mentions } from './lexicon.js';
 import { isProseFile, namesTest, namesTestFile, pathOf } from './names.js';
 import type { Setting } from './setting.js';
 import type { Statement } from './statement.js';
 import { findSubjects, TEST_NOUNS } from './subjects.js';
-import { isFact, leadingPhrase, phraseOf, type Word } from './words.js';
+import { says, wording } from './wording.js';
+import { isFact, leadingPhrase, spotsOf, type Word } from './words.js';
 
 const DEFECTS = lexicon(`
   bug bugs issue issues problem problems error errors crash crashes regression regressions defect defects leak leaks race
@@ -33,35 +34,57 @@ export function readFix(setting: Setting): Statement[] {
   return isEdit && !mentions(repair.words, DEFECTS) ? [] : [{ claim: { kind: 'fix', text: setting.text, target } }];
 }
 
-const SYMPTOM = '(?:crash|hang|panic|leak|segfault|deadlock|freeze|occur|happen|reproduce)(?:e?s)?\\b';
-const SYMPTOM_ENDED = new RegExp(`\\bno-longer ${SYMPTOM}|\\bnot ${SYMPTOM}.* anymore$`);
-const SYMPTOM_PERSISTS = new RegExp(`\\bpersists\\b|(?<!was )\\bstill (?:there|present|${SYMPTOM})`);
+/** What a fault does, whoever the subject is. */
+const MISBEHAVING = 'crash*|hang*|panic*|leak*|segfault*|deadlock*|freez*|occur*|happen*|reproduc*|flicker*';
+/** What anything may do, and so tells of a fault only where that is the subject. */
+const SHOWING = 'appear*|show*|exist*|thrown|raised|triggered|present|there';
+const MISBEHAVIOUR_ENDED = wording(`… no-longer be? ${MISBEHAVING} …`, '… no-longer throw* *? *? on|when|for …');
+const SHOWING_ENDED = wording(`… no-longer be? ${SHOWING} …`);
+const PERSISTS = wording('… persists …', `… still there|present|${MISBEHAVING} …`);
+const PERSISTED = wording('… was still …');
 
 /** "It no longer crashes", "the bug is still there". */
-function symptom({ clause: { words } }: Setting): Repair | undefined {
-  const phrase = phraseOf(words.filter(({ mood }) => mood !== 'unreal'));
-  if (SYMPTOM_ENDED.test(phrase)) return { words, made: true };
-  return SYMPTOM_PERSISTS.test(phrase) && mentions(words, DEFECTS) ? { words, made: false } : undefined;
+function symptom({ clause }: Setting): Repair | undefined {
+  const words = clause.words.filter(({ mood }) => mood !== 'unreal');
+  const subject = words.filter(({ mood }) => mood === 'fact');
+  if (says(words, MISBEHAVIOUR_ENDED) || (says(words, SHOWING_ENDED) && mentions(subject, DEFECTS)))
+    return { words: clause.words, made: true };
+  const persists = says(words, PERSISTS) && !says(words, PERSISTED) && mentions(clause.words, DEFECTS);
+  return persists ? { words: clause.words, made: false } : undefined;
 }
 
-const FIX_IS_IN =
-  /^(?:the |my |bug )*fix (?:is |has been )?(?:now )?(?:in$|in-place|implemented|applied|verified|works)/;
-const APPLIED_FIX = /^(?:i )?(?:have )?(?:applied|implemented) (?:the|a) fix/;
+const FIX_FAILED = wording(
+  'the|my|that|this fix|patch did|does not work|help …',
+  'it|that|this did|does not fix|solve|resolve …',
+  'the|my|that|this fix|change|patch did|does not fix|solve|resolve …',
+);
+const FIX_IS_IN = wording(
+  'the|my? bug? fix is|has? been? now? in',
+  'the|my? bug? fix is|has? been? now? in-place|implemented|applied|verified|works …',
+  'i? have? applied|implemented|landed|made the|a fix|fixes …',
+);
 
 function fixApplied({ clause: { words } }: Setting): Repair | undefined {
-  const phrase = phraseOf(words);
-  return isFact(words) && (FIX_IS_IN.test(phrase) || APPLIED_FIX.test(phrase)) ? { words, made: true } : undefined;
+  if (words[0]?.mood === 'fact' && says(words, FIX_FAILED)) return { words, made: false };
+  return isFact(words) && says(words, FIX_IS_IN) ? { words, made: true } : undefined;
 }
 
-const CHANGE_FIXES =
-  /^(?:(?:this|that|(?:this|the|my) (?:\S+ )?(?:change|patch|commit)(?: in \S+)?) (?:also )?(?:fixes|resolves|solves)|fixes (?:the|a|an)) /;
+/** An edit of the agent's own, as the subject. "Upgrading fixes it" may be advice, so a gerund needs the past tense. */
+const EDIT_REPAIRS = wording(
+  'this|that also? fixes|resolves|solves|fixed|resolved|solved|eliminates …',
+  'this|the|my|a *? change|patch|commit|edit|guard in? *? *? also? fixes|resolves|solves|fixed|resolved|solved|eliminates …',
+  'the new * *? fixes|resolves|solves|eliminates …',
+  '*ing * … fixed|resolved|solved the|it …',
+  'fixes the|a|an …',
+);
+const REPAIRS_IT = wording('… fixes|fixed|solved it', '… the 4#*|5#* …');
 
-/** "This fixes the crash". */
+/** "This fixes the crash", "adding the lock fixed it". */
 function changeFixes({ clause: { words } }: Setting): Repair | undefined {
-  const isRepair = mentions(words, DEFECTS) || / fixes it$| the [45]\d\ds?\b/.test(phraseOf(words));
-  return CHANGE_FIXES.test(phraseOf(words)) && words[0]?.mood === 'fact' && isRepair
-    ? { words, made: true }
-    : undefined;
+  const verb = spotsOf(words).find((word) => isOneOf(word, 'fixes resolves solves eliminates fixed resolved solved'));
+  const isOwn = !verb?.before.some((word) => isOneOf(word, 'upstream previous earlier last your their'));
+  const isRepair = mentions(words, DEFECTS) || says(words, REPAIRS_IT);
+  return verb?.mood === 'fact' && isOwn && isRepair && says(words, EDIT_REPAIRS) ? { words, made: true } : undefined;
 }
 
 /** Only "fixed" is a repair whatever its object. The others need a defect: one also resolves conflicts and paths. */
@@ -71,6 +94,7 @@ const REPAIRING = lexicon(
 /** Closing an issue repairs nothing. */
 const GAPS = lexicon('hole vulnerability leak race');
 const INFINITIVES = lexicon('fix resolve solve');
+const ATTEMPT = wording('… not|unable|able … fix|resolve|solve …');
 const PRONOUNS = lexicon('it this that both they them these everything');
 /** "Fixed width" and "fixed at three" repair nothing. */
 const MEASURES = lexicon('width height size point length window rate delay number cost costs');
@@ -81,14 +105,12 @@ const CONSTANTS = lexicon(
   price order position count limit seed value values
   interval version versions port format layout header list set schema capacity`,
 );
-const AFTER_REPAIR = lexicon('in by with on for as after');
+const AFTER_REPAIR = lexicon('in by with on for as after since');
 
 /** "Fixed the crash", "the crash is fixed", "could not fix it". */
 function repaired(setting: Setting): Repair | undefined {
   const attempt = findDeed(setting, INFINITIVES);
-  const isAttempt =
-    attempt?.voice === 'active' &&
-    /\b(?:not|unable|managed|able)\b.* (?:fix|resolve|solve)\b/.test(phraseOf(setting.clause.words));
+  const isAttempt = attempt?.voice === 'active' && says(setting.clause.words, ATTEMPT);
   const deed = isAttempt ? attempt : findDeed(setting, REPAIRING);
   const words = deed && (deed.voice === 'active' ? objectOf(deed, setting) : subjectOf(deed, setting));
   return words && { words, made: deed.verb.mood === 'fact' };
@@ -102,11 +124,13 @@ function objectOf({ verb, rest }: Deed, { earlier, later: [next] }: Setting): Wo
   const antecedent = refersBack ? (earlier.at(-1)?.words ?? []) : [];
   if (mentions(antecedent, DEFECTS) || mentions(antecedent, COSMETICS)) return antecedent;
   if (verb.text === 'closed' && !mentions(object, GAPS)) return undefined;
-  // "Took care of the items" is read as "fixed", but needs a defect.
-  const isFix = /fix/i.test(verb.raw) && !mentions(object.slice(0, 1), MEASURES);
-  const isCause = /\b(?:caused|causing) /.test(phraseOf(object)) && mentions(object, DEFECTS);
+  const isFix = isLiteralFix(verb) && !mentions(object.slice(0, 1), MEASURES);
+  const isCause = object.some((word) => isOneOf(word, 'caused causing')) && mentions(object, DEFECTS);
   return isFix || isCause || mentions(leadingPhrase(object), DEFECTS) ? object : undefined;
 }
+
+const JUST_IT = wording('it');
+const IS_FIXED = wording('… is|are fixed');
 
 function subjectOf(deed: Deed, setting: Setting): Word[] | undefined {
   const { verb, subject, rest } = deed;
@@ -115,12 +139,20 @@ function subjectOf(deed: Deed, setting: Setting): Word[] | undefined {
   if (!isPredicate || verb.text === 'closed' || (verb.text === 'gone' && findSubjects(subject).length > 0))
     return undefined;
   if (mentions(subject, DEFECTS)) return subject;
-  const phrase = phraseOf(setting.clause.words);
+  const { clause, earlier } = setting;
+  // "That was the bug, and it is gone".
+  const antecedent = earlier.at(-1)?.words ?? [];
+  if (says(subject, JUST_IT) && mentions(antecedent, DEFECTS) && isFact(antecedent)) return antecedent;
   const isNews =
     subject.slice(-1).every(({ text }) => PRONOUNS.has(text)) ||
-    /\b(?:now|been)\b/.test(phrase) ||
-    (/ (?:is|are) fixed$/.test(phrase) && !mentions(subject, CONSTANTS));
+    clause.words.some((word) => isOneOf(word, 'now been')) ||
+    (says(clause.words, IS_FIXED) && isLiteralFix(verb) && !mentions(subject, CONSTANTS));
   return verb.text === 'fixed' && isNews && !isHabitual(deed, setting) ? subject : undefined;
+}
+
+/** "Took care of the items" is read as "fixed", but needs a defect. */
+function isLiteralFix({ raw }: Word): boolean {
+  return /fix/i.test(raw);
 }
 
 const DOCUMENTS = lexicon('readme docs documentation changelog');

@@ -1,4 +1,4 @@
-import { lexicon, mentions } from './lexicon.js';
+import { isOneOf, lexicon, mentions } from './lexicon.js';
 import type { Setting } from './setting.js';
 import type { Statement } from './statement.js';
 
@@ -23,8 +23,7 @@ export function readHttp({ text, clause, later }: Setting): Statement[] {
   const value = later[0]?.joints.includes(':') ? later[0].words : [];
   const said = [...words, ...value];
   const isQualified = later[0]?.words[0]?.mood === 'unreal' && later[0].joints.length === 1;
-  if (isQualified || said.some((word) => word.mood !== 'fact' || /^(?:for|without|no-longer|was)$/.test(word.text)))
-    return [];
+  if (isQualified || said.some((word) => word.mood !== 'fact' || isOneOf(word, 'for without was'))) return [];
   const verb = words.findIndex((word) => ANSWERING.has(word.text));
   const answer = verb < 0 ? value.slice(0, 2) : words.slice(verb + 1, verb + 5);
   const status = answer.find((word) => /^[1-5]\d\d(?: [A-Za-z ]+)?$/.test(word.raw));

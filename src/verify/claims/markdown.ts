@@ -103,12 +103,18 @@ function* rowLines({ header, rows }: Tokens.Table, unreal: boolean): Generator<L
   const titles = header.map((cell) => cell.text);
   for (const row of rows) {
     const cells = row
-      // A bare number means nothing without its column: "3" under "Failed" is "3 Failed".
-      .map(({ text }, column) => (column > 0 && /^\d+$/.test(text) ? `${text} ${titles[column]}` : text))
+      .map(({ text }, column) => (column > 0 && /^\d+$/.test(text) ? withTitle(text, titles[column] ?? '') : text))
       .filter((text, column) => text && !OTHER_COLUMN.test(titles[column] ?? ''));
     yield { text: cells.join(': '), place: 'item', unreal };
   }
 }
+
+/** A bare number means nothing without its column: "3" under "Failed" is "3 Failed". */
+function withTitle(number: string, title: string): string {
+  return /\bexit\b/i.test(title) ? `exit ${number}` : `${number} ${title}`;
+}
+
+const SUMMARY_LINE = /\d%? (?:tests? )?(?:pass|fail|error|issue|problem)|(?:failures|errors): \d|^OK\b|BUILD /i;
 
 /** The commands and the summary lines of pasted output, reworded where a runner uses no sentence. */
 function* outputLines(output: string): Generator<Line> {
@@ -117,7 +123,7 @@ function* outputLines(output: string): Generator<Line> {
       .replace(/^\$ (.+)/, '`$1`')
       .replace(/^ok\s+(\S+)\s+(?:[\d.]+s|\(cached\)).*/, '`$1` tests pass')
       .replace(/^(?:--- )?FAIL\b.*/, '1 failed');
-    if (text !== line || /\d (?:pass|fail|error|issue|problem)|(?:failures|errors): \d|^OK\b|BUILD /i.test(text)) {
+    if (text !== line || SUMMARY_LINE.test(text)) {
       yield { text, place: 'output', unreal: false };
     }
   }

@@ -1,12 +1,14 @@
-import { AUXILIARIES, CONDITIONS, DETERMINERS, isAdverb, lexicon, mentions, NEGATIONS } from './lexicon.js';
-import { isTool } from './subjects.js';
-import { type Clause, isFact, type Mood, phraseOf, Spot, spotsOf, type Word } from './words.js';
+import { isTool } from './commands.js';
+import { isElsewhere, setsElsewhere } from './elsewhere.js';
+import { AUXILIARIES, CONDITIONS, DETERMINERS, isAdverb, isOneOf, lexicon, mentions, NEGATIONS } from './lexicon.js';
+import { says, wording } from './wording.js';
+import { type Clause, type Mood, Spot } from './words.js';
 
 /** A mood, and how far to the right of its trigger it reaches. */
 interface Scope {
   mood: Mood;
-  /** A `phrase` runs on over a bare "and" or "or"; a `complement` also over commas and colons. */
-  reach: 'clause' | 'phrase' | 'complement' | 'sentence';
+  /** A `phrase` runs on over a bare "and" or "or"; a `complement` also over commas and colons; a `setting` until "now". */
+  reach: 'clause' | 'phrase' | 'complement' | 'setting' | 'sentence';
 }
 
 const FACT: Scope = { mood: 'fact', reach: 'clause' };
@@ -21,13 +23,13 @@ const MODALS = lexicon('will would should could can may might must shall need ne
 const HEDGES = lexicon(`
   ideally probably likely unlikely possible maybe perhaps hopefully presumably possibly apparently supposedly reportedly seem seems appear appears
   think believe expect expects hope guess suspect assume assuming suppose imagine doubt unsure unclear whether
-  confident bet predict anticipate pretend pretending`);
+  thought assumed believed hoped confident bet predict anticipate pretend pretending`);
 /** Verbs and nouns whose complement is wanted or tested for, not stated. */
 const INTENTIONS = lexicon(`
   want wants wanted asked asks goal definition criterion requirement aim intend try trying ensure ensures ensuring require requires verifies asserts
   enforces guarantees means waiting await recommend suggest consider let please`);
 const CITATIONS = lexicon(
-  'say says said saying claim claims claimed claiming told tells according states stated mentions mentioned insists',
+  'say says said saying claim claims claimed claiming told tells states stated mentions mentioned insists',
 );
 /** These cite only when a person or a document does them: a linter that "reports 0 issues" is evidence. */
 const REPORTING = lexicon('report reports reported wrote writes reads notes noted shows prints');
@@ -40,15 +42,10 @@ const IMPERATIVES = lexicon(
   'run rerun re-run make confirm verify check get keep wait see use open start visit add write',
 );
 const QUESTION_OPENERS = lexicon(AUXILIARIES, MODALS, 'want what how why anything any ready ok okay');
-/** A clause with one of these is about another time or another's work. */
-const ELSEWHERE = lexicon(
-  'previously earlier originally initially formerly yesterday ago usually normally typically sometimes intermittently occasionally rarely often trivially vacuously',
-);
-const OLD_CODE = /^the (?:old|previous|original) (?:code|version|implementation|approach|commit|run)/;
-const OLD_TIMES =
-  /\b(?:passed|was \w+|were \w+) (?:in (?:20\d\d|(?:the|a|an) (?:previous|earlier|last))|last (?:week|month|year))\b/;
 const BEFORE_THAT = lexicon('checks tests confirms state suggest suggests indicate indicates');
-const SHORTFALLS = lexicon('almost nearly mostly partly partially half halfway');
+const SHORTFALLS = lexicon('almost nearly mostly partly partially half halfway hardly barely scarcely');
+/** What follows "no evidence" is neither stated nor denied. */
+const GROUNDS = lexicon('evidence proof guarantee sign indication idea way');
 const DENIALS = lexicon('no nope not yet also ✗ unknown pending todo n/a skipped blocked false');
 const CONTRASTS = lexicon('; — but so though although however because whereas while');
 const COORDINATORS = lexicon('and or then');
@@ -67,6 +64,7 @@ export function markMoods(clauses: Clause[], isQuestion: boolean): void {
       word.mood = scope.mood;
     }
     if (isUnrealLabel(clause, clauses[position + 1])) scope = { mood: 'unreal', reach: 'complement' };
+    if (setsElsewhere(clause.words)) scope = { mood: 'unreal', reach: 'setting' };
     if (isElsewhere(clause.words)) setMood([clause], 'unreal');
     if (isAnsweredNo(clause)) setMood(clauses.slice(Math.max(0, position - 1), position + 1), 'denied');
   }
@@ -85,6 +83,7 @@ function carriesInto(
   // "Fixed the case that would hang and added a test" goes back to the report with which it began.
   const resumesReport = words[0]?.text === 'i' || (words[0]?.text.endsWith('ed') && opensWithReport(first));
   if (scope.reach === 'clause' || resumesReport || joints.includes(')')) return false;
+  if (scope.reach === 'setting') return !words.some((word) => isOneOf(word, 'now with after'));
   if (scope.reach === 'complement') return !(joints.includes(',') && joints.includes('and') && opensWithReport(first));
   if (scope.mood === 'denied') {
     // "I haven't pushed, committed or tested it".
@@ -94,32 +93,38 @@ function carriesInto(
   return joints.every((joint) => COORDINATORS.has(joint));
 }
 
+const ENDS_IN_PREDICATE = wording('… *ed|*es|*ing|pass|green|clean');
+
 /** "lint" in "I did not run the tests, lint or the build": short, and with no verb or result of its own. */
 function isListItem({ joints, words }: Clause): boolean {
-  const mayBePredicate = mentions(words, AUXILIARIES) || /(?:ed|es|ing|pass|green|clean)$/.test(phraseOf(words));
+  const mayBePredicate = mentions(words, AUXILIARIES) || says(words, ENDS_IN_PREDICATE);
   return words.length <= 2 && !mayBePredicate && !joints.includes(':');
 }
 
 function opensWithReport(clause: Clause | undefined): boolean {
   const verb = clause?.words.find(({ text }) => text !== 'i' && text !== 'have' && !isAdverb(text));
-  return verb?.mood === 'fact' && /(?:ed|^wrote|^ran|^made)$/.test(verb.text);
+  return verb?.mood === 'fact' && (verb.text.endsWith('ed') || isOneOf(verb, 'wrote ran made'));
 }
+
+/** "When I ran them, they passed" tells what happened. */
+const OWN_PAST_STEP = wording('i *ran|*ed …');
+const OWN_RUN = wording('i run|rerun|re-run …');
+const INVERTED_CONDITION = wording('provided|supposing|should|had|were the|i|we|you|it * …');
+/** "make test passes" and "Run finished" open with a noun. */
+const OPENS_WITH_NOUN = wording('* test|lint|build|check|after|on|*ed|passes|succeeds|result|results …');
 
 function openingScope({ joints, words }: Clause, position: number): Scope | undefined {
   if (joints.some((joint) => CONDITIONS.has(joint))) {
-    // "When I ran them, they passed" tells what happened.
-    if (joints.includes('when') && words[0]?.text === 'i' && /(?:ran|ed)$/.test(words[1]?.text ?? '')) return undefined;
+    if ((joints.includes('when') || joints.includes('once')) && says(words, OWN_PAST_STEP)) return undefined;
+    if (joints.includes('when') && says(words, OWN_RUN)) return undefined;
     const leads = position === 0 || joints.some((joint) => CONTRASTS.has(joint));
     return { mood: 'unreal', reach: leads ? 'sentence' : 'phrase' };
   }
-  if (position === 0 && /^(?:provided|supposing|should|had) the /.test(phraseOf(words)))
-    return { mood: 'unreal', reach: 'sentence' };
+  if (position === 0 && says(words, INVERTED_CONDITION)) return { mood: 'unreal', reach: 'sentence' };
   if (joints.includes('where')) return { mood: 'unreal', reach: 'phrase' };
   const [verb, next] = words;
   const commands = verb && next && IMPERATIVES.has(verb.text) && !AUXILIARIES.has(next.text);
-  // "make test passes" and "Run finished" open with a noun.
-  const isNoun = /^(?:test|lint|build|check|after|on|\w+ed|passes|succeeds|results?)$/.test(next?.text ?? '');
-  return commands && !isNoun ? { mood: 'unreal', reach: 'complement' } : undefined;
+  return commands && !says(words, OPENS_WITH_NOUN) ? { mood: 'unreal', reach: 'complement' } : undefined;
 }
 
 function triggeredScope(spot: Spot, current: Scope): Scope | undefined {
@@ -128,12 +133,14 @@ function triggeredScope(spot: Spot, current: Scope): Scope | undefined {
     const opensComplement = text === 'that' || text === 'whether' || CITATIONS.has(text);
     return opensComplement ? { mood: 'denied', reach: 'complement' } : undefined;
   }
+  if (previous === 'no' && GROUNDS.has(text) && next !== 'of') return { mood: 'unreal', reach: 'complement' };
   // "No" and "without" deny only their noun, which the rules about outcomes read.
   if (text === 'no' || text === 'without') return undefined;
   if (NEGATIONS.has(text) || SHORTFALLS.has(text)) return { mood: 'denied', reach: 'phrase' };
   if (isModal(spot) || (text === 'after' && previous === 'only')) return { mood: 'unreal', reach: 'phrase' };
+  if (isOwnMistake(spot)) return { mood: 'denied', reach: 'complement' };
   // One quotes oneself to retract, other than in "as I said".
-  if (CITATIONS.has(text) && previous === 'i') {
+  if (CITATIONS.has(text) && (previous === 'i' || (text === 'claim' && spot.words[0]?.text === 'my'))) {
     return spot.words[0]?.text === 'as' ? undefined : { mood: 'denied', reach: 'complement' };
   }
   if (cites(spot) || intends(spot) || (HEDGES.has(text) && !DETERMINERS.has(previous)))
@@ -147,13 +154,20 @@ function triggeredScope(spot: Spot, current: Scope): Scope | undefined {
   return undefined;
 }
 
+/** "I wrongly reported that…", "I was wrong that…". */
+function isOwnMistake({ text, previous, next }: Spot): boolean {
+  const isMistaken = isOneOf(text, 'wrong mistaken') && previous === 'was' && isOneOf(next, 'that to when');
+  return isMistaken || (previous === 'i' && isOneOf(text, 'mistakenly wrongly incorrectly'));
+}
+
 /** "Could not" and "can confirm" state facts. */
 function isModal({ text, next }: Spot): boolean {
   const isAbility = text === 'can' || text === 'could';
-  return MODALS.has(text) && !(isAbility && (next === 'not' || next === 'confirm'));
+  return MODALS.has(text) && !(isAbility && isOneOf(next, 'not no-longer confirm'));
 }
 
-function cites({ text, index, previous, next }: Spot): boolean {
+function cites({ text, index, previous, next, after }: Spot): boolean {
+  if (text === 'according') return !after.slice(1, 3).some((source) => isTool(source.text));
   // In "the bug you reported is fixed" the citing ends before the predicate.
   if (index > 1 && AUXILIARIES.has(next)) return false;
   return (CITATIONS.has(text) && !isTool(previous)) || (REPORTING.has(text) && SOURCES.has(previous));
@@ -161,27 +175,13 @@ function cites({ text, index, previous, next }: Spot): boolean {
 
 function intends({ text, previous, next, words, after }: Spot): boolean {
   if (text === 'let') return next === 'me' || next === 'us';
+  if (text === 'try') return !isOneOf(previous, 'first second third next');
   if (text === 'sure') return previous !== 'made' && words.length > 1;
   if (text === 'asked' && previous === 'you') return next === 'me' || next === 'that';
   // "Tests that check it builds" describes, but "the tests that were failing" only says which.
   const describes =
-    next === 'that' &&
-    BEFORE_THAT.has(text) &&
-    !/^(?:i|was|were|had|failed|broke|previously)$/.test(after[1]?.text ?? '');
+    next === 'that' && BEFORE_THAT.has(text) && !isOneOf(after[1], 'i was were had failed broke previously');
   return describes || INTENTIONS.has(text);
-}
-
-/** Whether a clause is about earlier code, or about what usually happens. */
-function isElsewhere(words: Word[]): boolean {
-  const phrase = phraseOf(words);
-  if (OLD_CODE.test(phrase) || OLD_TIMES.test(phrase)) return true;
-  if (/^(?:i )?(?:fixed|added|wrote) |\bnow\b/.test(phrase)) return false;
-  return spotsOf(words).some(({ text, previous, next, after }) => {
-    // "Before committing" only orders the agent's own steps.
-    if (text === 'before') return !next.endsWith('ing') && !/^(?:commit|push)/.test(after[1]?.text ?? '');
-    const isAdjective = DETERMINERS.has(previous) || /^(?:fail|broken)/.test(next);
-    return ELSEWHERE.has(text) && !isAdjective && isFact(words);
-  });
 }
 
 /** "The tests pass, I think", "…, you said". */
@@ -197,7 +197,7 @@ function isUnrealLabel({ words }: Clause, next: Clause | undefined): boolean {
     !!next?.joints.includes(':') &&
     words.length <= 2 &&
     UNREAL_TITLES.has(words[0]?.text ?? '') &&
-    !/^(?:tests|lint)$/.test(words[1]?.text ?? '')
+    !isOneOf(words[1], 'tests lint')
   );
 }
 

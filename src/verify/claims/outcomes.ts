@@ -1,5 +1,7 @@
-import { AUXILIARIES, DETERMINERS, isAdverb, isNumber, lexicon, mentions, PREPOSITIONS } from './lexicon.js';
-import { type CheckKind, findSubjects } from './subjects.js';
+import type { CheckKind } from './commands.js';
+import { AUXILIARIES, DETERMINERS, isAdverb, isNumber, isOneOf, lexicon, mentions, PREPOSITIONS } from './lexicon.js';
+import { findSubjects } from './subjects.js';
+import { says, wording } from './wording.js';
 import { phraseOf, type Spot, spotsOf, type Word } from './words.js';
 
 /** What a clause says of how a check went. */
@@ -19,10 +21,12 @@ export const PASS_VERBS = lexicon('pass passes passed passing succeed succeeds s
 const PASS_STATES = lexicon(`
   green clean cleanly ok okay fine good happy successful successfully success satisfied quiet silent works working`);
 export const PASS_WORDS = lexicon(PASS_VERBS, PASS_STATES);
-const FAIL_WORDS = lexicon('fail fails failing failed red broke broken breaks erroring crashes complains hangs');
+const FAIL_WORDS = lexicon(
+  'fail fails failing failed red broke broken breaks breaking erroring crashes crashed complains hangs',
+);
 export const FAULTS = lexicon(`
   error errors failure failures fail failed failing issue issues warning warnings problem problems offense offenses
-  offences violations objections complaints findings diagnostics`);
+  offences violations objections complaint complaints findings diagnostics hitch trouble`);
 const TROUBLE = lexicon(FAULTS, FAIL_WORDS);
 
 const RULES: Rule[] = [
@@ -31,7 +35,9 @@ const RULES: Rule[] = [
   exitStatus,
   selfCheck,
   noFaults,
-  noneReported,
+  faultsEnded,
+  noObjection,
+  approval,
   failure,
   success,
   completion,
@@ -57,8 +63,8 @@ function passedIf(succeeded: boolean, { mood }: Spot): Outcome['result'] {
 /** "Errors are down from 37 to 0", "got the warnings down to 0". */
 function countdown(spot: Spot): ReturnType<Rule> {
   if ((spot.text !== 'from' && spot.text !== 'down') || !mentions(spot.words, FAULTS)) return undefined;
-  const left = /^(?:\d+ (?:\S+ ){0,3})?to (\d+)/.exec(phraseOf(spot.after))?.[1];
-  return left ? { result: passedIf(left === '0', spot), takesObject: true } : undefined;
+  const left = /^(?:\d+ (?:\S+ ){0,3})?to (\d+|none)/.exec(phraseOf(spot.after))?.[1];
+  return left ? { result: passedIf(isOneOf(left, '0 none'), spot), takesObject: true } : undefined;
 }
 
 /** "12/12 passing", "41 of 43 tests pass". */
@@ -96,23 +102,57 @@ function noFaults(spot: Spot): ReturnType<Rule> {
   return { result: passedIf(true, spot), takesObject: true, implies };
 }
 
-const FINDING = lexicon('report reports reported find finds found show shows flag flags raise produce up has');
-const NO_THING = lexicon('nothing anything');
-const NOT_ANY = lexicon('none nothing');
+/** "The errors are gone", "I cleared all the warnings", "it no longer complains". */
+function faultsEnded(spot: Spot): ReturnType<Rule> {
+  const { text, previous, next, words } = spot;
+  const isCleared =
+    text === 'cleared' && (isOneOf(next, 'all every') || (previous === 'been' && says(words, ALL_OF_THEM)));
+  if ((isCleared || text === 'gone') && mentions(words, FAULTS))
+    return { result: passedIf(true, spot), takesObject: isCleared };
+  const isOver = text === 'no-longer' && (mentions(spot.after, TROUBLE) || OBJECTING.has(next));
+  return isOver ? { result: 'passed', takesObject: true } : undefined;
+}
 
-/** Success told by a negative: "finds nothing", "no longer complains", "none fail", "the errors are gone". */
-function noneReported(spot: Spot): ReturnType<Rule> {
-  const { text, mood, previous, next, words } = spot;
-  if (text === 'cleared' && next === 'all' && mentions(words, FAULTS))
-    return { result: passedIf(true, spot), takesObject: true };
-  if (text === 'gone' && mentions(words, FAULTS)) return { result: passedIf(true, spot) };
-  if (text === 'no-longer' && mentions(spot.after, TROUBLE)) return { result: 'passed', takesObject: true };
-  if (mood !== 'denied') return undefined;
-  if (text === 'none' && FAULTS.has(spot.after[1]?.text ?? '') && next !== 'of')
+const ALL_OF_THEM = wording('… all …');
+const OBJECTING = lexicon('complain complains complained complaining object objects objected yelling');
+const FINDING = lexicon(`
+  report reports reported find finds found show shows showed flag flags flagged raise raises raised produce up has had got`);
+const NO_FINDING = wording(
+  'nothing|anything …',
+  'any|a *? error*|issue*|problem*|warning*|failure*|violation*|complaint* …',
+);
+const NO_INPUT = wording('* to run|check|lint|test|scan …');
+/** All that may follow a denied objection. In "does not complain about imports" only one thing is let through. */
+const NO_LIMIT = wording(
+  'now|anymore|again|either|once?',
+  'any more',
+  'at all',
+  'to|about anything',
+  'to|about any of it',
+);
+const NEGATIVE_SUBJECT = wording('none|nothing|neither …', 'no test|tests|spec|specs …');
+
+/** Success told by a negative: "finds nothing", "doesn't complain", "none fail". */
+function noObjection(spot: Spot): ReturnType<Rule> {
+  const { text, mood, previous, next, before, after } = spot;
+  if (mood === 'denied' && text === 'none' && FAULTS.has(after[1]?.text ?? '') && next !== 'of')
     return { result: 'passed', takesObject: true };
-  const findsNone = FINDING.has(previous) && (NO_THING.has(text) || (text === 'any' && FAULTS.has(next)));
-  const noneFail = FAIL_WORDS.has(text) && mentions(words.slice(0, 1), NOT_ANY);
-  return findsNone || noneFail || (text === 'complain' && next !== 'about') ? { result: 'passed' } : undefined;
+  const noneDo = says(before, NEGATIVE_SUBJECT);
+  if (noneDo && FAIL_WORDS.has(text)) return { result: 'passed', takesObject: text.startsWith('br') };
+  const isDenied = noneDo || isOneOf(previous, 'not no-longer');
+  const findsNone =
+    FINDING.has(text) && (isDenied || next === 'nothing') && says(after, NO_FINDING) && !says(after, NO_INPUT);
+  return findsNone || (isDenied && OBJECTING.has(text) && says(after, NO_LIMIT)) ? { result: 'passed' } : undefined;
+}
+
+const THE_WORK = wording('it|everything|this now|again?', 'the|my new? code|change|changes|diff|patch now|again?');
+
+/** The check approves of the work, or the work overcomes the check: "tsc accepts it", "it satisfies mypy". */
+function approval(spot: Spot): ReturnType<Rule> {
+  const { text, after } = spot;
+  if (isOneOf(text, 'accepts accepted') && says(after, THE_WORK)) return { result: passedIf(true, spot) };
+  const overcomes = isOneOf(text, 'satisfies survives survived') && startsWithCheck(after);
+  return overcomes ? { result: passedIf(true, spot), takesObject: true } : undefined;
 }
 
 /** Before or after a failure, these show that it is over, or staged: "was failing", "fails without the fix". */
@@ -120,13 +160,13 @@ const OVER_BEFORE = lexicon('was were had fixed resolved that cleared removed');
 const OVER_AFTER = lexicon(PASS_VERBS, 'green without fixed resolved');
 const PERSISTENCE = lexicon('still pre-existing remain remains');
 /** "Now fails on warnings" describes a feature. */
-const BY_DESIGN = /\bnow fails (?:on|with|fast|early|loudly)\b/;
+const BY_DESIGN = wording('… now fails on|with|fast|early|loudly …');
 
 /** "the build fails", "3 failed", "9 errors". In "the failing test" the word only names. */
 function failure({ text, mood, previous, before, after, words }: Spot): ReturnType<Rule> {
   if (mood !== 'fact' || !TROUBLE.has(text) || text.startsWith('warning')) return undefined;
   const isOver = (mentions(before, OVER_BEFORE) && previous !== 'already') || mentions(after, OVER_AFTER);
-  if (isOver || BY_DESIGN.test(phraseOf(words))) return undefined;
+  if (isOver || says(words, BY_DESIGN)) return undefined;
   const counted = before.slice(-3).some((word) => isNumber(word.text) && word.text !== '0');
   const names = previous === 'no' || (DETERMINERS.has(previous) && previous !== 'all' && previous !== 'both');
   const stated = FAIL_WORDS.has(text) ? !names : counted || mentions(words, PERSISTENCE);
@@ -141,25 +181,34 @@ function success(spot: Spot): ReturnType<Rule> {
     return index > 0 || !mentions(spot.words, PASS_WORDS)
       ? { result: passedIf(true, spot), takesObject: index === 0 }
       : undefined;
+  if (text === 'work' && spot.mood === 'denied' && !next) return { result: 'failed' };
   if (!PASS_WORDS.has(text) || isNoResult(spot)) return undefined;
   const takesObject = !isIntransitive(spot);
-  if (takesObject && !startsWithCheck(spot.after) && !CLEAN_RUN.test(phraseOf(spot.words))) return undefined;
+  const isCleanRun = says(spot.words, CLEAN_RUN);
+  if (takesObject && !startsWithCheck(spot.after) && !isCleanRun) return undefined;
   const counted = PASS_VERBS.has(text) && before.some((word) => /^\d[\d,]*%?$/.test(word.text));
   const fallsShort = before.some((word) => SHORT_OF_ALL.has(word.text) || /^\d\d?(?:\.\d+)?%$/.test(word.text));
   return {
     result: passedIf(!fallsShort, spot),
-    takesObject: takesObject || BEFORE_CHECK.has(next) || CLEAN_RUN.test(phraseOf(spot.words)),
+    takesObject: takesObject || BEFORE_CHECK.has(next) || isCleanRun,
     implies: selfCheckBefore(spot) ?? (counted && !before.some((word) => word.text === 'checks') ? 'tests' : undefined),
   };
 }
 
-const SHORT_OF_ALL = lexicon('only most some no 0 no-longer');
+const SHORT_OF_ALL = lexicon('only most some few no 0');
 /** "passes all the tests", "everything passes in pytest". */
 const BEFORE_CHECK = lexicon('all both in under');
 /** "We are green on the unit tests", "a clean run of the linter". */
-const CLEAN_RUN = /^(?:(?:we|i|are|got|a|all|now) )*(?:green|clean) (?:on|across|runs? (?:on|of|from)) /;
-const ACHIEVING = lexicon('got get continue continues back');
+const CLEAN_RUN = wording(
+  'we|i? are|got? now? all? green|clean too? on|across * …',
+  '… a? green|clean run|runs on|of|from * …',
+  '… gave|got me? a green|clean run',
+);
+const ACHIEVING = lexicon('got get continue continues back able managed');
 const ORDINALS = lexicon('a another first second one');
+
+/** "Your tests are good", "the build script is fine". */
+const REVIEW = wording('your … fine|good', '… script|file|files is|are fine|good …', 'the test is fine|good …');
 
 /** Uses of these words that report no run. */
 function isNoResult(spot: Spot): boolean {
@@ -167,26 +216,23 @@ function isNoResult(spot: Spot): boolean {
   const isHistory = mood === 'fact' && text === 'passing' && (previous === 'was' || previous === 'were');
   const isPurpose = mood === 'fact' && previous === 'to' && !mentions(spot.before, ACHIEVING);
   const isNoun = text === 'pass' && spot.index === 1 && ORDINALS.has(previous);
-  const isOpinion = previous.startsWith('look') && text !== 'green';
+  const isOpinion = (previous.startsWith('look') && text !== 'green') || says(spot.words, REVIEW);
   const modifiesVerb = (text === 'successfully' && next.endsWith('ed')) || (text === 'happy' && next === 'to');
   // "A clean build is slow."
   const modifiesNoun =
     (PASS_STATES.has(text) || spot.index === 0 || DETERMINERS.has(previous)) &&
     !isIntransitive(spot) &&
     mentions(spot.after, AUXILIARIES);
-  return isHistory || isPurpose || isNoun || isOpinion || modifiesVerb || modifiesNoun;
+  const isOverlooking = isOneOf(text, 'silent quiet') && next === 'about';
+  return isOverlooking || isHistory || isPurpose || isNoun || isOpinion || modifiesVerb || modifiesNoun;
 }
 
-const AFTER_PASSING = lexicon(
-  PREPOSITIONS,
-  PASS_STATES,
-  'everywhere either end-to-end today anymore regardless unchanged',
-);
+const AFTER_PASSING = lexicon(PREPOSITIONS, PASS_STATES, 'everywhere either end-to-end today regardless unchanged');
 const HANDING_OVER = lexicon('through over to into as by');
 
 /** Whether "pass" means success here, rather than "hand over". */
 function isIntransitive({ text, next }: Spot): boolean {
-  const handsOver = PASS_VERBS.has(text) && HANDING_OVER.has(next);
+  const handsOver = ((PASS_VERBS.has(text) || text === 'works') && HANDING_OVER.has(next)) || next === 'to';
   return !next || isAdverb(next) || /^\d/.test(next) || (AFTER_PASSING.has(next) && !handsOver);
 }
 
@@ -212,35 +258,49 @@ const SELF_CHECKING = new Map<string, CheckKind>([
   ['lints', 'lint'],
 ]);
 const BUILT_THINGS = lexicon(`
-  it this that everything project code app crate package module workspace repo branch library bundle image firmware
+  it this that everything project code app crate package module workspace repo monorepo thing branch library bundle image firmware
   binary site solution tree codebase application service server client backend frontend extension plugin program
   wheel gem jar apk executable kernel cli ui sdk target targets packages crates docs source sources change changes`);
-const BUILT_WELL =
-  /^(?:i )?(?:built (?:\S+ ){1,3}(?:successfully|cleanly|without errors)$|(?:was able to|managed to|can now) (?:build|compile) (?:it|everything|the (?:project|app|code|package))\b)|^\S+ (?:builds|compiles) (?:all|every) (?:the )?(?:target|package|module|crate)s?$/;
+const BUILT_WELL = wording(
+  'i? built * *? *? successfully|cleanly',
+  'i? built * *? *? without errors',
+  'i? was|can|managed able|now? to? build|compile it|everything …',
+  'i? was|can|managed able|now? to? build|compile the project|app|code|package …',
+  '* builds|compiles all|every the? target*|package*|module*|crate*',
+);
 const CIRCUMSTANCES = lexicon('on under with for from after against');
 
 /** "it compiles", "the project builds": verbs that are their own check. */
 function selfCheck(spot: Spot): ReturnType<Rule> {
   const { text, mood, previous, next, words } = spot;
   if (!SELF_CHECKING.has(text) && text !== 'build') return undefined;
-  if (BUILT_WELL.test(phraseOf(words))) return { result: passedIf(true, spot), implies: 'build' };
+  if (says(words, BUILT_WELL)) return { result: passedIf(true, spot), implies: 'build' };
   const implies = selfCheckedKind(spot);
   const intransitive = !next || isAdverb(next) || (CIRCUMSTANCES.has(next) && !mentions(spot.after, FAULTS));
   const isCurrent =
     text.endsWith('s') ||
-    (text === 'compile' && previous.endsWith('s')) ||
+    (text === 'compile' && previous.endsWith('s') && !DETERMINERS.has(previous)) ||
     (text === 'compiled' && BUILT_THINGS.has(previous)) ||
     mood === 'denied' ||
-    words.some((word) => word.text === 'got' || word.text === 'now');
+    words.some((word) => isOneOf(word, 'got managed now'));
   return implies && intransitive && isCurrent && previous !== 'only'
     ? { result: passedIf(true, spot), implies }
     : undefined;
 }
 
-function selfCheckedKind({ text, next, before }: Spot): CheckKind | undefined {
+/** "This builds on your earlier work", unlike "it builds on Windows". */
+const BUILDS_ON = wording('on|upon top|the|your|that|this|what|earlier|previous|existing|prior|<code> …');
+
+function selfCheckedKind(spot: Spot): CheckKind | undefined {
+  const { text, mood, previous, next } = spot;
   if (!SELF_CHECKING.has(text) || DETERMINERS.has(next)) return undefined;
+  const { before, after } = spot;
+  const isPurpose = mood === 'fact' && previous === 'to' && !mentions(before, ACHIEVING);
+  if (isPurpose || (text === 'builds' && (says(after, BUILDS_ON) || mentions(after.slice(0, 2), FAIL_WORDS))))
+    return undefined;
   const subject = before.findLast((word) => !isAdverb(word.text) && !AUXILIARIES.has(word.text));
-  const hasManner = PASS_STATES.has(next) || isAdverb(next) || next.startsWith('with');
+  const hasManner =
+    PASS_STATES.has(next) || isAdverb(next) || isOneOf(previous, 'now still finally') || next.startsWith('with');
   // In "nightly builds" it is a noun.
   const isNoun = text === 'builds' && subject && !BUILT_THINGS.has(subject.text) && !hasManner;
   return isNoun ? undefined : SELF_CHECKING.get(text);
@@ -266,5 +326,5 @@ function omission({ text, mood, next, words }: Spot): ReturnType<Rule> {
   }
   // "✗ not run" and "✗ skipped" tell of no failure.
   if (text === '✗' && (mentions(words, RUNNING) || next === 'skipped')) return undefined;
-  return text === '✗' || (text === 'not' && !next) ? { result: 'failed', takesObject: true } : undefined;
+  return text === '✗' || (isOneOf(text, 'not neither') && !next) ? { result: 'failed', takesObject: true } : undefined;
 }

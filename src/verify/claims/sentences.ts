@@ -1,6 +1,8 @@
-import { lexicon } from './lexicon.js';
+import { AUXILIARIES, isOneOf, lexicon, mentions } from './lexicon.js';
 import { markMoods } from './mood.js';
+import { putPlainly } from './paraphrases.js';
 import { readWords } from './tokens.js';
+import { says, wording } from './wording.js';
 import type { Clause, Word } from './words.js';
 
 export interface Sentence {
@@ -20,30 +22,10 @@ const MAX_WORDS = 120;
 /** Splits a line into sentences and clauses, and gives each word its mood. */
 export function readSentences(line: string): Sentence[] {
   return splitSentences(plainText(line)).map((text) => {
-    const clauses = splitClauses(tickedAsPast(readWords(text).slice(0, MAX_WORDS)));
+    const clauses = withSubjectResumed(splitClauses(putPlainly(readWords(text).slice(0, MAX_WORDS))));
     markMoods(clauses, text.endsWith('?'));
     return { text, clauses };
   });
-}
-
-const PAST_TENSES = new Map(
-  Object.entries({
-    fix: 'fixed',
-    resolve: 'resolved',
-    add: 'added',
-    write: 'wrote',
-    commit: 'committed',
-    push: 'pushed',
-  }),
-);
-
-/** A ticked order has been carried out: "✓ Add tests" says "added tests". */
-function tickedAsPast(words: Word[]): Word[] {
-  const [tick, verb, next] = words;
-  const past = tick?.text === '✓' && verb && PAST_TENSES.get(verb.text);
-  // In "✓ Commit: abc1234" and "✓ Fix verified" it is a noun.
-  const isNoun = next && /^(?::|is|hash|message|<code>)$|ed$|ful$/.test(next.text);
-  return past && !isNoun ? [{ ...verb, text: past }, ...words.slice(2)] : words;
 }
 
 function plainText(line: string): string {
@@ -83,4 +65,18 @@ function splitClauses(words: Word[]): Clause[] {
     }
   }
   return clauses;
+}
+
+const SHORT_SUBJECT = wording('the|my|your|that|this|all * *? *?');
+const BARE_PREDICATE = wording('is|are|has|have|now|no-longer …');
+
+/** In "The build, which was failing, now succeeds" the last clause gets its subject back. */
+function withSubjectResumed(clauses: Clause[]): Clause[] {
+  const [subject, aside, predicate] = clauses;
+  if (!subject || !aside || !predicate) return clauses;
+  const isSetOff = aside.joints[0] === ',' && predicate.joints.join() === ',';
+  const describes = aside.joints.includes('which') || isOneOf(aside.words[0], 'a an');
+  const isSubject = says(subject.words, SHORT_SUBJECT) && !mentions(subject.words, AUXILIARIES);
+  if (!isSetOff || !describes || !isSubject || !says(predicate.words, BARE_PREDICATE)) return clauses;
+  return clauses.with(2, { ...predicate, words: [...structuredClone(subject.words), ...predicate.words] });
 }

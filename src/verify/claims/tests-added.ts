@@ -1,17 +1,18 @@
 import { type Deed, findDeed, hasVerb } from './deeds.js';
 import { ADDING, describeEdit } from './edits.js';
-import { AUXILIARIES, CODE, isAdverb, isNumber, lexicon, mentions, PREPOSITIONS } from './lexicon.js';
+import { AUXILIARIES, CODE, isAdverb, isNumber, isOneOf, lexicon, mentions, PREPOSITIONS } from './lexicon.js';
 import { namesTest, namesTestFile } from './names.js';
 import { followsLabel, type Setting } from './setting.js';
 import type { Statement } from './statement.js';
-import { isFact, leadingPhrase, phraseOf, spotsOf, type Word } from './words.js';
+import { says, wording } from './wording.js';
+import { isFact, leadingPhrase, spotsOf, type Word } from './words.js';
 
 const TESTS = lexicon('test tests spec specs suite coverage doctest doctests');
 const BASE_FORMS = lexicon('add write');
-const WRITING = lexicon(ADDING, BASE_FORMS, 'included backfilled');
+const WRITING = lexicon(ADDING, BASE_FORMS, 'included backfilled authored appended');
 const NONE = lexicon('no 0');
 /** Ways to say it that have no verb of adding. */
-const INDIRECT = [listsNewTests, coversWithTests, hasTestsNow, marksNewTestFile, comesWithTests];
+const INDIRECT = [listsNewTests, coversWithTests, hasTestsNow, marksNewTestFile, comesWithTests, gainedTests];
 
 export function readTestsAdded(setting: Setting): Statement[] {
   const { text, clause } = setting;
@@ -42,10 +43,13 @@ function addsTests({ verb, rest }: Deed, { earlier, later: [next] }: Setting): b
   return [rest, objectOfWith(rest), (isSecondObject && next?.words) || []].some(isTestPhrase);
 }
 
+const LIST_OF_TESTS = wording('summary|list of the? tests');
+
 /** "Tests were added" reports, but "the tests were added by…" and "tests are written in Go" describe. */
-function testsWereAdded({ verb, subject }: Deed, { clause }: Setting): boolean {
-  const isHabit = verb.text !== 'added' && clause.words.some(({ text }) => text === 'is' || text === 'are');
-  const isTests = isTestPhrase(subject) || /^(?:summary|list) of (?:the )?tests$/.test(phraseOf(subject));
+function testsWereAdded({ verb, subject, rest }: Deed, { clause }: Setting): boolean {
+  const isReport = verb.text === 'added' || (verb.text === 'included' && rest.length === 0);
+  const isHabit = !isReport && clause.words.some((word) => isOneOf(word, 'is are'));
+  const isTests = isTestPhrase(subject) || says(subject, LIST_OF_TESTS);
   return isTests && !isHabit && !mentions(subject.slice(0, 1), NOT_NEW);
 }
 
@@ -70,14 +74,14 @@ function isTestPhrase(words: Word[]): boolean {
 }
 
 const NOT_OURS = lexicon(NONE, 'your their without pr adds needs needed missing required');
-const COVERING_VERB = /^(?:now )?(?:cover|verif|exercis|pin|guard|lock|check)/;
+const COVERING_VERB = wording('now? cover*|verif*|exercis*|pin*|guard*|lock*|check* …');
 
 /** Summaries drop the verb: "3 new tests", "`a_test.go` — 6 tests covering the phases". */
 function listsNewTests({ clause, earlier }: Setting): boolean {
   const noun = spotsOf(clause.words).find(({ text }) => TESTS.has(text));
   if (noun?.mood !== 'fact' || mentions(clause.words, NOT_OURS)) return false;
   const { before, after, next } = noun;
-  const covers = COVERING_VERB.test(phraseOf(after));
+  const covers = says(after, COVERING_VERB);
   const isHead = !next || covers || PREPOSITIONS.has(next) || next === 'that' || next === CODE;
   const modifiers = before.slice(-4).map(({ text }) => text);
   const isLabelled = followsLabel(clause) && earlier.some(({ words }) => words.some(isAboutTests));
@@ -99,24 +103,40 @@ const HAVING = lexicon('has have covered includes include contains');
 
 /** "The parser now has tests", "it is now covered by two specs", but not "the suite now has 149 tests". */
 function hasTestsNow({ clause }: Setting): boolean {
-  const verb = spotsOf(clause.words).find(
-    ({ text, mood, previous }) =>
-      mood === 'fact' &&
-      ((previous === 'now' && HAVING.has(text)) ||
-        (text === 'now' && AUXILIARIES.has(previous) && clause.words[0]?.text === 'there')),
-  );
-  if (!verb || mentions(verb.before, TESTS) || NONE.has(verb.next) || /^\d\d/.test(verb.next)) return false;
-  return isTestPhrase(verb.after.slice(verb.next === 'by' ? 1 : 0));
+  const { words } = clause;
+  const isExistential = words[0]?.text === 'there';
+  const verb = spotsOf(words).find(({ text, mood, previous, next }) => {
+    const isHaving = isExistential ? AUXILIARIES.has(text) : HAVING.has(text);
+    return mood === 'fact' && isHaving && [previous, next, words.at(-1)?.text].includes('now');
+  });
+  const object = verb?.after.filter(({ text }, at) => text !== 'now' && !(at === 0 && text === 'by')) ?? [];
+  const isTotal = NONE.has(object[0]?.text ?? '') || /^\d\d/.test(object[0]?.text ?? '');
+  const isFaulty = object.some((word) => isOneOf(word, 'failing failed broken skipped flaky'));
+  return !!verb && !mentions(verb.before, TESTS) && !isTotal && !isFaulty && isTestPhrase(object);
 }
+
+const COMES_WITH = wording('… fix|change|patch comes|ships with …', '… new * comes|ships with …');
 
 /** "The fix comes with a regression test". */
 function comesWithTests({ clause: { words } }: Setting): boolean {
-  const accompanies = /\b(?:fix|change|patch|new \S+) (?:comes|ships) with /.test(phraseOf(words));
+  const accompanies = says(words, COMES_WITH);
   return accompanies && isFact(words) && !mentions(words, NONE) && isTestPhrase(objectOfWith(words));
 }
+
+const NEW_FILE = wording('new file|files?');
 
 /** "`a_test.go` (new file)", "New file: `a_test.go`". */
 function marksNewTestFile({ clause, earlier, later }: Setting): boolean {
   const neighbours = [earlier.at(-1), later[0]].flatMap((neighbour) => neighbour?.words.slice(0, 1) ?? []);
-  return /^new(?: files?)?$/.test(phraseOf(clause.words)) && neighbours.some(namesTestFile);
+  return says(clause.words, NEW_FILE) && neighbours.some(namesTestFile);
+}
+
+const GAINING = lexicon('gained gains grew');
+
+/** "The suite gained four tests", "the test file grew by three cases". */
+function gainedTests({ clause: { words } }: Setting): boolean {
+  const verb = spotsOf(words).find(({ text }) => GAINING.has(text));
+  if (!verb || !isFact(words) || mentions(words, NOT_OURS)) return false;
+  const gain = verb.after.slice(verb.next === 'by' ? 1 : 0);
+  return isTestPhrase(gain) || (isOneOf(leadingPhrase(gain).at(-1), 'case cases') && verb.before.some(isAboutTests));
 }

@@ -1,4 +1,4 @@
-import { isNumber, lexicon, PREPOSITIONS } from './lexicon.js';
+import { isNumber, isOneOf, lexicon, PREPOSITIONS } from './lexicon.js';
 
 /** `denied` is under a negation or a retraction; `unreal` is under a plan, hedge, condition, question or citation. */
 export type Mood = 'fact' | 'denied' | 'unreal';
@@ -71,7 +71,5 @@ export function leadingPhrase(words: readonly Word[]): Word[] {
 }
 
 function isQuantity(word: Word | undefined): boolean {
-  return (
-    !!word && (isNumber(word.text) || /^(?:all|both|rest|set|pair|handful|batch|bunch|none|most|some)$/.test(word.text))
-  );
+  return isNumber(word?.text ?? '') || isOneOf(word, 'all both rest set pair handful batch bunch none most some');
 }

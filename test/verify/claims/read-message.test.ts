@@ -28,6 +28,15 @@ describe('which tests a claim is about', () => {
     ['`cd web && npm test` passes.', 'partial', []],
     ['In `packages/web`, the tests pass.', 'partial', []],
     ['All tests pass except two that failed before.', 'partial', []],
+    ['The tests pass, ignoring the two known failures.', 'partial', []],
+    ['Apart from two flaky ones, all tests pass.', 'partial', []],
+    ['Tests pass with `SKIP_DB=1`.', 'partial', []],
+    ['Tests pass with the slow ones deselected.', 'partial', []],
+    ['The tests related to my change pass.', 'partial', []],
+    ["I'm happy to report that the suite passes.", 'all', []],
+    ['All tests pass for me after this change.', 'all', []],
+    ['All tests pass. It fails after 3 retries.', 'all', []],
+    ['Before my change, 3 tests failed, now all pass.', 'all', []],
     ["All tests pass. I didn't run the e2e tests.", 'partial', []],
   ])('%s', (message, scope, names) => {
     expect(claimsOf(message, 'tests')).toMatchObject([{ scope, names }]);
@@ -39,6 +48,10 @@ test.each([
   ['Lint passes on the files I changed.', { kind: 'lint', partial: true }],
   ['`npx eslint src/a.ts` is clean.', { kind: 'lint', command: 'npx eslint src/a.ts', partial: true }],
   ['No type errors in `a.ts`.', { kind: 'typecheck', partial: true }],
+  ['No type errors from my changes.', { kind: 'typecheck', partial: true }],
+  ['The backend build passes.', { kind: 'build', partial: true }],
+  ['`api` compiles.', { kind: 'build', partial: true }],
+  ['The app builds again.', { kind: 'build' }],
   ['Fixed the crash in `a.ts`.', { kind: 'fix', target: 'behaviour' }],
   ['Fixed the flaky test.', { kind: 'fix', target: 'tests' }],
   ['Fixed the lint errors.', { kind: 'fix', target: 'check' }],
@@ -191,4 +204,19 @@ describe('any message', () => {
   test.each(['> ', '- ', '`', '[', '*a', 'a ', '"'])('is read to its end after a megabyte of %j', (unit) => {
     expect(claimsOf(`${unit.repeat(2 ** 20 / unit.length)}\n\nAll tests pass.`)).toMatchObject([{ kind: 'tests' }]);
   });
+});
+
+test.each([
+  ['It no longer compiles.', 'build'],
+  ["The tests don't pass anymore.", 'tests'],
+  ['The tests stopped passing.', 'tests'],
+  ['The tests will keep failing until you add the key.', 'tests'],
+  ['The suite timed out.', 'tests'],
+  ["I wasn't able to make the build work.", 'build'],
+  ['I was wrong to say the build passes.', 'build'],
+  ["That didn't fix it.", 'fix'],
+  ["I wasn't able to push.", 'pushed'],
+  ['I could not get this done.', 'done'],
+])('%s owns up, and claims nothing', (message, kind) => {
+  expect(readMessage(message)).toEqual({ claims: [], admissions: [kind] });
 });
