@@ -10,7 +10,7 @@ import {
   NEGATIONS,
   PREPOSITIONS,
 } from './lexicon.js';
-import { FAULTS, type Outcome, PASS_WORDS } from './outcomes.js';
+import { FAULTS, type Outcome, PASS_WORDS } from './outcomes/outcome.js';
 import type { Subject } from './subjects.js';
 import type { Word } from './words.js';
 

@@ -83,11 +83,20 @@ function makeTargets(command: string): string[] {
     : [command];
 }
 
+/** Commands whose words do not name their check. */
+const UNUSUAL_COMMANDS: [RegExp, CheckKind][] = [
+  [/^make(?: all| -j\d*)?$/, 'build'],
+  [/^cargo check/, 'build'],
+  [/^tsc (?:-b|--build)/, 'build'],
+  [/^mvnw? (?:.* )?verify/, 'tests'],
+  [/^zig build test/, 'tests'],
+];
+
 function commandKind(args: string[]): CheckKind | undefined {
   const [program = ''] = args;
   const line = args.join(' ');
-  if (/^(?:make(?: all| -j\d*)?|cargo check.*|tsc (?:-b|--build).*)$/.test(line)) return 'build';
-  if (/^mvnw? (?:.* )?verify|^zig build test/.test(line)) return 'tests';
+  const unusual = UNUSUAL_COMMANDS.find(([shape]) => shape.test(line));
+  if (unusual) return unusual[1];
   for (const arg of LAUNCHERS.has(program) ? args.slice(1) : [program]) {
     // `test:unit`, `lint-js`, `node --test`.
     const stem = arg.replace(/^--(?=test$|build$)|[:-]\w.*/g, '');

@@ -36,6 +36,7 @@ const SYNONYMS: Record<string, string> = {
   green: 'back to green, in the green, from red to green',
   'no-longer': 'no longer, no more',
   so: 'now that',
+  because: 'due to, owing to',
   fails: 'errors out, errored out, times out, time out, timed out',
   'still failing': 'will keep failing, will continue to fail, will still fail',
   'so-far': 'so far',

@@ -17,6 +17,11 @@ function sourceOf(part: string): string {
   return `(?:(?:${choices}) )${part.endsWith('?') ? '?' : ''}`;
 }
 
+/** A clause meets dozens of shapes, and its words do not change. */
+const PHRASES = new WeakMap<readonly Word[], string>();
+
 export function says(words: readonly Word[], shape: Wording): boolean {
-  return shape.test(words.reduce((phrase, { text }) => `${phrase}${text} `, ''));
+  const phrase = PHRASES.get(words) ?? words.map(({ text }) => `${text} `).join('');
+  PHRASES.set(words, phrase);
+  return shape.test(phrase);
 }

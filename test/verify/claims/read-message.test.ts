@@ -208,6 +208,7 @@ describe('any message', () => {
 
 test.each([
   ['It no longer compiles.', 'build'],
+  ['The build no longer works due to linker errors.', 'build'],
   ["The tests don't pass anymore.", 'tests'],
   ['The tests stopped passing.', 'tests'],
   ['The tests will keep failing until you add the key.', 'tests'],
