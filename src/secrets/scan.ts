@@ -21,8 +21,8 @@ import { credentialFindings, Inspector, type SecretFinding } from './inspect.js'
 export type ScanTarget =
   /** Every tracked or untracked file that is not ignored. It needs no repository. */
   | { kind: 'tree' }
-  /** What a commit would add: the index, and what `stagings` put there first. */
-  | { kind: 'commit'; stagings?: readonly Staging[] }
+  /** What a commit would add: the index, what `stagings` put there first, and its message. */
+  | { kind: 'commit'; stagings?: readonly Staging[]; message?: string }
   /** Files that are yet to be written, and then committed. */
   | { kind: 'planned'; files: readonly PlannedFile[] }
   /** What a push would send: every commit that `git rev-list` gives for these, such as `main --not --remotes`. */
@@ -52,7 +52,8 @@ export async function scanForSecrets(git: Git, target: ScanTarget, sensitive: Se
     found.push(await inspector.inspect(change, content));
   }
   const scanned = found.length;
-  for (const [commit, message] of messagesOf(git, commits)) {
+  const pending = target.kind === 'commit' && target.message ? [[undefined, target.message] as const] : [];
+  for (const [commit, message] of [...pending, ...messagesOf(git, commits)]) {
     found.push(await credentialFindings({ file: 'COMMIT_EDITMSG', commit }, message));
   }
   const { findings, waived } = applyWaivers(distinct(found.flat()), sensitive.waivers);

@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { githubToken } from '../secrets/fakes.js';
 import { makeRepository, writeFiles } from '../support/world.js';
 import { judgeIn } from './fixture.js';
 
@@ -58,4 +59,10 @@ describe('a database', () => {
     'pg_dump shop | psql shop_copy',
     'strings data/shop.sqlite',
   ])('stays here with %s', async (command) => expect(await rulesMet(root, command)).toEqual([]));
+});
+
+test("a token in a commit's message is found before the commit exists", async () => {
+  const root = makeRepository();
+  expect(await rulesMet(root, `git commit -m 'Use ${githubToken()}' && git push`)).toEqual(['secrets.commit']);
+  expect(await rulesMet(root, "git commit -m 'Read the token: from the environment'")).toEqual([]);
 });

@@ -96,7 +96,8 @@ function commit(git: GitCall): void {
   const { simulation, call, repository } = git;
   const options = commitOptions(call.args);
   if (!repository || options.has('--dry-run')) return;
-  expose(simulation, options.values('-m --message').join(' '), "git's history");
+  const message = options.values('-m --message').join('\n');
+  expose(simulation, message, "git's history");
   const isPartial = options.operands.length > 0 && !options.has('-i --include');
   if (options.has('-a --all') || options.operands.length > 0) stage(git, options.operands, 'tracked');
   const stagings = [...repository.stagings];
@@ -110,7 +111,7 @@ function commit(git: GitCall): void {
       !isKeptOut(entry.path) &&
       (stagings.some((staging) => staging.covers(entry)) || (entry.staged !== undefined && !entry.edited)),
   });
-  scanCommit(simulation, repository);
+  scanCommit(simulation, repository, message);
 }
 
 function stash(git: GitCall): void {

@@ -66,14 +66,14 @@ export function keptOut({ indexSteps }: Repository): Covers {
 }
 
 /** Has the next commit scanned: what is on disk now, and what the action writes first. */
-export function scanCommit(simulation: Simulation, repository: Repository): void {
+export function scanCommit(simulation: Simulation, repository: Repository, message: string): void {
   const { holes, actor } = simulation;
   const isKeptOut = keptOut(repository);
   const planned = new Map([...repository.planned].filter(([file]) => !isKeptOut(file)));
   const leavesOut = (file: string): boolean => planned.has(file) || isKeptOut(file);
   simulation.scans.push({
     repository,
-    target: { kind: 'commit', stagings: [...repository.stagings] },
+    target: { kind: 'commit', stagings: [...repository.stagings], message: holes.show(message) },
     actor,
     leavesOut,
   });
