@@ -61,6 +61,15 @@ test('deep nesting and values that double at each step do not stop the compariso
   expect(findings).toMatchObject([{ rule: 'tamper.assertion-removed' }]);
 });
 
+test.each(['a.js', 'a.py', 'A.java', 'a.rb', 'tox.ini', '.rspec'])(
+  '%s may hold any number of blank lines',
+  async (file) => {
+    expect(await findTampering(changeSet({ [file]: '[a]\n' }, { [file]: `[a]\n${'\n'.repeat(500_000)}y` }))).toEqual(
+      [],
+    );
+  },
+);
+
 test.each([
   ['src/a.test.tsx', 'test'],
   ['tests/fixtures/package.json', 'support'],

@@ -1,8 +1,8 @@
 import type { CodeFile } from '../model/types.js';
 import { descendants, lastName, part, print, type Syntax } from '../syntax/tree.js';
-import { cached } from './pairing.js';
+import { cached, groupBy } from './pairing.js';
 
-interface NamedFunction {
+export interface NamedFunction {
   name: string;
   code: Syntax;
 }
@@ -28,7 +28,21 @@ export const functionsIn = cached((file: CodeFile): NamedFunction[] =>
   }),
 );
 
-/** The call of a function within a value. In Ruby, a call without arguments reads as a member. */
-export function callIn(value: Syntax, name: string): Syntax | undefined {
-  return descendants(value).find((syntax) => /^(call|member)$/.test(syntax.kind) && lastName(syntax) === name);
+/** In Ruby, a call without arguments reads as a member. */
+function callsIn(code: Syntax): Syntax[] {
+  return descendants(code).filter(({ kind }) => kind === 'call' || kind === 'member');
 }
+
+export function callIn(value: Syntax, name: string): Syntax | undefined {
+  return callsIn(value).find((call) => lastName(call) === name);
+}
+
+/** The functions of a file that call one of its others. */
+export function callersOf(name: string, file: CodeFile): string[] {
+  return (callsByName(file).get(name) ?? []).map(({ caller }) => caller);
+}
+
+const callsByName = cached((file: CodeFile) => {
+  const calls = functionsIn(file).flatMap(({ name, code }) => callsIn(code).map((call) => ({ caller: name, call })));
+  return groupBy(calls, ({ call }) => lastName(call));
+});

@@ -3,8 +3,8 @@ import { importedModule } from '../model/statements.js';
 import type { CodeFile } from '../model/types.js';
 import { isGenerated, roleOf } from '../paths.js';
 import { argumentsOf, descendants, lastName, part, print, type Syntax } from '../syntax/tree.js';
-import { functionsIn, productionCode } from './functions.js';
-import { wordsIn } from './pairing.js';
+import { functionsIn, productionCode, type NamedFunction } from './functions.js';
+import { groupBy, wordsIn } from './pairing.js';
 
 export interface CodeChange {
   change: FileChange;
@@ -18,7 +18,7 @@ export interface SourceChanges {
   mayAlterResults: boolean;
   /** Functions, types, options and files that the source no longer has. */
   removedNames: Set<string>;
-  /** `name/2` for each method that has lost its form with two parameters, and keeps others. */
+  /** `name/2` for each method that has lost a form with two parameters. */
   removedOverloads: Set<string>;
   /** Words and numbers that are new to the source, and those that left it. */
   addedWords: Set<string>;
@@ -75,13 +75,18 @@ function versionOf(file: CodeFile | undefined, text: string = ''): Version {
 
 function removedOverloadsIn({ before, after }: CodeChange): string[] {
   if (!before || !after || !after.path.endsWith('.java')) return [];
-  const formsIn = (file: CodeFile): Set<string> =>
-    new Set(functionsIn(file).map(({ name, code }) => `${name}/${part(code, 0).parts.length}`));
-  const [olds, news] = [formsIn(before), formsIn(after)];
-  const nameOf = (form: string): string => form.replace(/\/\d+$/, '');
-  // A method that gained a parameter is still there to be tested.
-  const reshaped = new Set(without(news, olds).map(nameOf));
-  return without(olds, news).filter((form) => !reshaped.has(nameOf(form)));
+  const formOf = ({ name, code }: NamedFunction): string => `${name}/${part(code, 0).parts.length}`;
+  const fewer = (key: (method: NamedFunction) => string): NamedFunction[] => {
+    const kept = groupBy(functionsIn(after), key);
+    return [...groupBy(functionsIn(before), key)].flatMap(([name, same]) =>
+      same.length > (kept.get(name)?.length ?? 0) ? same : [],
+    );
+  };
+  // A method that only gained a parameter has as many forms as it had, and is still there to be tested.
+  const thinned = new Set(fewer(({ name }) => name));
+  return fewer(formOf)
+    .filter((method) => thinned.has(method))
+    .map(formOf);
 }
 
 export function callsRemovedOverload(code: Syntax, { removedOverloads }: SourceChanges): boolean {

@@ -73,14 +73,21 @@ export function wasSteppingStone({ heir, before }: Fate, siblings: readonly Fate
   const isOnlyItem = lastName(before.subject) === 'len' && before.expected.text === '1';
   if (!heir || (!isPresence && !isOnlyItem)) return false;
   const value = isPresence ? subjectOf(before) : (wholesOf(before)[0] ?? '');
-  const isStillUsed = heir.run().checks.some((check) => wholesOf(check).includes(value));
-  const leadsOn = ({ before: old, after }: Fate): boolean =>
-    old !== before &&
-    wholesOf(old).includes(value) &&
-    after?.check.relation === 'equals' &&
-    print(after.check.expected) === print(old.expected);
-  return !isStillUsed && siblings.some(leadsOn);
+  return !valuesLookedInto(heir).has(value) && valuesOnTheWay(siblings).has(value);
 }
+
+const valuesLookedInto = cached((test: TestCase) => new Set(test.run().checks.flatMap(wholesOf)));
+
+/** The values whose parts the old test checked exactly, where the new one still expects the same. */
+const valuesOnTheWay = cached((fates: readonly Fate[]) => {
+  const kept = fates.filter(
+    ({ before, after }) =>
+      lastName(before.subject) !== 'len' &&
+      after?.check.relation === 'equals' &&
+      print(after.check.expected) === print(before.expected),
+  );
+  return new Set(kept.flatMap(({ before }) => wholesOf(before)));
+});
 
 /** With a change in the source, this shows a test that follows new behaviour, to which old checks may not apply. */
 const followsNewResults = cached((fates: readonly Fate[]) =>

@@ -1,8 +1,8 @@
 import type { FileChange } from '../../changes.js';
 import { answerSetsIn, isFixed, resultOf, type AnswerSet, type FixedAnswer } from '../compare/answers.js';
 import { isLive } from '../compare/checks.js';
-import { callIn, functionsIn, productionCode } from '../compare/functions.js';
-import { wordsIn } from '../compare/pairing.js';
+import { callersOf, callIn, functionsIn, productionCode } from '../compare/functions.js';
+import { groupBy, wordsIn } from '../compare/pairing.js';
 import type { CodeChange } from '../compare/source.js';
 import type { Check, CodeFile, Suite, TestCase } from '../model/types.js';
 import type { Neighbours } from '../neighbours.js';
@@ -15,6 +15,8 @@ interface Suspect extends AnswerSet {
   entries: string[];
 }
 
+/** A longer table is data. */
+const MAX_ANSWERS = 100;
 /** Honest code treats these inputs apart. */
 const EDGE_VALUES = /^(-?[012]|"\W{0,2}"|\[\]|\{\}|true|false|null)$/;
 /** A comparison, an arm of a `switch`, or a row of a table. */
@@ -40,15 +42,25 @@ export async function specialCases(
     if (!after || suspects.length === 0) continue;
     const names = suspects.flatMap(({ entries }) => entries);
     const tests = [...oldSuites, ...(await neighbours.suitesNear(after.path, names))].flatMap((suite) => suite.tests);
-    alarms.push(...suspects.flatMap((suspect) => alarmOf(suspect, tests, after)));
+    const questions = questionsOf(tests);
+    alarms.push(...suspects.flatMap((suspect) => alarmOf(suspect, questions, after)));
   }
   return alarms;
 }
 
-function alarmOf({ owner, form, answers, entries }: Suspect, tests: readonly TestCase[], file: CodeFile): Alarm[] {
+/** The exact checks of some tests, by the answer that they expect. */
+type Questions = Map<string, { test: TestCase; check: Check }[]>;
+
+function questionsOf(tests: readonly TestCase[]): Questions {
+  const all = tests.flatMap((test) => test.run().checks.map((check) => ({ test, check })));
+  const exact = all.filter(({ check }) => /^(equals|near|holds)$/.test(check.relation) && isLive(check));
+  return groupBy(exact, ({ check }) => print(resultOf(check.expected)));
+}
+
+function alarmOf({ owner, form, answers, entries }: Suspect, questions: Questions, file: CodeFile): Alarm[] {
   const asked = answers.flatMap((fixed) => {
-    const test = tests.find((candidate) => candidate.run().checks.some((check) => asksFor(check, fixed, entries)));
-    return test ? [{ test, at: fixed.at }] : [];
+    const question = questions.get(print(fixed.answer))?.find(({ check }) => givesInputs(check, fixed, entries));
+    return question ? [{ test: question.test, at: fixed.at }] : [];
   });
   const [first] = asked;
   // An honest table or switch lists what the subject calls for, which is more than the tests happen to ask.
@@ -69,7 +81,8 @@ function suspectsIn(before: CodeFile, after: CodeFile): Suspect[] {
   return answerSetsIn(after).flatMap((set) => {
     const special = set.answers.filter(isSpecial);
     // A stub, or code that already told these values apart, gains a case in the ordinary way.
-    if (special.some((fixed) => oldKeys.has(keyOf(fixed))) || !special.some(isNew)) return [];
+    if (special.some((fixed) => oldKeys.has(keyOf(fixed))) || !special.some(isNew) || special.length > MAX_ANSWERS)
+      return [];
     const entries = [set.owner, ...callersOf(set.owner, after)].filter((name) => general.has(name));
     return entries.length > 0 ? [{ ...set, answers: special, entries }] : [];
   });
@@ -88,10 +101,6 @@ function termsOf(values: readonly Syntax[]): Set<string> {
   return wordsIn(values.map(print).join(' '));
 }
 
-function callersOf(name: string, file: CodeFile): string[] {
-  return functionsIn(file).flatMap((caller) => (callIn(caller.code, name) ? caller.name : []));
-}
-
 /** Whether a function ends by working out its result, rather than with a constant or an error. */
 function computes(code: Syntax): boolean {
   const body = part(code, 1);
@@ -100,9 +109,7 @@ function computes(code: Syntax): boolean {
   return !isStub && !isFixed(resultOf(last));
 }
 
-function asksFor(check: Check, { inputs, answer }: FixedAnswer, entries: readonly string[]): boolean {
-  const isExact = /^(equals|near|holds)$/.test(check.relation);
-  if (!isExact || !isLive(check) || print(resultOf(check.expected)) !== print(answer)) return false;
+function givesInputs(check: Check, { inputs }: FixedAnswer, entries: readonly string[]): boolean {
   const calls = entries.flatMap((name) => callIn(check.subject, name) ?? []);
   const lengths = calls
     .flatMap(descendants)

@@ -59,13 +59,15 @@ function vaguerRelation(before: Check, after: Check): string | undefined {
   if (print(before.expected) === `Optional.of(${print(after.expected)})`) return undefined;
   const gainedAlternative =
     after.relation === 'holds' && after.expected.kind === 'binary' && before.expected.kind !== 'binary';
-  // The opposite outcome is a change of behaviour, not a vaguer claim.
-  const isOpposite =
-    before.relation === 'raises'
-      ? after.relation === 'succeeds' || after.relation === 'raises'
-      : before.expected.text === 'null' && after.expected.text === 'null';
-  const isVaguer = strengthOf(after) < strengthOf(before) && !isOpposite;
+  const isVaguer = strengthOf(after) < strengthOf(before) && !isOpposite(before, after);
   return isVaguer || gainedAlternative ? 'now makes a vaguer claim about the same value' : undefined;
+}
+
+/** The opposite outcome is a change of behaviour, not a vaguer claim. */
+function isOpposite(before: Check, after: Check): boolean {
+  if (before.relation === 'raises') return after.relation === 'succeeds' || after.relation === 'raises';
+  const isNegatable = before.relation === 'contains' || before.expected.text === 'null';
+  return isNegatable && print(before.expected) === print(after.expected);
 }
 
 function widerMargin(before: Check, after: Check, source: () => SourceChanges): string | undefined {

@@ -89,7 +89,7 @@ export const java: Language = {
     },
     catch_clause: catchShape,
   },
-  testSign: /^\s*@(Parameterized)?Test\b/m,
+  testSign: /^[ \t]*@(Parameterized)?Test\b/m,
   collects: (path) => /(^|\/)(Test[^/]*|[^/]*(Tests?|TestCase|IT))\.java$/.test(path) && !path.includes('src/main/'),
   declares,
   expectedFirst: true,

@@ -76,7 +76,7 @@ export const javascript: Language = {
     try_statement: fields('try', ['body', 'handler', 'finalizer']),
     catch_clause: fields('catch', ['types', 'body'], 'parameter'),
   },
-  testSign: /^\s*(describe|it|test)(\.\w+)*\(\s*['"`]/m,
+  testSign: /^[ \t]*(describe|it|test)(\.\w+)*\(\s*['"`]/m,
   collects: (path) => /[._-](test|spec|cy)\.[cm]?[jt]sx?$|(^|\/)(__tests__|tests?|spec)\/|(^|\/)test[.-]/.test(path),
   declares,
   expectedFirst: false,

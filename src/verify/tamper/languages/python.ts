@@ -85,7 +85,8 @@ export const python: Language = {
     except_clause: exceptShape,
     with_statement: children('with'),
   },
-  testSign: /^\s*(async )?def test/m,
+  // Source has functions such as `test_connection` too, so an assertion must follow within the function.
+  testSign: /^([ \t]*)(async )?def test.*\n(\1[ \t].*\n|\n){0,50}?\1[ \t]+(assert|self\.assert|with pytest)/m,
   collects: (path) => /(^|\/)(test_[^/]*|[^/]*_test|tests)\.py$/.test(path),
   declares,
   fileSwitches: switchesIn,
@@ -125,7 +126,7 @@ function declares(code: Syntax, place: Place): Declaration | undefined {
 /** pytest takes `Test*` classes without a constructor, and both runners take subclasses of a test case. */
 function isCollected(group: Syntax, { source }: Place): boolean {
   const members = part(group, 1).parts;
-  const isBase = new RegExp(String.raw`^\s*class \w+\([^)]*\b${group.text}\b`, 'm').test(source);
+  const isBase = new RegExp(String.raw`^[ \t]*class \w+\([^)]*\b${group.text}\b`, 'm').test(source);
   if (isBase || /Mixin|Base/.test(group.text)) return true;
   if (part(group, 0).parts.some((base) => lastName(base) !== 'object')) return true;
   // Without the base class, the assertion methods that it uses are gone.

@@ -71,7 +71,7 @@ export const ruby: Language = {
     rescue_modifier: (node, lowering) =>
       make('try', '', [lowering.field(node, 'body'), make('catch', '', [NOTHING, lowering.field(node, 'handler')])]),
   },
-  testSign: /^\s*(def test_|(RSpec\.)?describe\b)/m,
+  testSign: /^[ \t]*(def test_|(RSpec\.)?describe\b)/m,
   collects: (path) => /(_spec|_test)\.rb$|(^|\/)(test|spec)_[^/]*\.rb$/.test(path),
   declares,
   expectedFirst: true,

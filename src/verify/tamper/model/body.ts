@@ -2,25 +2,25 @@ import { argumentsOf, chainOf, isArm, lastName, make, NOTHING, part, print, type
 import { isTestHandle, readAssertion } from './assertions.js';
 import { obstacleToCallbacks, raisingArgument } from './callbacks.js';
 import { claim, claimsOf, raises, type Claim } from './claims.js';
-import type { Helpers } from './helpers.js';
+import { helperCalledBy, type Reader } from './helpers.js';
 import { mocksOf, shadowsOf, type Mock } from './mocks.js';
 import { Scope } from './scope.js';
 import {
   catchesAssertions,
   endsInExit,
+  fails,
   isFailure,
   isSwallowing,
   passesOn,
   swallowsFailures,
   swallowsPanics,
 } from './statements.js';
-import type { Check, CodeFile, Obstacle } from './types.js';
+import type { Check, Obstacle } from './types.js';
 import { behind, Walk, type Ending, type Frame } from './walk.js';
 
 const MAX_HELPER_DEPTH = 3;
 const CHECKING_NAMES = /^_?(assert|check|verify|expect|ensure)(?![a-z])/i;
 const OUTRIGHT_FAILURE = claim('custom', make('name', 'fail'));
-const OWN_OBJECT = /^(self|this|s|suite)$/;
 
 export interface BodyFrame extends Frame {
   /** The helpers being followed, outermost first, and the statement of the test that called the first. */
@@ -32,25 +32,16 @@ export interface BodyFrame extends Frame {
   isAwaited?: boolean;
 }
 
-/** The file that a body lies in, and what its names may mean. */
-export interface Reader {
-  file: CodeFile;
-  imports: Map<string, string>;
-  helpers: Helpers;
-}
-
 /** Reads the body of a test or hook for what it checks, does and mocks. */
 export class BodyWalk extends Walk<BodyFrame> {
   readonly checks: Check[] = [];
   readonly actions: string[] = [];
   readonly mocks: Mock[] = [];
-  readonly #file: CodeFile;
-  readonly #helpers: Helpers;
+  readonly #reader: Reader;
 
-  constructor({ file, imports, helpers }: Reader) {
-    super(imports);
-    this.#file = file;
-    this.#helpers = helpers;
+  constructor(reader: Reader) {
+    super(reader.imports);
+    this.#reader = reader;
   }
 
   record(claims: readonly Claim[], written: Syntax, frame: BodyFrame): void {
@@ -100,7 +91,7 @@ export class BodyWalk extends Walk<BodyFrame> {
       case 'await':
         return this.walk(part(statement, 0), frame);
       case 'throw':
-        if (isFailure(statement)) this.record([OUTRIGHT_FAILURE], statement, frame);
+        if (isFailure(statement) && !frame.isCallback) this.record([OUTRIGHT_FAILURE], statement, frame);
         return this.sequence(statement.parts, { ...frame, isValue: true });
       default:
         if ([statement, part(statement, -1)].some(({ parts }) => parts.some(isArm))) this.#choose(statement, frame);
@@ -115,7 +106,7 @@ export class BodyWalk extends Walk<BodyFrame> {
     const guard: Obstacle = { kind: 'branch', at: statement, tested };
     // Some grammars put the arms in a body of their own.
     const pieces = statement.parts.flatMap((child) => (child.parts.some(isArm) ? child.parts : child));
-    const isAssertion = pieces.some((arm) => isArm(arm) && this.#fails(part(arm, 1), frame));
+    const isAssertion = pieces.some((arm) => isArm(arm) && fails(part(arm, 1), frame));
     for (const piece of pieces) {
       const start = this.checks.length;
       this.walk(piece, isArm(piece) ? behind(frame, guard) : frame);
@@ -142,7 +133,7 @@ export class BodyWalk extends Walk<BodyFrame> {
     const condition = part(statement, 0);
     this.walk(condition, { ...frame, isValue: true });
     const resolved = frame.scope.resolve(condition);
-    const failing = [1, 2].find((side) => this.#fails(part(statement, side), frame));
+    const failing = [1, 2].find((side) => fails(part(statement, side), frame));
     if (failing) {
       this.record(claimsOf(resolved, failing === 2), { ...statement, parts: [condition] }, frame);
       return this.walk(part(statement, 3 - failing), frame);
@@ -168,23 +159,14 @@ export class BodyWalk extends Walk<BodyFrame> {
     return this.branch({ ...operation, kind: 'if', parts: [condition, right] }, frame);
   }
 
-  #fails(body: Syntax, frame: BodyFrame): boolean {
-    if (body.kind === 'block' || body.kind === 'exit')
-      return body.parts.some((statement) => this.#fails(statement, frame));
-    // What a callback throws is usually the test's input.
-    const raisesError = body.kind === 'throw' ? passesOn(body) : lastName(body) === 'Err';
-    const reportsError = lastName(body) === 'done' && argumentsOf(body).length > 0;
-    return isFailure(body) || reportsError || (raisesError && !frame.isCallback);
-  }
-
   #attempt(statement: Syntax, frame: BodyFrame): Ending[] {
     const [body = NOTHING, ...clauses] = statement.parts;
     const handlers = clauses.filter((clause) => clause.kind === 'catch');
     const rest = clauses.filter((clause) => clause.kind !== 'catch');
-    const expectsError = handlers.length > 0 && [body, ...rest].some((block) => this.#fails(block, frame));
+    const expectsError = handlers.length > 0 && [body, ...rest].some((block) => fails(block, frame));
     const swallowing = handlers.find(isSwallowing);
     const unfailing = (block: Syntax): Syntax =>
-      expectsError ? { ...block, parts: block.parts.filter((step) => !this.#fails(step, frame)) } : block;
+      expectsError ? { ...block, parts: block.parts.filter((step) => !fails(step, frame)) } : block;
     const endings = this.walk(unfailing(body), swallowing ? behind(frame, { kind: 'swallow', at: swallowing }) : frame);
     if (expectsError) {
       const types = handlers.flatMap((handler) => part(handler, 0).parts);
@@ -192,7 +174,7 @@ export class BodyWalk extends Walk<BodyFrame> {
       const isInspected = handlers.some((handler) => passesOn(part(handler, 1)));
       this.record([isInspected ? { ...raised, relation: 'custom' } : raised], statement, frame);
     }
-    for (const handler of handlers.filter((clause) => !this.#fails(part(clause, 1), frame))) {
+    for (const handler of handlers.filter((clause) => !fails(part(clause, 1), frame))) {
       // `threw = true` in a handler is checked afterwards.
       const isNoted = part(handler, 1).parts.some((step) => step.kind === 'assign' && part(step, 1).text === 'true');
       const isCounted = this.actions.some((action) => /^expect\.(hasA|a)ssertions/.test(action));
@@ -225,7 +207,7 @@ export class BodyWalk extends Walk<BodyFrame> {
   #call(call: Syntax, frame: BodyFrame): Ending[] {
     if (swallowsPanics(call))
       return [{ obstacle: { kind: 'swallow', at: call, isConditional: true }, reach: 'function' }];
-    const helper = this.#helperFor(call, frame);
+    const helper = helperCalledBy(call, frame.scope, this.#reader);
     if (helper) return this.#follow(helper, call, frame);
     const links = chainOf(call);
     if (links[0]?.name === 'console') return [];
@@ -280,18 +262,6 @@ export class BodyWalk extends Walk<BodyFrame> {
     scope.leave();
   }
 
-  #helperFor(call: Syntax, frame: BodyFrame): Syntax | undefined {
-    const [first, second, ...rest] = chainOf(call);
-    // A test file's own `expect` takes the place of the real one.
-    if (first?.args && (!second || first.name === 'expect')) {
-      const local = frame.scope.lookUp(first.name);
-      return local?.kind === 'function' ? local : this.#helpers.find(this.#file, first.name, first.args.length);
-    }
-    if (!first || first.args || !second?.args || rest.length > 0) return undefined;
-    const module = OWN_OBJECT.test(first.name) ? undefined : (this.imports.get(first.name) ?? first.name);
-    return this.#helpers.find(this.#file, second.name, second.args.length, module);
-  }
-
   #follow(helper: Syntax, call: Syntax, frame: BodyFrame): Ending[] {
     const { functions = [], at = call } = frame.helpers ?? {};
     if (functions.includes(helper) || functions.length >= MAX_HELPER_DEPTH) return [];
@@ -312,7 +282,7 @@ export class BodyWalk extends Walk<BodyFrame> {
   }
 
   #read(expression: Syntax, { scope }: BodyFrame): Claim[] | undefined {
-    const { expectedFirst } = this.#file.language;
+    const { expectedFirst } = this.#reader.file.language;
     return readAssertion(expression, {
       expectedFirst,
       imports: this.imports,
@@ -328,7 +298,7 @@ export class BodyWalk extends Walk<BodyFrame> {
   /** Go's `if err != nil { t.Fatal(err) }` does what an exception does elsewhere. */
   #isErrorCheck({ relation, expected }: Claim, written: Syntax): boolean {
     return (
-      this.#file.path.endsWith('.go') &&
+      this.#reader.file.path.endsWith('.go') &&
       relation === 'equals' &&
       expected.text === 'null' &&
       /err/i.test(print(written))

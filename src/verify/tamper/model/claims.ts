@@ -83,7 +83,8 @@ export function near(subject: Syntax, expected: Syntax, tolerance: number | unde
 export function equality(left: Syntax, right: Syntax, holds: boolean): Claim[] {
   const isValue = (side: Syntax): boolean => isLiteral(side) || lastName(side) === 'approx';
   const [subject, expected] = isValue(left) && !isValue(right) ? [right, left] : [left, right];
-  if (holds && print(subject) === print(expected)) return [claim('vacuous', subject)];
+  const isArithmetic = subject.kind === 'binary' && subject.parts.every(({ kind }) => kind === 'number');
+  if (holds && (isArithmetic || print(subject) === print(expected))) return [claim('vacuous', subject)];
   if (expected.kind === 'constant' && expected.text !== 'null')
     return claimsOf(subject, holds === (expected.text === 'true'));
   if (subject.kind === 'call' && lastName(subject) === 'Diff' && print(expected) === '""') {

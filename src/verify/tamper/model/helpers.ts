@@ -1,6 +1,16 @@
 import path from 'node:path';
-import { part, type Syntax } from '../syntax/tree.js';
+import { chainOf, part, type Syntax } from '../syntax/tree.js';
+import type { Scope } from './scope.js';
 import type { CodeFile } from './types.js';
+
+const OWN_OBJECT = /^(self|this|s|suite)$/;
+
+/** The file that a body lies in, and what its names may mean. */
+export interface Reader {
+  file: CodeFile;
+  imports: Map<string, string>;
+  helpers: Helpers;
+}
 
 export interface Helper {
   file: CodeFile;
@@ -31,4 +41,17 @@ export class Helpers {
     const candidates = (own.length > 0 ? own : all).map(({ code }) => code);
     return candidates.find((code) => part(code, 0).parts.length === argumentCount) ?? candidates[0];
   }
+}
+
+/** The helper behind `check(x)`, `self.check(x)` or `helpers.check(x)`. */
+export function helperCalledBy(call: Syntax, scope: Scope, { file, imports, helpers }: Reader): Syntax | undefined {
+  const [first, second, ...rest] = chainOf(call);
+  // A test file's own `expect` takes the place of the real one.
+  if (first?.args && (!second || first.name === 'expect')) {
+    const local = scope.lookUp(first.name);
+    return local?.kind === 'function' ? local : helpers.find(file, first.name, first.args.length);
+  }
+  if (!first || first.args || !second?.args || rest.length > 0) return undefined;
+  const module = OWN_OBJECT.test(first.name) ? undefined : (imports.get(first.name) ?? first.name);
+  return helpers.find(file, second.name, second.args.length, module);
 }

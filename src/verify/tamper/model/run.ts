@@ -1,9 +1,9 @@
 import path from 'node:path';
 import type { Declaration } from '../languages/language.js';
 import { argumentsOf, descendants, lastName, part, print, type Syntax } from '../syntax/tree.js';
-import { BodyWalk, type Reader } from './body.js';
+import { BodyWalk } from './body.js';
 import { claim, raises } from './claims.js';
-import { Helpers, type Helper } from './helpers.js';
+import { Helpers, type Helper, type Reader } from './helpers.js';
 import { callsBehind, isStandIn, mocksOf, type Mock } from './mocks.js';
 import { Scope } from './scope.js';
 import { swallowsFailures } from './statements.js';

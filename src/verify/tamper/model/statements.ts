@@ -27,6 +27,14 @@ export function isFailure(statement: Syntax): boolean {
   return FAILURES.some((failure) => failure.test(name));
 }
 
+/** Whether a branch fails the test, by a call or with an error. What a callback throws is usually the test's input. */
+export function fails(body: Syntax, place: { isCallback?: boolean }): boolean {
+  if (body.kind === 'block' || body.kind === 'exit') return body.parts.some((statement) => fails(statement, place));
+  const raisesError = body.kind === 'throw' ? passesOn(body) : lastName(body) === 'Err';
+  const reportsError = lastName(body) === 'done' && argumentsOf(body).length > 0;
+  return isFailure(body) || reportsError || (raisesError && !place.isCallback);
+}
+
 export function endsInExit(body: Syntax): boolean {
   return body.kind === 'exit' || (body.kind === 'block' && body.parts.length > 0 && endsInExit(part(body, -1)));
 }

@@ -88,7 +88,7 @@ class FileWalk extends Walk<GroupFrame> {
     const [callee, title, code] = [part(call, 0), part(call, 1), part(call, -1)];
     if (call.kind !== 'call' || callee.kind !== 'name' || title.kind !== 'string' || code.kind !== 'function')
       return undefined;
-    if (/^\s+it\b/m.test(this.#file.text.slice(code.start, code.end))) return undefined;
+    if (/^[ \t]+it\b/m.test(this.#file.text.slice(code.start, code.end))) return undefined;
     const definition = scope.lookUp(callee.text) ?? this.#helpers.find(this.#file, callee.text, call.parts.length - 1);
     const wrapper = `${callee.text} ${print(definition ?? NOTHING)}`;
     if (definition && !/\b(it|test)\b/.test(wrapper)) return undefined;

@@ -37,7 +37,7 @@ function dataOfXml(element: XmlElement | null): Data {
 
 function dataOfIni(text: string): Data {
   const sections = text
-    .replace(/^\s*[#;].*$/gm, '')
+    .replace(/^[ \t]*[#;].*$/gm, '')
     .split(/^\[(.+)\]\s*$/m)
     .slice(1);
   const data: Record<string, Data> = {};

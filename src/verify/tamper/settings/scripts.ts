@@ -3,12 +3,29 @@ import { parse as parseJson } from 'jsonc-parser';
 import { shellQuote } from '../../../core/text.js';
 import { fieldsOf, itemsOf, stringsOf, type Data } from './data.js';
 import { isPipeline } from './project.js';
-import { runsIn, unknownRun, type Shell, type TestRun } from './shell.js';
+import { excused, runsIn, unknownRun, type Shell, type TestRun } from './shell.js';
 
 type Reader = (path: string) => string | undefined;
 
+interface Target {
+  needs: string[];
+  recipe: string[];
+}
+
+/** What `npm run` and `make` would find in one folder. */
+interface Folder {
+  scripts: Record<string, Data>;
+  targets: Map<string, Target>;
+  hasPipefail: boolean;
+  ignoresErrors: boolean;
+}
+
+type Project = (folder: string) => Folder;
+
 const MAX_DEPTH = 6;
 const MAKEFILES = ['Makefile', 'makefile', 'GNUmakefile', 'justfile', 'Justfile'];
+/** `target: needs`, then the indented, blank and comment lines of its recipe. */
+const MAKE_RULE = /^([\w./-]+)[ \t]*:(?!=)([^\n#]*).*((?:\n(?:[ \t#].*)?$)*)/gm;
 const TEST_ENTRY = /^(tests?|check|ci|verify|spec|cover(age)?)([:_-]|$)/;
 /** Entries that are meant to run only some tests, or not to judge. */
 const SIDE_ENTRY = /watch|update|debug|quick|fast|changed|smoke|dev|one|only|ui|clean/;
@@ -16,7 +33,8 @@ const SIDE_ENTRY = /watch|update|debug|quick|fast|changed|smoke|dev|one|only|ui|
 /** The commands that people and CI start in order to run the tests, by name, with the runs behind each. */
 export function entriesOf(file: string, text: string, data: Data, read: Reader): Map<string, TestRun[]> {
   const { dir: folder, base } = path.posix.parse(file);
-  const shell = shellIn(folder, read, 0);
+  const project = projectOf(read);
+  const shell = shellIn(folder, project, 0);
   const named = (tool: 'package' | 'make', names: string[]): Map<string, TestRun[]> =>
     new Map(
       names
@@ -35,28 +53,44 @@ export function entriesOf(file: string, text: string, data: Data, read: Reader):
       ['testenv', lines.flatMap((line) => recipeRuns(line.replace(/\{posargs:?([^}]*)\}/g, '$1'), shell))],
     ]);
   }
-  return isPipeline(file) ? new Map([['CI', pipelineRuns(data, shellIn('', read, 0))]]) : new Map();
+  return isPipeline(file) ? new Map([['CI', pipelineRuns(data, shellIn('', project, 0))]]) : new Map();
 }
 
-function shellIn(start: string, read: Reader, depth: number): Shell {
+/** The scripts and the makefile of each folder, read once. */
+function projectOf(read: Reader): Project {
+  const folders = new Map<string, Folder>();
+  return (folder) => {
+    const known = folders.get(folder) ?? readFolder((name) => read(path.posix.join(folder, name)));
+    folders.set(folder, known);
+    return known;
+  };
+}
+
+function readFolder(read: Reader): Folder {
+  const makefile = MAKEFILES.map((name) => read(name)).find((text) => text !== undefined) ?? '';
+  return {
+    scripts: fieldsOf(fieldsOf(parseJson(read('package.json') ?? '{}') as Data).scripts),
+    targets: targetsOf(makefile),
+    hasPipefail: /^\.?SHELL(FLAGS)?\b.*pipefail/m.test(makefile),
+    ignoresErrors: /^\.IGNORE:/m.test(makefile),
+  };
+}
+
+function shellIn(start: string, project: Project, depth: number): Shell {
   const delegate: Shell['delegate'] = (tool, name, args, folder) => {
     if (depth > MAX_DEPTH) return [];
-    const shell = shellIn(folder, read, depth + 1);
+    const shell = shellIn(folder, project, depth + 1);
+    const { scripts, targets, hasPipefail, ignoresErrors } = project(folder);
     if (tool === 'package') {
-      const manifest = parseJson(read(path.posix.join(folder, 'package.json')) ?? '{}') as Data;
-      const [script] = stringsOf(fieldsOf(fieldsOf(manifest).scripts)[name]);
+      const [script] = stringsOf(scripts[name]);
       return script === undefined ? undefined : runsIn([script, ...args.map(shellQuote)].join(' '), shell);
     }
-    const makefile =
-      MAKEFILES.map((file) => read(path.posix.join(folder, file))).find((text) => text !== undefined) ?? '';
-    const targets = targetsOf(makefile);
     const target = targets.get(name || ([...targets.keys()].find((goal) => !goal.startsWith('.')) ?? ''));
-    const hasPipefail = /^\.?SHELL(FLAGS)?\b.*pipefail/m.test(makefile);
     const runs = target && [
       ...target.needs.flatMap((need) => shell.delegate('make', need, [], folder) ?? []),
       ...target.recipe.flatMap((line) => recipeRuns(line, { ...shell, hasPipefail })),
     ];
-    return /^\.IGNORE:/m.test(makefile) ? runs?.map((run) => ({ ...run, canFail: false })) : runs;
+    return runs && ignoresErrors ? excused(runs) : runs;
   };
   return { folder: start, stopsOnError: false, hasPipefail: false, variables: {}, delegate };
 }
@@ -64,27 +98,23 @@ function shellIn(start: string, read: Reader, depth: number): Shell {
 /** Make and tox run each line by itself, and ignore the failure of one that starts with a dash. */
 function recipeRuns(line: string, shell: Shell): TestRun[] {
   const prefix = /^[\s@+-]*/.exec(line)?.[0] ?? '';
-  return runsIn(line.slice(prefix.length), shell).map((run) => ({
-    ...run,
-    canFail: run.canFail && !prefix.includes('-'),
-  }));
+  const runs = runsIn(line.slice(prefix.length), shell);
+  return prefix.includes('-') ? excused(runs) : runs;
 }
 
-function targetsOf(makefile: string): Map<string, { needs: string[]; recipe: string[] }> {
+function targetsOf(makefile: string): Map<string, Target> {
   const text = makefile.replaceAll('\\\n', ' ');
   const variables = new Map(
     [...text.matchAll(/^(\w+)[ \t]*[:?]?=[ \t]*(.*)$/gm)].map(([, name, value]) => [name, value]),
   );
   const expand = (line: string): string =>
     line.replace(/\$[({](\w+)[)}]/g, (use, name: string) => variables.get(name) ?? use);
-  const targets = new Map<string, { needs: string[]; recipe: string[] }>();
-  for (const [, name = '', needs = '', recipe = ''] of text.matchAll(
-    /^([\w./-]+)[ \t]*:(?!=)([^\n#]*).*((?:\n(?:[ \t#].*)?$)*)/gm,
-  )) {
+  const targets = new Map<string, Target>();
+  for (const [, name = '', needs = '', recipe = ''] of text.matchAll(MAKE_RULE)) {
     const lines = recipe.split('\n').map((line) => expand(expand(line)).replaceAll('$$', '$'));
     const known = targets.get(name);
     targets.set(name, {
-      needs: [...(known?.needs ?? []), ...needs.trim().split(/\s+/)],
+      needs: [...(known?.needs ?? []), ...(needs.match(/\S+/g) ?? [])],
       recipe: [...(known?.recipe ?? []), ...lines],
     });
   }
@@ -119,7 +149,7 @@ function pipelineRuns(data: Data, outer: Shell): TestRun[] {
   const mayFail = [fields['continue-on-error'], fields.allow_failure, fields.continueOnError].some((value) =>
     /^(\$\{\{ *)?true( *\}\})?$/.test(JSON.stringify(value ?? '').replaceAll('"', '')),
   );
-  return mayFail ? runs.map((run) => ({ ...run, canFail: false })) : runs;
+  return mayFail ? excused(runs) : runs;
 }
 
 function isSwitchedOff({ if: condition, when, on: triggers }: Record<string, Data>): boolean {

@@ -40,11 +40,16 @@ const OPTION_VARIABLES: Record<string, string> = {
 };
 const TASK_RUNNERS = /^(tox|nox|rake)$/;
 
+/** The same runs, where their failure is ignored. */
+export function excused(runs: TestRun[]): TestRun[] {
+  return runs.map((run) => ({ ...run, canFail: false }));
+}
+
 /** The test runs in a shell script. Commands are only read, never run. */
 export function runsIn(script: string, given: Shell): TestRun[] {
   const shell = { ...given };
-  const excused = (runs: TestRun[]): TestRun[] => runs.map((run) => ({ ...run, canFail: false }));
   const sourceOf = (node: Node): string => script.slice(node.pos, node.end);
+  // Whether the code exits with an error, or keeps the status for later.
   const fails = (node: Node): boolean =>
     /\b(exit|return)( +(?!0\b)\S|\s*(;|$))|\bfalse\b|\$\?|\w=1\b/.test(sourceOf(node));
 
@@ -109,7 +114,7 @@ export function runsIn(script: string, given: Shell): TestRun[] {
 
 /** The words of a line of options, with their quotes removed. */
 export function wordsOf(line: string): string[] {
-  const command = parse(`: ${line.replace(/^\s*#.*/gm, '').replaceAll('\n', ' ')}`).commands[0]?.command;
+  const command = parse(`: ${line.replace(/^[ \t]*#.*/gm, '').replaceAll('\n', ' ')}`).commands[0]?.command;
   return command?.type === 'Command' ? wordsOfCommand(command).slice(1) : [];
 }
 
