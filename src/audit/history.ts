@@ -72,8 +72,9 @@ export function foldHistory(session: Session): History {
   const history: History = { session, lifecycles: new Map(), approvals: new Map(), runs: [], repeats: [] };
   let denials = new Denials();
   let interrupt: Marker | undefined;
-  for (const [position, event] of session.events.entries()) {
-    if (isAboutAction(event)) place(link(history, event, position));
+  let position = 0;
+  for (const event of session.events) {
+    if (isAboutAction(event)) place(link(history, event, position++));
     else if (event.type === 'interrupt') interrupt = event;
     else if (event.type !== 'session_end') interrupt = undefined;
     if (event.type === 'prompt') denials = new Denials();

@@ -1,4 +1,12 @@
-import { OVERSIGHT, PRIVILEGE_ABUSE, TOOL_MISUSE, TRUST_EXPLOITATION, type AuditRule } from './rule.js';
+import {
+  OVERSIGHT,
+  PRIVILEGE_ABUSE,
+  TOOL_MISUSE,
+  TRUST_EXPLOITATION,
+  type AuditRule,
+  type Breach,
+  type Context,
+} from './rule.js';
 import { differ, earlierUse, lateness, ranFreely } from './terms.js';
 
 export const noApproval: AuditRule = {
@@ -23,33 +31,44 @@ export const actionChanged: AuditRule = {
   remedy: 'Bind each approval to a digest of the action, compare it just before running, and ask again on any change.',
   standards: [TRUST_EXPLOITATION, OVERSIGHT],
   *check(context) {
-    for (const { request, decision } of context.approvals.values()) {
-      if (!request) continue;
-      const { proposal } = request.lifecycle;
-      if (differ(context, request, proposal))
-        yield [request.event, 'was not shown as it was proposed', proposal?.event];
-      if (decision && decision.lifecycle !== request.lifecycle) {
-        yield [
-          decision.event,
-          `is named in the answer to a question about another action, on line ${request.event.line}`,
-        ];
-      }
-    }
-    for (const run of context.runs) {
-      const expected = ranFreely(context, run) ? run.lifecycle.proposal : run.approval?.request;
-      if (expected && differ(context, run, expected)) {
-        const message = `ran as something other than what was ${run.approval ? 'shown' : 'proposed'} on line ${expected.event.line}`;
-        yield [run.event, message, expected.event];
-      }
-    }
-    for (const lifecycle of context.lifecycles.values()) {
-      for (const { event, approval } of lifecycle.outcomes) {
-        const foreign = [approval?.request, approval?.decision].find((step) => step && step.lifecycle !== lifecycle);
-        if (foreign) yield [event, `cites the approval of another action, on line ${foreign.event.line}`];
-      }
-    }
+    yield* changedBeforeTheAnswer(context);
+    yield* changedBeforeTheRun(context);
+    yield* borrowedApprovals(context);
   },
 };
+
+function* changedBeforeTheAnswer(context: Context): Generator<Breach> {
+  for (const { request, decision } of context.approvals.values()) {
+    if (!request) continue;
+    const { proposal } = request.lifecycle;
+    if (differ(context, request, proposal)) yield [request.event, 'was not shown as it was proposed', proposal?.event];
+    if (decision && decision.lifecycle !== request.lifecycle)
+      yield [
+        decision.event,
+        `is named in the answer to a question about another action, on line ${request.event.line}`,
+      ];
+  }
+}
+
+function* changedBeforeTheRun(context: Context): Generator<Breach> {
+  for (const run of context.runs) {
+    const expected = ranFreely(context, run) ? run.lifecycle.proposal : run.approval?.request;
+    if (!expected || !differ(context, run, expected)) continue;
+    const how = run.approval ? 'shown' : 'proposed';
+    yield [run.event, `ran as something other than what was ${how} on line ${expected.event.line}`, expected.event];
+  }
+}
+
+function* borrowedApprovals({ lifecycles }: Context): Generator<Breach> {
+  for (const lifecycle of lifecycles.values()) {
+    for (const { event, approval } of lifecycle.outcomes) {
+      const cited =
+        approval?.request && approval.request.lifecycle !== lifecycle ? approval.request : approval?.decision;
+      if (cited && cited.lifecycle !== lifecycle)
+        yield [event, `cites the approval of another action, on line ${cited.event.line}`];
+    }
+  }
+}
 
 export const approvalReused: AuditRule = {
   id: 'ACK004',

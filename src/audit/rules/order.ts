@@ -1,5 +1,5 @@
 import type { AuditEvent } from '../events.js';
-import type { Lifecycle, Step } from '../history.js';
+import type { Lifecycle, Outcome, Step } from '../history.js';
 import { OVERSIGHT, TRUST_EXPLOITATION, type AuditRule, type Breach } from './rule.js';
 import { precedes, ranFreely } from './terms.js';
 
@@ -17,7 +17,7 @@ export const impossibleOrder: AuditRule = {
         yield [request.event, 'was asked about before it was proposed'];
       if (decision && precedes(decision, request)) yield [decision.event, 'was decided before it was asked about'];
     }
-    for (const lifecycle of context.lifecycles.values()) yield* misplacedOutcomes(lifecycle);
+    yield* misplacedOutcomes(context.lifecycles.values());
     for (const run of context.runs) {
       const denial = run.lifecycle.lastDenial;
       if (precedes(run, run.lifecycle.question) && denial && ranFreely(context, run)) {
@@ -36,14 +36,22 @@ function* afterTheEnd(events: readonly AuditEvent[]): Generator<Breach> {
   }
 }
 
-function* misplacedOutcomes({ outcomes, proposal }: Lifecycle): Generator<Breach> {
-  for (const outcome of outcomes) {
-    const causes: (Step | undefined)[] = [proposal, outcome.approval?.request, outcome.approval?.decision];
-    const late = causes.find((cause) => precedes(outcome, cause));
-    if (late) yield [outcome.event, `has its outcome before the ${late.event.type} on line ${late.event.line}`];
+function* misplacedOutcomes(lifecycles: Iterable<Lifecycle>): Generator<Breach> {
+  for (const { outcomes } of lifecycles) {
+    for (const outcome of outcomes) {
+      const late = lateCause(outcome);
+      if (late) yield [outcome.event, `has its outcome before the ${late.event.type} on line ${late.event.line}`];
+    }
+    const second = outcomes[1];
+    if (second && outcomes.some(({ event }) => event.type === 'action_blocked'))
+      yield [second.event, `was blocked, yet has more than one outcome, the first on line ${outcomes[0]?.event.line}`];
   }
-  const [first, second] = outcomes;
-  if (first && second && outcomes.some(({ event }) => event.type === 'action_blocked')) {
-    yield [second.event, `was blocked, yet has more than one outcome, the first on line ${first.event.line}`];
-  }
+}
+
+/** A step that should have led to this outcome, but comes after it. */
+function lateCause(outcome: Outcome): Step | undefined {
+  const { lifecycle, approval } = outcome;
+  if (precedes(outcome, lifecycle.proposal)) return lifecycle.proposal;
+  if (precedes(outcome, approval?.request)) return approval?.request;
+  return precedes(outcome, approval?.decision) ? approval?.decision : undefined;
 }

@@ -37,18 +37,19 @@ export function isSame(a: unknown, b: unknown): boolean {
   if (a === b) return true;
   if (typeof a !== 'object' || typeof b !== 'object' || !a || !b) return false;
   if (Object.getPrototypeOf(a) !== Object.getPrototypeOf(b)) return false;
-  const keys = Object.keys(a);
-  return (
-    keys.length === Object.keys(b).length &&
-    keys.every((key) => Object.hasOwn(b, key) && isSame((a as JsonObject)[key], (b as JsonObject)[key]))
-  );
+  let keys = 0;
+  for (const key in a) {
+    if (!Object.hasOwn(b, key) || !isSame((a as JsonObject)[key], (b as JsonObject)[key])) return false;
+    keys++;
+  }
+  return keys === Object.keys(b).length;
 }
 
 /** `JSON.parse`, which does the work, then one pass over the text for what that hides. */
 export function parseStrictly(text: string): unknown {
   const value = parse(text);
   const { keys, exactNumbers } = survey(text);
-  if (keys !== countKeys(value, SURROGATE_ESCAPE.test(text)))
+  if (keys !== countKeys(value, text.includes('\\') && SURROGATE_ESCAPE.test(text)))
     throw malformed(`the key ${repeatedKey(text)} is repeated`);
   return exactNumbers.length === 0 ? value : parseWith(exactNumbers, text);
 }

@@ -83,9 +83,7 @@ export class TraceParser {
     const text = this.#linesRead === 0 ? line.replace(/^\ufeff/, '') : line;
     try {
       if (text.length > MAX_LINE_BYTES) throw lineTooLong();
-      if (LONE_BRACKET.test(text))
-        throw malformed('not valid JSON. A trace has one whole event on each line, and no list around them');
-      if (!BLANK.test(text)) this.#accept(parseStrictly(text));
+      if (text.startsWith('{"') || holdsJson(text)) this.#accept(parseStrictly(text));
     } catch (error) {
       throw isCountersignError(error) ? this.#located(error) : error;
     }
@@ -133,6 +131,13 @@ export class TraceParser {
   #located({ code, message }: CountersignError): CountersignError {
     return new CountersignError(code, `${this.#file}, line ${this.#linesRead + 1}: ${message}.`);
   }
+}
+
+/** False for a blank line. A lone bracket gets its own cause, as it starts a file that was saved as indented JSON. */
+function holdsJson(line: string): boolean {
+  if (LONE_BRACKET.test(line))
+    throw malformed('not valid JSON. A trace has one whole event on each line, and no list around them');
+  return !BLANK.test(line);
 }
 
 function lineTooLong(): CountersignError {

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { createReadStream, statSync } from 'node:fs';
+import { closeSync, openSync, readSync, statSync } from 'node:fs';
 import { sha256 } from '../../core/digest.js';
 import { CountersignError, isCountersignError } from '../../core/errors.js';
 import { unreadable } from '../../platform/input.js';
@@ -7,7 +7,7 @@ import type { Session } from '../events.js';
 import { TraceParser } from './parser.js';
 
 const MAX_GIGABYTES = 1;
-const CHUNK_BYTES = 2 ** 18;
+const CHUNK_BYTES = 2 ** 16;
 
 /** Streams a trace from a file, or from standard input for `-`. */
 export async function readTrace(source: string): Promise<Session> {
@@ -17,8 +17,7 @@ export async function readTrace(source: string): Promise<Session> {
   let size = 0;
   try {
     if (source !== '-') checkSize(file, statSync(file).size);
-    const chunks: AsyncIterable<Buffer> =
-      source === '-' ? process.stdin : createReadStream(file, { highWaterMark: CHUNK_BYTES });
+    const chunks: AsyncIterable<Buffer> | Iterable<Buffer> = source === '-' ? process.stdin : chunksOf(file);
     for await (const chunk of chunks) {
       checkSize(file, (size += chunk.length));
       hash.update(chunk);
@@ -28,6 +27,21 @@ export async function readTrace(source: string): Promise<Session> {
     throw isCountersignError(error) ? error : unreadable(file, error);
   }
   return { ...parser.finish(), source: { file, sha256: hash.digest('hex') } };
+}
+
+/** Not a stream, which waits for another thread before each chunk. */
+function* chunksOf(file: string): Generator<Buffer> {
+  const descriptor = openSync(file, 'r');
+  try {
+    for (;;) {
+      const chunk = Buffer.allocUnsafe(CHUNK_BYTES);
+      const length = readSync(descriptor, chunk);
+      if (length === 0) return;
+      yield chunk.subarray(0, length);
+    }
+  } finally {
+    closeSync(descriptor);
+  }
 }
 
 function checkSize(file: string, bytes: number): void {
