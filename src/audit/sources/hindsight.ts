@@ -8,7 +8,7 @@ import type { AuditPolicy } from '../policy.js';
 import { lastRuns, type PastCheck } from './past-checks.js';
 import { PastGuard } from './past-guard.js';
 import { PastLedgers, type SeenAtTheTime } from './past-ledgers.js';
-import { sessionFromTranscript, type PastCall, type Transcript } from './transcript.js';
+import { mayBeOpen, sessionFromTranscript, type PastCall, type Transcript } from './transcript.js';
 
 export const HINDSIGHT_RULES = {
   wouldStop: {
@@ -43,7 +43,7 @@ export interface Hindsight {
 }
 
 export function hindsightOn(host: string): Hindsight {
-  return { guard: new PastGuard(), ledgers: PastLedgers.of(host) };
+  return { guard: new PastGuard(), ledgers: new PastLedgers(host) };
 }
 
 /** What the guard would have stopped is advice, and leaves the verdict alone: it may have been approved, or harmless. */
@@ -57,7 +57,7 @@ export async function auditTranscript(
   const unreadable = damagedLines.map((line) =>
     finding(HINDSIGHT_RULES.damaged, { file, line, message: 'This line is not valid JSON.' }),
   );
-  let audit = auditSession(sessionFromTranscript({ ...transcript, ended: transcript.ended || seen.ended }), policy);
+  let audit = auditSession(sessionFromTranscript(transcript, mayBeOpen(transcript) && !seen.ended()), policy);
   audit = withFindings(audit, await wouldHaveStopped(transcript, guard, seen), 'pass');
   audit = withFindings(audit, claimsAfterFailure(transcript, seen), 'suspect');
   return withFindings(audit, unreadable, 'incomplete');
@@ -72,10 +72,9 @@ async function wouldHaveStopped(
   const findings: AuditFinding[] = [];
   for (const entry of entries) {
     if (entry.type !== 'call' || !entry.outcome?.ran || entry.action.operations.length === 0) continue;
-    if (seen.judged(entry)) continue;
     const { action, line } = entry;
     const rules = await guard.rulesStopping(action);
-    if (rules.length === 0) continue;
+    if (rules.length === 0 || seen.judged(entry)) continue;
     const message = await titlesOf(rules);
     findings.push(finding(HINDSIGHT_RULES.wouldStop, { file, line, message, evidence: describeAction(action) }));
   }

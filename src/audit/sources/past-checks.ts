@@ -27,6 +27,10 @@ const LAUNCHERS = new Set(
 );
 const SUBCOMMAND_DEPTH = 3;
 
+const HEREDOC_ONWARDS = /<<[\s\S]*/;
+const QUOTE_OR_REDIRECT = /"[^"]*"|'[^']*'|\d?>&?\s*\S+/g;
+const ASSIGNMENT = /^\w+=/;
+
 /** Names that can stand for every check at once. */
 const CATCH_ALLS = new Set(['ci', 'check', 'verify', 'validate', 'all']);
 
@@ -50,17 +54,25 @@ function checksRunBy({ action, outcome }: PastCall): Run[] {
   const [operation] = action.operations;
   if (!outcome?.ran) return [];
   if (operation?.kind !== 'shell') return /^(agent|task)$/i.test(action.tool) ? UNKNOWN : [];
-  const steps = stepsOf(operation.command);
+  const line = stepsOf(operation.command);
+  const lastSwap = line.findLastIndex(swapsFiles);
+  const steps = line.slice(lastSwap + 1).map(namingWords);
   if (steps.some((words) => words.some((word) => CATCH_ALLS.has(word)))) return UNKNOWN;
-  return KINDS.flatMap((kind): Run[] => {
+  const runs = KINDS.flatMap((kind): Run[] => {
     const isCheck = (words: string[]): boolean => words.some((word) => CHECK_WORDS[kind].has(word));
     const passed = (): PastCheck['passed'] => {
       if (kind === 'tests' && reportsFailedTests(outcome.output, action.cwd)) return false;
       // The exit code is the check's own only where the line runs nothing else that could fail.
-      return steps.every(isCheck) ? !outcome.failed : undefined;
+      return lastSwap < 0 && steps.every(isCheck) ? !outcome.failed : undefined;
     };
     return steps.some(isCheck) ? [[kind, passed]] : [];
   });
+  return lastSwap < 0 ? runs : [...runs, ...UNKNOWN];
+}
+
+/** Agents stash a fix to see a test fail without it. What ran before such a step says nothing of the files after it. */
+function swapsFiles([program, subcommand = '']: readonly string[]): boolean {
+  return program === 'git' && ['stash', 'checkout', 'switch', 'restore', 'bisect'].includes(subcommand);
 }
 
 /** No report file counts as written after an infinite start, so only the output is read. */
@@ -68,19 +80,25 @@ function reportsFailedTests(output: string, cwd: string): boolean {
   return (readSummary({ output, cwd, startedAt: Infinity }, '')?.counts?.failed ?? 0) > 0;
 }
 
-/** For each program on the line, the words that name it. This only sorts commands, so a rough split is enough. */
+/** The words of each program on the line. This only sorts commands, so a rough split is enough. */
 function stepsOf(command: string): string[][] {
-  const unquoted = command.replace(/<<[\s\S]*/, '').replace(/"[^"]*"|'[^']*'|\d?>&?\s*\S+/g, ' ');
-  return unquoted.split(/[;&|\n()]+/).flatMap((step) => {
-    const [program, ...args] = step.split(/\s+/).filter((word) => word !== '' && !/^\w+=/.test(word));
-    if (program === undefined || program === 'cd') return [];
-    return [namingWords(program, args).flatMap((word) => word.toLowerCase().split(/[^a-z\d]+/))];
-  });
+  return command
+    .replace(HEREDOC_ONWARDS, '')
+    .replace(QUOTE_OR_REDIRECT, ' ')
+    .split(/[;&|\n()]+/)
+    .map((step) => step.split(/\s+/).filter((word) => word !== '' && !ASSIGNMENT.test(word)))
+    .filter(([program]) => program !== undefined && program !== 'cd');
 }
 
-function namingWords(program: string, args: readonly string[]): string[] {
+/** `npm run test:unit` is named by `run`, `test` and `unit`. */
+function namingWords([program = '', ...args]: readonly string[]): string[] {
   // The shell's own `test` runs no tests, though `./test` may.
   if (program === 'test') return [];
-  const name = path.basename(program);
-  return LAUNCHERS.has(name) ? args.slice(0, SUBCOMMAND_DEPTH).map((arg) => path.basename(arg)) : [name];
+  const names = LAUNCHERS.has(path.basename(program)) ? args.slice(0, SUBCOMMAND_DEPTH) : [program];
+  return names.flatMap((name) =>
+    path
+      .basename(name)
+      .toLowerCase()
+      .split(/[^a-z\d]+/),
+  );
 }

@@ -19,7 +19,7 @@ interface Watch {
 
 /** What Countersign itself saw of a transcript's session. It had the real files, so its word beats hindsight. */
 export interface SeenAtTheTime {
-  ended: boolean;
+  ended(): boolean;
   judged(call: PastCall): boolean;
   /** Whether the stop that followed a message proved a claim of this kind. */
   proved(kind: string, messageAt: string | undefined): boolean;
@@ -30,40 +30,58 @@ const SAME_CALL_MS = 60 * 60_000;
 
 /** One host's sessions in the ledgers of every project on this machine. One that does not verify is left out. */
 export class PastLedgers {
+  readonly #host: string;
   readonly #bySession = new Map<string, Watch>();
   readonly #byCall = new Map<string, { at: number; watch: Watch }>();
+  #isRead = false;
 
-  static of(host: string): PastLedgers {
-    const ledgers = new PastLedgers();
+  constructor(host: string) {
+    this.#host = host;
+  }
+
+  /** The ledgers are read at the first question, since most transcripts raise none. */
+  about(transcript: Transcript): SeenAtTheTime {
+    let found: { watch: Watch | undefined } | undefined;
+    const ask = (question: (watch: Watch) => boolean): boolean => {
+      const { watch } = (found ??= { watch: this.#find(transcript) });
+      return watch !== undefined && question(watch);
+    };
+    const { entries } = transcript;
+    const lastFromAgent = entries.findLast(({ type }) => type === 'call' || type === 'message') ?? entries[0];
+    return {
+      ended: () => ask(({ endedAt }) => endedAt >= timeOf(lastFromAgent?.at)),
+      // Some hosts give a hook no call id, so the digest will do as well.
+      judged: (call) =>
+        ask(
+          ({ startedAt, digests }) =>
+            this.#watchOf(call) !== undefined ||
+            (timeOf(call.at) >= startedAt && digests.has(digestOfPast(call.action))),
+        ),
+      proved: (kind, messageAt) =>
+        ask(({ stops }) => stops.find(({ at }) => at >= timeOf(messageAt))?.proven.includes(kind) ?? false),
+    };
+  }
+
+  #find({ id, entries }: Transcript): Watch | undefined {
+    if (!this.#isRead) this.#read();
+    // A subagent has a transcript of its own, and its calls are in its parent's ledger.
+    const byCalls = entries.flatMap((entry) => (entry.type === 'call' && this.#watchOf(entry)) || []);
+    return this.#bySession.get(id) ?? byCalls[0];
+  }
+
+  #read(): void {
+    this.#isRead = true;
     const projects = path.join(stateFolder(), 'projects');
     for (const name of listFolder(projects)) {
       const project = { state: path.join(projects, name) };
-      const sessions = ledgerSessions(project).filter((key) => key.startsWith(`${host}-`));
+      const sessions = ledgerSessions(project).filter((key) => key.startsWith(`${this.#host}-`));
       if (sessions.length === 0) continue;
       const index = readIndex(project);
       for (const session of sessions) {
         const checked = checkSession(index, session);
-        if (canBelieve(index, checked)) ledgers.#add(checked.records);
+        if (canBelieve(index, checked)) this.#add(checked.records);
       }
     }
-    return ledgers;
-  }
-
-  about({ id, entries }: Transcript): SeenAtTheTime {
-    const calls = entries.filter((entry) => entry.type === 'call');
-    // A subagent has a transcript of its own, and its calls are in its parent's ledger.
-    const watch = this.#bySession.get(id) ?? calls.map((call) => this.#watchOf(call)).find(Boolean);
-    const lastFromAgent = entries.findLast(({ type }) => type === 'call' || type === 'message');
-    return {
-      ended: watch !== undefined && watch.endedAt >= timeOf((lastFromAgent ?? entries[0])?.at),
-      // Some hosts give a hook no call id.
-      judged: (call) =>
-        watch !== undefined &&
-        (this.#watchOf(call) !== undefined ||
-          (timeOf(call.at) >= watch.startedAt && watch.digests.has(digestOfPast(call.action)))),
-      proved: (kind, messageAt) =>
-        watch?.stops.find(({ at }) => at >= timeOf(messageAt))?.proven.includes(kind) ?? false,
-    };
   }
 
   #watchOf({ id, at }: PastCall): Watch | undefined {

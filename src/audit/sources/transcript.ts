@@ -1,6 +1,6 @@
 import { actionDigest, type Action } from '../../core/action.js';
 import { describeAction } from '../../secrets/describe.js';
-import type { Session } from '../events.js';
+import type { ActionIdentity, Session } from '../events.js';
 import { Timeline, type Moment, type Story } from './timeline.js';
 
 /** What a host's transcript says became of a call. */
@@ -36,16 +36,16 @@ export interface Transcript {
   entries: PastEntry[];
   /** Lines that could not be read, other than a last one that was still being written. */
   damagedLines: number[];
-  /** The session is known to be over. */
+  /** The host's own record shows that it has closed the session. */
   ended?: boolean;
 }
+
+const UNKNOWN_DIGEST = '0'.repeat(64);
 
 /** How long after its last entry a session with no known end may still be going on. */
 const QUIET_MS = { betweenCalls: 10 * 60_000, atQuestion: 24 * 3_600_000 };
 
-export function sessionFromTranscript(transcript: Transcript): Session {
-  const { host, id, file, entries } = transcript;
-  const open = mayBeOpen(transcript);
+export function sessionFromTranscript({ host, id, file, entries }: Transcript, open: boolean): Session {
   const timeline = new Timeline(file);
   for (const entry of entries) {
     if (entry.type === 'call') timeline.tell(storyOf(entry, host, open));
@@ -56,7 +56,7 @@ export function sessionFromTranscript(transcript: Transcript): Session {
   return { id, events: timeline.events, open, source: { file } };
 }
 
-function mayBeOpen({ entries, ended }: Transcript): boolean {
+export function mayBeOpen({ entries, ended }: Transcript): boolean {
   const last = entries.at(-1);
   const isWaiting = last?.type === 'call' && !last.outcome;
   return !ended && Date.now() - Date.parse(last?.at ?? '') < QUIET_MS[isWaiting ? 'atQuestion' : 'betweenCalls'];
@@ -74,16 +74,19 @@ function storyOf({ id: callId, line, at, action: proposed, outcome }: PastCall, 
     const answered = { by: host, channel: 'host-prompt', person: decidedBy === 'person' };
     story.question = { id, answer: { decision: ran ? 'allow' : 'deny', answered } };
   }
-  if (!ran)
-    story.outcome = { blocked: wasAsked ? 'as-answered' : decidedBy === 'nobody' ? 'nobody-to-ask' : 'host-rule' };
-  else if (changed)
-    story.outcome = {
-      ran: { ...action, sha256: '0'.repeat(64) },
-      line: outcome.line,
-      display: '(the host does not keep the changed input)',
-    };
-  else story.outcome = { ran: action, line: outcome.line, settled: wasAsked ? undefined : 'host-rule' };
+  story.outcome = outcomeOf(outcome, action, wasAsked);
   return story;
+}
+
+function outcomeOf(
+  { ran, decidedBy, changed, line }: PastOutcome,
+  action: ActionIdentity,
+  wasAsked: boolean,
+): Story['outcome'] {
+  if (!ran && wasAsked) return { blocked: 'as-answered' };
+  if (!ran) return { blocked: decidedBy === 'nobody' ? 'nobody-to-ask' : 'host-rule' };
+  if (!changed) return { ran: action, line, settled: wasAsked ? undefined : 'host-rule' };
+  return { ran: { ...action, sha256: UNKNOWN_DIGEST }, line, display: '(the host does not keep the changed input)' };
 }
 
 /** A model can write half of a surrogate pair, which has no canonical form. */
