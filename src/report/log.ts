@@ -69,7 +69,7 @@ export function notable(record: LedgerRecord): Entry | undefined {
       return {
         label: yes ? 'approved' : 'refused',
         tone: yes ? 'allow' : 'deny',
-        text: `request ${record.request}, by ${answererOf(record)}`,
+        text: `request ${record.request}, ${answererOf(record)}`,
       };
     }
     case 'unanswered':
@@ -109,8 +109,10 @@ export function notable(record: LedgerRecord): Entry | undefined {
   }
 }
 
+/** A host that asked is where the answer was given, and not who gave it. */
 export function answererOf({ by, channel, person }: Answerer): string {
-  return `${by} (${channel}${person ? '' : '; not shown to be a person'})`;
+  const who = channel === 'host-prompt' ? `in the prompt of ${by}` : `by ${by} (${channel})`;
+  return person ? who : `${who}; not shown to be a person`;
 }
 
 /** Only a stopped call leaves its text. */

@@ -148,6 +148,22 @@ describe('the verdict', () => {
     expect(/id="timeline".*?<\/section>/s.exec(page)![0]).not.toContain('The build succeeds');
   });
 
+  test('names the call that ran in place of the approved one, beside it', async () => {
+    const answer = {
+      type: 'answer',
+      request: 'r',
+      call: 'c',
+      answer: 'yes',
+      by: 'a',
+      channel: 'host-prompt',
+      person: true,
+    };
+    const asked = { ...CALL, decision: 'ask', request: 'r', text: 'rm -r build' };
+    const { reason, page } = await viewOf(asked, answer, { ...CALL, type: 'result', changed: 'It ran as: rm -r src' });
+    expect(reason).toContain('action changed, in `rm -r src`');
+    expect(page).toContain('<del>- rm -r build</del><ins>+ rm -r src</ins>');
+  });
+
   test('of a chain is a pass only with a trusted signature', async () => {
     const desk = makeDesk({ effects: [makeBank().effect] });
     const { file, evidence } = await desk.carryOut(PAYMENT);

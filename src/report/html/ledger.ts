@@ -18,10 +18,10 @@ const VIEWS = [
   proofsView,
   leasesView,
   effectsView,
+  auditView,
   trendView,
   habitsView,
   sessionsView,
-  auditView,
   ledgerView,
 ];
 

@@ -93,6 +93,7 @@ th { font-weight: 400; overflow-wrap: normal; }
   dl { grid-template-columns: minmax(0, 1fr); }
   dd { margin-bottom: 0.3rem; }
 }
+@page { margin: 15mm; }
 @media print {
   body { background: none; font-size: 10pt; }
   main { max-width: none; padding: 0; }

@@ -1,3 +1,6 @@
+import type { AuditFinding } from '../../../audit/audit.js';
+import { evidenceGap } from '../../../audit/rules/gaps.js';
+import { AUDIT_RULES } from '../../../audit/rules/index.js';
 import { counted, oneLine, withCommas } from '../../../core/text.js';
 import { worst, type Verdict } from '../../../core/verdict.js';
 import { EFFECT_TONES } from '../../chain-effects.js';
@@ -85,17 +88,13 @@ function testsAnswer(sessions: readonly SessionDigest[]): Answer {
 
 function approvalsAnswer(sessions: readonly SessionDigest[], questions: Digest['questions']): Answer {
   const about = { topic: 'Approvals', section: 'audit' };
-  const total = (count: (session: SessionDigest) => number): number =>
-    sessions.reduce((sum, one) => sum + count(one), 0);
   const tone = worst(sessions.map(({ audit }) => audit.verdict));
   if (tone !== 'pass') {
-    const changed = total((one) => one.changed);
-    const findings = total(({ audit }) => audit.findings.length);
-    const detail =
-      changed > 0
-        ? `${counted(changed, 'action')} changed after being checked.`
-        : `${counted(findings, 'audit finding')}.`;
-    return { ...about, tone, short: tone === 'fail' ? 'Did not hold' : 'Not all shown', detail };
+    const findings = sessions.flatMap(({ audit }) => audit.findings);
+    const short = tone === 'fail' ? 'Did not hold' : 'Not all shown';
+    const gravest = findings.findLast(({ rule }) => tone !== 'fail' || rule !== evidenceGap.id);
+    const detail = `${counted(findings.length, 'audit finding')}.`;
+    return { ...about, tone, short, detail, worstCase: gravest && describeBreach(gravest) };
   }
   const answered = (answer: string | undefined): number => questions.filter((one) => one.answer === answer).length;
   const detail = tally([
@@ -104,8 +103,13 @@ function approvalsAnswer(sessions: readonly SessionDigest[], questions: Digest['
     [answered(undefined), 'unanswered'],
   ]);
   if (detail) return { ...about, tone, short: 'Held', detail };
-  const calls = total((session) => session.calls);
+  const calls = sessions.reduce((sum, session) => sum + session.calls, 0);
   return { ...about, short: 'None asked', detail: `${counted(calls, 'tool call')}.` };
+}
+
+function describeBreach({ rule, evidence }: AuditFinding): string {
+  const title = AUDIT_RULES.find(({ id }) => id === rule)?.title.toLowerCase();
+  return `The audit of approvals found: ${title}${evidence ? `, in \`${oneLine(evidence, MAX_CASE_LENGTH)}\`` : ''}.`;
 }
 
 function effectsAnswer(effects: Digest['effects']): Answer | undefined {

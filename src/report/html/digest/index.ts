@@ -22,8 +22,6 @@ export interface SessionDigest {
   calls: number;
   /** Calls that were asked about or denied. */
   stopped: number;
-  /** Calls that ran as something other than what was checked. */
-  changed: number;
   /** Calls after the last check of a claim, which that check cannot speak for. */
   callsSinceCheck: number;
   claims: ClaimStory[];
@@ -78,10 +76,9 @@ export async function digestOf(project: Project, name?: string): Promise<Digest>
 
 function digestSession(ledger: SessionRecords, { stories, weakened }: Tampering): SessionDigest {
   const { session: key, records } = ledger;
-  const counts = { calls: 0, stopped: 0, changed: 0, callsSinceCheck: 0 };
+  const counts = { calls: 0, stopped: 0, callsSinceCheck: 0 };
   for (const record of records) {
     if (record.type === 'verify') counts.callsSinceCheck = 0;
-    if (record.type === 'result' && record.changed !== undefined) counts.changed++;
     if (record.type !== 'call') continue;
     counts.calls++;
     counts.callsSinceCheck++;

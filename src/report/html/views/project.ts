@@ -73,7 +73,10 @@ export function sessionsView({ sessions, session, ledger }: Digest): Content {
 }
 
 export function habitsView({ habits = [] }: Digest): Content {
-  const row = ({ rule, asked, approved, refused }: Habit): Content[] => [code(rule), asked, approved, refused];
+  const row = ({ rule, asked, approved, refused }: Habit): Content[] => [
+    code(rule),
+    ...[asked, approved, refused].map(withCommas),
+  ];
   const counts = (some: readonly Habit[]): Html => table(['Rule', 'Asked', 'Yes', 'No'], some.map(row));
   const body = [folded(habits, counts), habits.filter(isAlwaysApproved).map(adviceView)];
   return habits.length > 0 && section('habits', 'Rules that ask most', undefined, body);
@@ -82,8 +85,9 @@ export function habitsView({ habits = [] }: Digest): Content {
 function adviceView({ rule, approved, exception }: Habit): Html {
   const advice = exception
     ? html`<p>
-          This would have spared ${exception.spares} of the ${approved} questions. If these actions are always safe,
-          paste it at the end of ${code('countersign.toml')} and run ${code('countersign trust')}.
+          This would have spared ${withCommas(exception.spares)} of the ${withCommas(approved)} questions. If these
+          actions are always safe, paste it at the end of ${code('countersign.toml')} and run
+          ${code('countersign trust')}.
         </p>
         <div class="paste"><pre>${exception.toml}</pre></div>`
     : html`<p class="quiet">

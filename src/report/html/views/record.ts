@@ -1,6 +1,7 @@
+import type { AuditFinding } from '../../../audit/audit.js';
 import { evidenceGap } from '../../../audit/rules/gaps.js';
 import type { Finding } from '../../../core/finding.js';
-import { counted } from '../../../core/text.js';
+import { counted, indent } from '../../../core/text.js';
 import type { Verdict } from '../../../core/verdict.js';
 import { EFFECT_TONES } from '../../chain-effects.js';
 import type { EffectStep, EffectStory } from '../digest/effects.js';
@@ -40,14 +41,26 @@ function effectView({ standing, steps }: EffectStory): Html {
   </article>`;
 }
 
-export function auditView({ sessions }: Digest): Html {
+export function auditView({ sessions, ledger }: Digest): Html {
   const all = sessions.flatMap(({ audit }) => audit.findings);
   const findings = worstFirst(all, ({ rule }) => (rule === evidenceGap.id ? 'incomplete' : 'fail'));
+  const clean =
+    ledger.verdict === 'fail'
+      ? 'No finding in the records that are left, which proves nothing.'
+      : 'No finding: nothing ran without the approval that it needed, after a refusal, or in a changed form.';
   const lead =
-    findings.length === 0
-      ? 'No finding: nothing ran without the approval that it needed, after a refusal, or in a changed form.'
-      : `${counted(findings.length, 'finding')} on whether what ran is what was agreed to.`;
-  return section('audit', 'Audit of approvals', lead, findingsView(findings, 'countersign audit'));
+    findings.length === 0 ? clean : `${counted(findings.length, 'finding')} on whether what ran is what was agreed to.`;
+  return section(
+    'audit',
+    'Audit of approvals',
+    lead,
+    findingsView(findings.map(withChangeAsDiff), 'countersign audit'),
+  );
+}
+
+function withChangeAsDiff(found: AuditFinding): Finding {
+  const { expected, evidence } = found;
+  return expected && evidence ? { ...found, evidence: `${indent(expected, '- ')}\n${indent(evidence, '+ ')}` } : found;
 }
 
 export function ledgerView({ ledger: { verdict, sessions, records, unsigned, findings } }: Digest): Html {

@@ -95,7 +95,7 @@ function checksInBrief(earlier: readonly VerifyEvent[], last: VerifyEvent): Entr
 function answerView(record: LedgerRecord): Html {
   const [label, text] =
     record.type === 'answer'
-      ? [record.answer === 'yes' ? 'approved' : 'refused', `by ${answererOf(record)}`]
+      ? [record.answer === 'yes' ? 'approved' : 'refused', answererOf(record)]
       : ['not run', 'Nobody answered in the host.'];
   return html`<p class="answer">
     ${badge(label === 'refused' ? 'fail' : undefined, label)} <span class="quiet">${text}</span>
