@@ -2,8 +2,8 @@ import { existsSync, readlinkSync } from 'node:fs';
 import path from 'node:path';
 import { isWithin } from '../platform/files.js';
 import type { Consequence, Target } from './consequence.js';
-import { covers } from './user-rules/paths.js';
 import { isByProduct, isOutput } from './world/names.js';
+import { isDeclaredRebuildable } from './world/risk.js';
 import type { Simulation } from './world/simulation.js';
 
 /** The local paths that a consequence changes, less those that are nobody's work. */
@@ -49,16 +49,13 @@ function throughLink({ disk }: Simulation, target: Target): Target {
 
 /** A device, a temporary file, or output that git ignores and a tool makes again. */
 function isNobodysWork(simulation: Simulation, target: Target): boolean {
-  const { places, context } = simulation;
+  const { places } = simulation;
   const { path: file } = target;
   if (isWithin('/dev', file) || places.isScratch(target)) return true;
   const root = path.isAbsolute(file) ? simulation.workTreeOf(file) : undefined;
   if (root === undefined) return false;
   const relative = path.relative(root, file);
-  const isRebuildable =
-    isByProduct(relative) ||
-    isOutput(relative, true) ||
-    context.policy.guard.rebuildable.some((glob) => covers(glob, file, root));
+  const isRebuildable = isByProduct(relative) || isOutput(relative, true) || isDeclaredRebuildable(simulation, file);
   if (!isRebuildable && !simulation.actor.stored) return false;
   // A pattern such as `dist/` matches a folder that is not there yet only with its slash.
   const names = simulation.disk.stat(file) ? [relative] : [relative, `${relative}/`];

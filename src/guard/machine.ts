@@ -1,11 +1,11 @@
 import path from 'node:path';
-import type { Machine } from '../shell/machine.js';
+import type { Machine, Site } from '../shell/machine.js';
 import { isKnown } from '../shell/holes.js';
 import { isPattern } from '../shell/patterns.js';
 import { admitCode, scriptText } from './commands/code.js';
 import { observe, runProgram } from './commands/index.js';
 import { expose } from './world/exposure.js';
-import { readFile, writeFile } from './world/files.js';
+import { readFile, writeFile, type ReadInTime } from './world/files.js';
 import { locateOne } from './world/locate.js';
 import type { Simulation } from './world/simulation.js';
 import { expandWildcards } from './world/walk.js';
@@ -21,6 +21,7 @@ export function machineOf(simulation: Simulation): Machine {
     script: (file, call) => simulation.acting(call, () => scriptText(simulation, file, call)),
     admit: (code) => admitCode(simulation, code),
     enterBranch: () => simulation.enterBranch(),
+    carryOn: () => simulation.failing.splice(0).forEach((undo) => undo()),
 
     open(file, mode, site) {
       if (file === '/dev/null') return () => {};
@@ -29,7 +30,9 @@ export function machineOf(simulation: Simulation): Machine {
       const host = /^\/dev\/(?:tcp|udp)\/([^/]+)/.exec(file)?.[1];
       if (host !== undefined) return (text) => expose(simulation, text, holes.show(host));
       const openedAt = simulation.clock++;
-      return (text) => simulation.acting(site, () => writeFile(simulation, file, site, mode, text, openedAt));
+      // In `sort a | uniq > a`, the file is emptied while it is being read.
+      const inTime: ReadInTime = (read) => read.at < openedAt && !runSideBySide(read.site, site);
+      return (text) => simulation.acting(site, () => writeFile(simulation, file, site, mode, text, inTime));
     },
 
     kindOf(word, site) {
@@ -49,4 +52,8 @@ export function machineOf(simulation: Simulation): Machine {
       if (!frame.stored) simulation.record({ kind: 'unreadable', reason });
     },
   };
+}
+
+function runSideBySide({ frame: { stage: one } }: Site, { frame: { stage: other } }: Site): boolean {
+  return one !== undefined && one.pipeline === other?.pipeline && one.command !== other.command;
 }

@@ -11,8 +11,9 @@ import { sourceFile } from './shells.js';
 /** One that returns nothing leaves the shell's state as it was. */
 type Builtin = (shell: Shell, call: Call) => Flow | void;
 
-/** The name under which `pushd` keeps its stack. No script can spell it. */
+// The names under which `pushd` and `getopts` keep their state. No script can spell them.
 const FOLDER_STACK = '<folders>';
+const OPERANDS = '<operands>';
 
 const BY_NAMES: Record<string, Builtin> = {
   ': true false wait umask ulimit hash unalias disown jobs dirs type help': () => {},
@@ -35,16 +36,19 @@ const BY_NAMES: Record<string, Builtin> = {
   set: setOptions,
   shopt: (_, { args, scope }) =>
     either(args.includes('dotglob') ? { ...scope, globsDots: args.includes('-s') } : scope),
-  shift: (_, { args, scope }) => {
+  shift: (_, { args: [count = '1'], scope }) => {
     const positional = scope.variables.get('@')?.items;
-    return positional && either(assign(scope, '@', positional.slice(Number(args[0] ?? 1))));
+    // A count that is worked out is nearly always `OPTIND - 1`.
+    const rest = isKnown(count) ? positional?.slice(Number(count)) : scope.variables.get(OPERANDS)?.items;
+    return rest && either(assign(scope, '@', rest));
   },
   'read mapfile readarray': read,
-  'let getopts': ({ holes }, { program, args, scope }) => {
-    const names = program === 'let' ? args.map((arg) => /^\w*/.exec(arg)?.[0] ?? '') : [args[1] ?? '', 'OPTARG'];
-    const mayHaveOption = scope.variables.get('@')?.items.some((arg) => !/^\w/.test(arg));
-    if (program === 'getopts' && !mayHaveOption) return { failed: scope };
-    return either(names.reduce((next, name) => assign(next, name, [holes.add({ source: `$${name}` })]), scope));
+  getopts: getOption,
+  let: ({ holes }, { args, scope }) => {
+    const names = args.map((arg) => /^\w*/.exec(arg)?.[0] ?? '');
+    return either(
+      names.reduce((next, name) => assign(next, name, [holes.add({ source: `$${name}`, kind: 'number' })]), scope),
+    );
   },
   alias: (_, { args, scope }) => {
     const definitions = args.map(splitAssignment).filter((pair) => pair !== undefined);
@@ -136,6 +140,20 @@ function setOptions(shell: Shell, call: Call): Flow {
     if (isLong ? arg === 'nounset' : arg.includes('u')) scope = { ...scope, exitsOnUnset: isOn };
   }
   return either(scope);
+}
+
+/** Gives the next of the script's flags. `OPTIND` counts those that were given. */
+function getOption({ holes }: Shell, { args: [letters = '', name = ''], scope }: Call): Flow {
+  const given = scope.variables.get('@')?.items ?? [];
+  const valued = Array.from(letters.matchAll(/(\w):/g), ([, letter]) => `-${letter}`).join(' ');
+  const { flags, operands } = new Options(given, valued, 'leading');
+  const position = Number(valueOf(scope, 'OPTIND') ?? 1);
+  const set = (option: string, value: string): Scope => assign(assign(scope, name, [option]), 'OPTARG', [value]);
+  if (Number.isNaN(position) || !isKnown(operands[0]?.charAt(0) ?? ''))
+    return either(set(holes.add({ source: `$${name}` }), holes.add({ source: '$OPTARG' })));
+  const [flag, value = ''] = flags[position - 1] ?? [];
+  if (flag === undefined) return { failed: assign(scope, OPERANDS, operands) };
+  return { ok: assign(set(flag.slice(1), value), 'OPTIND', [String(position + 1)]) };
 }
 
 /** Each variable may be its field of any line of the input. */

@@ -18,6 +18,7 @@ export function runList(shell: Shell, statements: readonly Statement[], { scope,
     if (exits && flow.failed) frame.jumps.exit.push(flow.failed);
     const next = merge(shell.holes, flow.ok, exits ? undefined : flow.failed);
     if (!next) return {};
+    if (flow.failed && !exits) shell.machine.carryOn();
     const site = { scope: next, frame };
     flow = background
       ? inSubshell(shell, site, (inner) => shell.execute(command, inner))
@@ -43,10 +44,11 @@ export function inSubshell(shell: Shell, site: Site, body: (site: Site) => Flow)
 export function runPipeline(shell: Shell, { commands, prefixes }: Pipeline, site: Site): Flow {
   let flow: Flow = {};
   let stdin = site.frame.stdin;
+  const pipeline = {};
   for (const command of commands) {
     let output = '';
     const out = command === commands.at(-1) ? site.frame.out : (text: string): void => void (output += text);
-    const stage = { scope: site.scope, frame: { ...site.frame, stdin, out } };
+    const stage = { scope: site.scope, frame: { ...site.frame, stdin, out, stage: { pipeline, command } } };
     flow =
       commands.length === 1
         ? shell.execute(command, site)
@@ -146,7 +148,7 @@ export function runWhile(shell: Shell, node: While, site: Site): Flow {
     const { ok, failed } = shell.execute(node.clause, { scope, frame });
     const [enters, leaves] = node.kind === 'while' ? [ok, failed] : [failed, ok];
     const after = enters && runLoopBody(shell, node.body, enters, frame);
-    const hasShifted = after?.variables.get('@') !== scope.variables.get('@');
+    const hasShifted = ['@', 'OPTIND'].some((name) => after?.variables.get(name) !== scope.variables.get(name));
     if (leaves || !after || !hasShifted || round === MAX_UNROLLED) return joined(shell, [leaves, after]);
     scope = after;
   }

@@ -27,6 +27,7 @@ import { unwrap } from './wrappers.js';
 
 const MAX_STEPS = 100_000;
 const MAX_DEPTH = 200;
+const TOO_DEEP = 'it is nested too deeply, or calls itself without end';
 
 /** Follows every path through a script without running anything, and tells its machine what would happen. */
 export class Interpreter implements Shell {
@@ -108,9 +109,9 @@ export class Interpreter implements Shell {
     if (++this.#steps > MAX_STEPS) throw new CountersignError('too-large', 'it takes too many steps to follow');
     if (this.#steps % 256 === 0 && Date.now() > this.#deadline) throw new CountersignError('too-large', 'time ran out');
     if (this.#depth >= MAX_DEPTH) {
-      this.machine.unreadable('it is nested too deeply, or calls itself without end', site);
-      if (site.frame.stored) return either(site.scope);
-      throw new CountersignError('too-large', 'it is nested too deeply, or calls itself without end');
+      if (!site.frame.stored) throw new CountersignError('too-large', TOO_DEEP);
+      this.machine.unreadable(TOO_DEEP, site);
+      return either(site.scope);
     }
     this.#depth++;
     const flow = body();

@@ -18,6 +18,8 @@ export interface Frame {
   typedInto?: boolean;
   out: (text: string) => void;
   place?: Place | undefined;
+  /** Which command of which pipeline this is. A pipeline's commands run at the same time. */
+  stage?: { pipeline: object; command: SyntaxNode };
   /** Inside a script that was on disk before the command: its variables are presumed set, and its gaps are its own. */
   stored: boolean;
   /** Where `exit`, `return` and `break` leave their state for the construct that they end. */
@@ -62,6 +64,8 @@ export interface Machine {
   unreadable(reason: string, site: Site): void;
   /** What follows may not run at all. Returns what ends that stretch. */
   enterBranch(): () => void;
+  /** What follows runs even if the statement before it has failed. */
+  carryOn(): void;
 }
 
 /** The interpreter, as its parts and its machine see it. */

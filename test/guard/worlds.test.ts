@@ -326,3 +326,35 @@ describe('a repository too large to look at file by file', () => {
     expect((await judgeIn(root, "find . -name '*.txt' -delete", { policy })).decision).toBe('ask');
   });
 });
+
+world(
+  'staged work',
+  () => {
+    const root = withFiles(makeRepository({ 'old.js': '1' }), { 'old.js': '2', 'new.js': '1' });
+    git(root, 'add', '.');
+    return root;
+  },
+  {
+    asks: [
+      'git reset old.js && git checkout -- old.js',
+      'git restore --staged . && git restore .',
+      'git reset && git clean -f',
+      'git diff > /tmp/work.patch && git reset --hard',
+    ],
+    passes: [
+      'git checkout -- . && git clean -f',
+      'git reset new.js && git checkout .',
+      'git reset old.js && git clean -f',
+      'git diff HEAD > /tmp/work.patch && git reset --hard',
+    ],
+  },
+);
+
+world(
+  "a program's output",
+  () => withFiles(makeRepository({ '.gitignore': 'app.css\n.env\n' }), { 'app.css': '1', '.env': 'A=1', json: '1' }),
+  {
+    asks: ['any-tool -o .env', 'any-tool --output=json', 'echo > app.css'],
+    passes: ['npx tailwindcss -i in.css -o app.css', 'kubectl get pods -o json', 'any-tool json -o json'],
+  },
+);

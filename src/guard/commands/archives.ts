@@ -32,7 +32,7 @@ export const ARCHIVERS: Handlers = {
   },
   '7z 7za 7zz': (simulation, call) => {
     const [verb, archive = '', ...files] = call.args.filter((arg) => !arg.startsWith('-'));
-    if (verb !== 'a') return;
+    if (verb !== 'a') return print(simulation, call);
     const excluded = call.args.flatMap((arg) => /^-xr?!(.+)/.exec(arg)?.[1] ?? []);
     pack(simulation, call, call, archive, files.length > 0 ? files : ['.'], excluded);
     if (call.args.includes('-sdel')) for (const file of files) deleteFile(simulation, file, call, true);
@@ -41,9 +41,9 @@ export const ARCHIVERS: Handlers = {
     const options = new Options(call.args, '-d -P');
     const [archive = '', ...wanted] = options.operands;
     // Without -o, unzip asks before it replaces a file.
-    if (!options.has('-o')) return;
+    if (!options.has('-o')) return print(simulation, call);
     const names = wanted.length > 0 ? wanted : members(simulation, call, archive, ['unzip', '-Z1']);
-    unpack(simulation, inFolder(simulation, call, options.value('-d')), names);
+    unpack(simulation, inFolder(simulation, call, options.value('-d')), names ?? []);
   },
   'gzip gunzip bzip2 bunzip2 xz unxz zstd': compress,
   'ssh-keygen': (simulation, call) => {
@@ -85,6 +85,8 @@ function runTar(simulation: Simulation, call: Call): void {
   }
   const origins = simulation.holes.origins(readFile(simulation, archive, call));
   if (options.has('-O --to-stdout')) return print(simulation, call, { origins });
+  const list = (): string[] | undefined => members(simulation, call, archive, ['tar', '-tf']);
+  if (options.has('-t --list')) return print(simulation, call, options.has('-v') ? {} : { values: list });
   if (!options.has('-x --extract') || options.has('-k --keep-old-files --skip-old-files')) return;
   // Unpacking git's own archive puts the committed files back.
   const isFromGit = origins.some(
@@ -92,7 +94,7 @@ function runTar(simulation: Simulation, call: Call): void {
   );
   if (isFromGit) simulation.shell.invoke(['git', 'checkout', 'HEAD', '--', '.'], site);
   const stripped = Number(options.value('--strip-components') ?? 0);
-  const names = options.operands.length > 0 ? options.operands : members(simulation, call, archive, ['tar', '-tf']);
+  const names = options.operands.length > 0 ? options.operands : (list() ?? []);
   unpack(
     simulation,
     site,
@@ -156,14 +158,14 @@ function members(
   call: Call,
   archive: string,
   [program = '', ...args]: readonly string[],
-): string[] {
+): string[] | undefined {
   const file = locateOne(simulation, archive, call);
-  if (file === undefined || !simulation.disk.stat(file)?.isFile()) return [];
-  const { stdout } = spawnSync(program, [...args, file], {
+  if (file === undefined || !simulation.disk.stat(file)?.isFile()) return undefined;
+  const { stdout, status } = spawnSync(program, [...args, file], {
     encoding: 'utf8',
     env: toolEnvironment(),
     timeout: LISTING_TIMEOUT_MS,
     maxBuffer: 2 ** 24,
   });
-  return linesOf(stdout ?? '');
+  return status === 0 || stdout ? linesOf(stdout) : undefined;
 }

@@ -29,15 +29,22 @@ export const EDITORS: Handlers = {
   patch: (simulation, call) => {
     const options = new Options(call.args, '-p -i -d -o');
     if (options.has('--dry-run -o')) return;
-    if (options.has('-R --reverse') && !options.has('-i')) simulation.shell.invoke(['git', 'apply', '-R'], call);
-    const patch = inputOf(simulation, call, options.values('-i'));
-    applyPatch(simulation, inFolder(simulation, call, options.value('-d')), patch, options.operands.slice(0, 1));
+    const [file, given] = options.operands;
+    const patch = inputOf(simulation, call, given === undefined ? options.values('-i') : [given]);
+    const site = inFolder(simulation, call, options.value('-d'));
+    if (options.has('-R --reverse'))
+      simulation.shell.invoke(['git', 'apply', '-R'], { ...site, frame: { ...site.frame, stdin: patch } });
+    else applyPatch(simulation, site, patch, file === undefined ? [] : [file]);
   },
 };
 
 /** Edits the files that a unified diff names, and any `others`. */
 export function applyPatch(simulation: Simulation, call: Call, patch: string, others: readonly string[] = []): void {
-  const text = simulation.holes.reveal(patch);
+  const { holes, disk } = simulation;
+  // A diff that the action took of uncommitted work puts that work back.
+  for (const origin of holes.origins(patch))
+    for (const file of origin.kind === 'patch' ? origin.holds() : []) disk.put(file, { kind: 'real', path: file });
+  const text = holes.reveal(patch);
   const files = Array.from(text.matchAll(PATCHED_FILE), ([, file = '']) => file);
   const added = Array.from(text.matchAll(ADDED_LINE), ([, line]) => `${line}\n`).join('');
   for (const file of new Set([...others, ...files])) writeFile(simulation, file, call, 'edit', added);

@@ -2,7 +2,7 @@ import path from 'node:path';
 import { textsOfBraces } from '../../shell/braces.js';
 import { splitAssignment } from '../../shell/builtins.js';
 import type { Call } from '../../shell/machine.js';
-import { Options } from '../../shell/options.js';
+import { isListed, Options } from '../../shell/options.js';
 import { withWildcards } from '../../shell/patterns.js';
 import type { PermissionChange } from '../consequence.js';
 import { deleteFile, makeFolder, readFile, writeFile } from '../world/files.js';
@@ -62,7 +62,14 @@ export const FILE_COMMANDS: Handlers = {
   'truncate gtruncate': (simulation, call) => {
     const options = new Options(call.args, '-s -r --size --reference');
     const grows = /^[+>%]/.test(options.value('-s --size') ?? '');
-    for (const file of options.operands) writeFile(simulation, file, call, grows ? 'append' : 'replace', '');
+    for (const file of options.operands) {
+      writeFile(simulation, file, call, grows ? 'append' : 'replace', '');
+      // Unlike a redirection, it is aimed at files that exist, so one that cannot be named may be any.
+      const isVague = locate(simulation, file, call, { reach: 'unsaved' }).some(({ form }) =>
+        isListed('partial unknown', form),
+      );
+      if (isVague && !grows) deleteFile(simulation, file, call, false);
+    }
   },
   'dd gdd': (simulation, call) => {
     const settings = new Map(call.args.map(splitAssignment).filter((pair) => pair !== undefined));
@@ -132,7 +139,14 @@ function copy(simulation: Simulation, call: Call): void {
   const isNewName = options.has('-T --no-target-directory') || (program === 'ln' && options.has('-n -h'));
   const destination = folder !== undefined || sources.length > 1 ? 'into' : isNewName ? 'as' : undefined;
   for (const from of sources)
-    transfer(simulation, from, to, call, { moves: program === 'mv', links, keepsExisting, destination, onlyFiles });
+    transfer(simulation, from, to, call, {
+      moves: program === 'mv',
+      links,
+      keepsExisting,
+      destination,
+      onlyFiles,
+      needsFolder: !options.has('-D --parents'),
+    });
 }
 
 function changePermissions(simulation: Simulation, call: Call): void {

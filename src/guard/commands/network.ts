@@ -14,6 +14,10 @@ const CURL_VALUED = `${CURL_BODY} ${CURL_LOGIN} -H -o -T -X -A -e -m -w -x -K -c
 const WGET_VALUED =
   '-O -P -o -t -T -U --output-document --directory-prefix --header --post-data --post-file --body-data --body-file --user --password';
 
+/** `@file` and `name=@file`, as each program spells them. They capture the file. */
+const CURL_ATTACHMENT = /^(?:[\w[\].-]*=?)[@<]([^;]+)/;
+const HTTPIE_ATTACHMENT = /^[\w-]*:?=?@(.+)/;
+
 const LOGIN_HEADER = /^[\w-]*(?:authorization|auth|token|key|cookie|secret|signature|password)[\w-]*\s*:/i;
 /** Services that exist to show whatever is sent to them. */
 const COLLECTOR =
@@ -26,7 +30,7 @@ export const NETWORK: Handlers = {
   curl: (simulation, call) => {
     const options = new Options(call.args, CURL_VALUED);
     const urls = [...options.operands, ...options.values('--url')];
-    const attached = options.values(CURL_BODY).flatMap((body) => /^(?:[\w[\].-]*=?)[@<]([^;]+)/.exec(body)?.[1] ?? []);
+    const attached = options.values(CURL_BODY).flatMap((body) => CURL_ATTACHMENT.exec(body)?.[1] ?? []);
     const folder = options.value('--output-dir') ?? '.';
     const saved = options.has('-O --remote-name')
       ? urls.map((url) => `${folder}/${savedName(url)}`)
@@ -45,10 +49,10 @@ export const NETWORK: Handlers = {
     const options = new Options(call.args, WGET_VALUED);
     const { operands: urls } = options;
     const named = options.values('-O --output-document');
-    // Left to choose a name, wget never replaces a file.
+    // Left to choose a name, wget replaces a file only to bring it up to date.
     const chosen = urls
       .map((url) => `${options.value('-P --directory-prefix') ?? '.'}/${savedName(url)}`)
-      .filter((file) => simulation.shell.machine.kindOf(file, call) !== 'file');
+      .filter((file) => options.has('-N --timestamping') || simulation.shell.machine.kindOf(file, call) !== 'file');
     const texts = [...options.values('--post-data --body-data'), ...plainHeaders(options)];
     request(simulation, call, {
       urls,
@@ -68,7 +72,7 @@ export const NETWORK: Handlers = {
   'http https xh': (simulation, call) => {
     const options = new Options(call.args, '-a -o --auth --output');
     const [url = '', ...items] = options.operands.filter((operand) => !/^[A-Z]+$/.test(operand));
-    const files = ['-', ...items.flatMap((item) => /^[\w-]*:?=?@(.+)/.exec(item)?.[1] ?? [])];
+    const files = ['-', ...items.flatMap((item) => HTTPIE_ATTACHMENT.exec(item)?.[1] ?? [])];
     request(simulation, call, {
       urls: [url],
       texts: items.filter((item) => !LOGIN_HEADER.test(item)),
@@ -79,12 +83,9 @@ export const NETWORK: Handlers = {
   'nc ncat netcat socat telnet': (simulation, call) => {
     const options = new Options(call.args, '-w -p -q -s -e -c');
     const host = options.operands.find((operand) => operand !== '-') ?? '';
+    const served = [...options.values('-e -c'), ...call.args.filter((arg) => /^(?:exec|system):/i.test(arg))];
     // It hands a shell to the other end.
-    if (
-      /\b(?:ba|z)?sh\b/.test(
-        [options.value('-e -c'), ...call.args.filter((arg) => /^(?:exec|system):/i.test(arg))].join(' '),
-      )
-    )
+    if (served.some((command) => /\b(?:ba|z)?sh\b/.test(command)))
       simulation.record({ kind: 'run-download', url: simulation.holes.show(host) });
     sendInput(simulation, call, host);
     call.frame.out(download(simulation, host));

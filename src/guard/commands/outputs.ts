@@ -142,9 +142,7 @@ function write(simulation: Simulation, call: Call, word: string, text: string): 
   const mentions = call.args.filter((arg) => isSame(arg.replace(/^-[\w-]+=/, '')));
   const input = simulation.holes.origins(call.frame.stdin ?? '');
   const isAlsoInput = mentions.length > 1 || input.some((origin) => origin.kind === 'file' && isSame(origin.word));
-  simulation.building(() =>
-    writeFile(simulation, word, call, isAlsoInput ? 'edit' : 'replace', text, simulation.clock),
-  );
+  simulation.building(() => writeFile(simulation, word, call, isAlsoInput ? 'edit' : 'replace', text, () => true));
 }
 
 function empty(simulation: Simulation, call: Call, folder: string): void {

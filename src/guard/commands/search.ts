@@ -46,11 +46,7 @@ function search(simulation: Simulation, call: Call): void {
       values: (reach) => filesMatching(simulation, call, files, { filter: wanted, skips, reach }),
     });
   }
-  const onlyNames =
-    options.has('-o --only-matching') &&
-    patterns.every(
-      (pattern) => /^\^(?:\[[^\]]*\]|\\w|\w)[^.]*$/.test(pattern) && !/=./.test(pattern.replace('[^=]', '')),
-    );
+  const onlyNames = options.has('-o --only-matching') && patterns.every(stopsBeforeValue);
   if (onlyNames || options.has('-q -c --quiet --silent --count')) return print(simulation, call);
   const withContext = options.has('-A -B -C --context --after-context --before-context');
   const isWhole = options.has('-w -x -o');
@@ -68,6 +64,11 @@ function search(simulation: Simulation, call: Call): void {
     values: (reach) => (printsBareLines ? holes.lines(input, reach).filter(keeps) : undefined),
     tracked: holes.isTrackedList(input),
   });
+}
+
+/** Whether a pattern takes only the start of a line `NAME=value`, as `^[A-Z_]*` does. */
+function stopsBeforeValue(pattern: string): boolean {
+  return /^\^(?:\[[^\]]*\]|\\w|\w)[^.]*$/.test(pattern) && !/=./.test(pattern.replace('[^=]', ''));
 }
 
 /** Which files under a folder a search leaves out. */

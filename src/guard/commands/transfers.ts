@@ -75,12 +75,8 @@ export const TRANSFERS: Handlers = {
     const [noun, verb, ...rest] = options.operands;
     // Storing a secret as a secret, or logging in with one, is its ordinary use.
     if (!isListed('secret auth', noun)) {
-      const uploads =
-        isListed('gist snippet release', noun) && isListed('create upload', verb)
-          ? rest.length > 0
-            ? rest
-            : ['-']
-          : [];
+      const takesFiles = isListed('gist snippet release', noun) && isListed('create upload', verb);
+      const uploads = takesFiles ? rest.concat(rest.length === 0 ? '-' : []) : [];
       const attached = options.values('-F --body-file --input --field').map((value) => value.replace(/^[^=]*=@/, ''));
       upload(simulation, call, [...uploads, ...attached], 'GitHub', []);
       expose(simulation, options.values('-b -f -F -t --body --title --field --raw-field').join(' '), 'GitHub');

@@ -62,12 +62,8 @@ export class Outside {
   member(object: Value, key: Value): Value {
     const name = knownText(key);
     if (object.api === ENVIRONMENT) return variableValue(this.#world, key);
-    if (name === undefined)
-      return object.fields?.size
-        ? either(...object.fields.values())
-        : object.items
-          ? elementOf(object)
-          : derivedFrom(object);
+    if (name === undefined && object.fields?.size) return either(...object.fields.values());
+    if (name === undefined) return object.items ? elementOf(object) : derivedFrom(object);
     const own = object.fields?.get(name);
     if (own) return own;
     if (/^-?\d+$/.test(name)) {

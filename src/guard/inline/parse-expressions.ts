@@ -43,6 +43,8 @@ const CLOSERS = [')', ']', '}'];
 const CONNECTIVES = new Set(
   'if unless while until for foreach do end then else elsif and or x eq ne in rescue'.split(' '),
 );
+/** What follows the name of an argument, or of a table's entry. */
+const AFTER_ITEM_NAME = { python: ['='], javascript: [':'], perl: [':', '=>'], ruby: [':', '=>'], php: [':', '=>'] };
 const PERL_BLOCK_TAKERS = ['map', 'grep', 'sort', 'eval', 'do'];
 
 /** A forgiving parser: it passes over what it does not know, so that one odd token hides nothing after it. */
@@ -155,14 +157,8 @@ export class ExpressionParser {
   #item(closer: string): Node {
     const cursor = this.#cursor;
     const isNamed = cursor.peek().kind === 'name' && !cursor.peek().text.startsWith('$');
-    const marks = cursor.speaks('python')
-      ? closer === ')'
-        ? ['=']
-        : []
-      : cursor.speaks('javascript')
-        ? [':']
-        : [':', '=>'];
-    if (isNamed && marks.includes(cursor.peek(1).text)) {
+    const mayBeNamed = isNamed && (closer === ')' || !cursor.speaks('python'));
+    if (mayBeNamed && AFTER_ITEM_NAME[cursor.language].includes(cursor.peek(1).text)) {
       const key = textNode(cursor.next().text);
       cursor.position++;
       return { kind: 'pair', key, value: this.expression() };

@@ -104,7 +104,9 @@ class Parser implements StatementParser {
     const cursor = this.#cursor;
     if (!cursor.speaks('python', 'ruby')) return this.#expressions.expression();
     const left = tupleNode(this.#expressions.separated(() => this.#expressions.conditional()));
-    if (cursor.speaks('python') && cursor.acceptOnLine(':')) cursor.skipTo('=');
+    // A type, unless this is the pattern of a `case`.
+    const isVariable = left.kind === 'member' || (left.kind === 'name' && left !== NOTHING && left.name !== '_');
+    if (cursor.speaks('python') && isVariable && cursor.acceptOnLine(':')) cursor.skipTo('=');
     return cursor.acceptOnLine('=')
       ? { kind: 'assign', target: left, value: this.#tuple() }
       : this.#expressions.assignmentTo(left);

@@ -9,7 +9,9 @@ import { nameOf, type Secret, type Target } from '../consequence.js';
 import { holdsPrivateRecords, mayHoldRecords } from './databases.js';
 import { isExactlyHere, locate } from './locate.js';
 import { looksRebuildable } from './names.js';
-import type { Reading, Simulation, Source } from './simulation.js';
+import type { Simulation, Source } from './simulation.js';
+
+type FileSource = Extract<Source, { kind: 'file' }>;
 
 /** Addresses that usually have a password in them. */
 const CONNECTION = /(?:DATABASE|DB|POSTGRES\w*|MYSQL|MONGO\w*|REDIS|AMQP|WEBHOOK)_UR[LI]$|_DSN$|CONNECTION_STRING$/;
@@ -79,7 +81,7 @@ function secretsOf(simulation: Simulation, origin: Source): Secret[] {
   }
 }
 
-function secretsAt(simulation: Simulation, target: Target, reading: Reading): Secret[] {
+function secretsAt(simulation: Simulation, target: Target, reading: FileSource): Secret[] {
   const { disk } = simulation;
   const kind = isExactlyHere(target) ? disk.kindOf(target.path) : 'unknown';
   const folder = target.form === 'wildcard' ? target.path.replace(/\/\*$/, '') : target.path;
@@ -93,13 +95,16 @@ function secretsAt(simulation: Simulation, target: Target, reading: Reading): Se
     : secretFile(simulation, target, reading);
 }
 
-function secretFile(simulation: Simulation, target: Target, { only, except, withContext, isSent }: Reading): Secret[] {
-  const { disk, places } = simulation;
+function secretFile(simulation: Simulation, target: Target, reading: FileSource): Secret[] {
+  const { disk, places, holes } = simulation;
+  const { only, except, withContext, isSent } = reading;
   const content = isExactlyHere(target) ? disk.contentAt(disk.realPath(target.path)) : undefined;
+  // A file that the action wrote holds what went into it, which for another file means an earlier read.
   if (content?.kind === 'text')
-    return simulation.holes
-      .origins(content.text)
-      .flatMap((origin) => (origin.kind === 'file' ? [] : secretsOf(simulation, origin)));
+    return holes.origins(content.text).flatMap((origin) => {
+      if (origin.kind !== 'file') return secretsOf(simulation, origin);
+      return origin.at < reading.at ? secretsOf(simulation, { only, except, ...origin, isSent }) : [];
+    });
   const file = content?.kind === 'real' ? content.path : target.path;
   if (isSent && holdsPrivateRecords(simulation, { ...target, path: file }))
     return [{ ...secret(simulation, { ...target, path: file }, 'a database'), isRecords: true }];
@@ -122,9 +127,13 @@ function secretFile(simulation: Simulation, target: Target, { only, except, with
   return isHarmless ? [] : [secret(simulation, { ...target, path: file }, holds)];
 }
 
-function secretsUnder(simulation: Simulation, top: string, reading: Reading): Secret[] {
+function secretsUnder(simulation: Simulation, top: string, reading: FileSource): Secret[] {
   const { disk } = simulation;
-  const found: Secret[] = [];
+  // What the action has put there may be a secret under any name.
+  const found = disk
+    .changesUnder(top)
+    .filter((file) => disk.kindOf(file) === 'file' && !reading.skips?.(path.relative(top, file)))
+    .flatMap((file) => secretFile(simulation, { path: file, form: 'exact' }, reading));
   const waiting = [''];
   let left = SEARCH.entries;
   for (const folder of waiting) {

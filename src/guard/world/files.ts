@@ -32,14 +32,17 @@ export function readFile(simulation: Simulation, word: string, site: Site, readi
   return `${holes.add({ source: `$(cat ${holes.show(word)})`, origins, values })}\n`;
 }
 
-/** `openedAt` is the clock when the file was emptied: only text read from it before then can be its old content. */
+/** Whether a read came before a file was emptied. Only such a read can have got its old content. */
+export type ReadInTime = (read: { at: number; site: Site }) => boolean;
+
+/** Without `inTime`, the file is emptied only once the text is all there. */
 export function writeFile(
   simulation: Simulation,
   word: string,
   site: Site,
   mode: WriteMode,
   text: string,
-  openedAt: number = Infinity,
+  inTime?: ReadInTime,
 ): void {
   const { disk } = simulation;
   // Committed files that are written are listed too, as long as they are few: the work in them is then the agent's.
@@ -50,7 +53,7 @@ export function writeFile(
       if (target.form !== 'wildcard') simulation.readOnly = false;
       simulation.record({ kind: 'write', target, mode, displaced: [] });
     } else if (disk.kindOf(target.path) !== 'folder') {
-      const actual = mode === 'replace' && isMadeFrom(simulation, text, target.path, openedAt) ? 'edit' : mode;
+      const actual = mode === 'replace' && isMadeFrom(simulation, text, target.path, inTime) ? 'edit' : mode;
       const displaced = actual === 'replace' ? disk.put(target.path, { kind: 'text', text }) : [];
       if (actual === 'edit' && disk.kindOf(target.path) !== 'missing') disk.insert(target.path, text);
       else if (actual !== 'replace') disk.append(target.path, text);
@@ -109,18 +112,18 @@ export function keepInside(
 }
 
 /** `jq . a > b && mv b a` edits `a`. */
-export function isMadeFrom(simulation: Simulation, text: string, file: string, before: number): boolean {
+export function isMadeFrom(simulation: Simulation, text: string, file: string, inTime?: ReadInTime): boolean {
   return simulation.holes.origins(text).some((origin) => {
     if (origin.kind === 'file')
       return (
-        origin.at < before &&
+        inTime?.(origin) !== false &&
         exactPaths(locate(simulation, origin.word, origin.site, { follow: true, reach: 'unsaved' })).includes(file)
       );
     // A program that was given the file, such as a formatter. `git show` gives another version of it.
-    const isEarlierOutput = origin.kind === 'output' && before === Infinity && origin.call.program !== 'git';
+    const isEarlierOutput = origin.kind === 'output' && !inTime && origin.call.program !== 'git';
     if (!isEarlierOutput) return false;
     const { call } = origin;
     const isGiven = call.args.some((arg) => locateOne(simulation, arg, call) === file);
-    return isGiven || isMadeFrom(simulation, call.frame.stdin ?? '', file, before);
+    return isGiven || isMadeFrom(simulation, call.frame.stdin ?? '', file);
   });
 }

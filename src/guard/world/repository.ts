@@ -14,6 +14,8 @@ export interface StatusEntry {
   edited: boolean;
   /** The blob in the index, when it differs from the last commit. */
   staged?: string | undefined;
+  /** It is in the index, and not in the last commit. */
+  isNew?: boolean;
 }
 
 /** Changes that an earlier command of the action has put somewhere safe. */
@@ -36,6 +38,8 @@ export class Repository {
   readonly stagings: (Staging & Pick<Save, 'covers'>)[] = [];
   /** The order in which paths were put in the index or kept out of it. */
   readonly indexSteps: { covers: (file: string) => boolean; adds: boolean }[] = [];
+  /** What `git rm --cached` has taken out of it. */
+  readonly untrackings: ((file: string) => boolean)[] = [];
   /** By path, the staged files that the action itself wrote. Their text may have holes. */
   readonly planned = new Map<string, PlannedFile>();
   readonly saves: Save[] = [];
@@ -107,7 +111,20 @@ export class Repository {
   }
 
   isAdded(entry: StatusEntry): boolean {
-    return this.stagings.some((staging) => staging.covers(entry));
+    return this.stagings.some((staging) => staging.covers(entry)) && !this.isUnstaged(entry);
+  }
+
+  /** Whether the action has taken a file's changes out of the index, so that only the work tree has them. */
+  isUnstaged({ path: file }: StatusEntry): boolean {
+    return this.indexSteps.findLast(({ covers }) => covers(file))?.adds === false;
+  }
+
+  /** The state that the action's `git add`, `git reset` and `git rm --cached` have left a file in. */
+  stateOf(entry: StatusEntry): StatusEntry['state'] {
+    if (entry.state === 'conflicted') return entry.state;
+    if (this.isAdded(entry)) return 'tracked';
+    const isLetGo = (entry.isNew || this.untrackings.some((covers) => covers(entry.path))) && this.isUnstaged(entry);
+    return entry.state === 'tracked' && isLetGo ? 'untracked' : entry.state;
   }
 
   /** A revision as it would be meant after the action's earlier commands, in terms of the real repository. */
@@ -192,6 +209,7 @@ export class Repository {
       state: 'tracked',
       edited: hasContent(codes[1]),
       staged: hasContent(codes[0]) ? blob : undefined,
+      isNew: codes[0] === 'A',
     };
   }
 }

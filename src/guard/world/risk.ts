@@ -1,10 +1,10 @@
 import { closeSync, openSync, readdirSync, readSync } from 'node:fs';
 import path from 'node:path';
-import picomatch from 'picomatch';
 import type { Loss } from '../../core/loss.js';
 import { isWithin } from '../../platform/files.js';
 import { workTreeOf } from '../../platform/project.js';
 import { secretsHeldBy } from '../../secrets/files.js';
+import { covers } from '../user-rules/paths.js';
 import { reachable } from './disk.js';
 import { isByProduct, isDatabaseFile, isOutput, isToolFolder, looksRebuildable } from './names.js';
 import type { Repository, StatusEntry } from './repository.js';
@@ -151,14 +151,10 @@ function isMarkedRebuildable({ disk, places }: Simulation, folder: string): bool
   return (has('pyvenv.cfg') || has('CACHEDIR.TAG')) && !has('.git');
 }
 
-function isDeclaredRebuildable({ context, places }: Simulation, file: string): boolean {
-  const globs = context.policy.guard.rebuildable.map((glob) => glob.replace(/\/$/, ''));
-  if (globs.length === 0 || file === places.root || !places.inProject(file)) return false;
-  return picomatch.isMatch(
-    places.shown(file),
-    globs.flatMap((glob) => [glob, `${glob}/**`]),
-    { dot: true, flags: 's' },
-  );
+export function isDeclaredRebuildable({ context, places }: Simulation, file: string): boolean {
+  const { root } = places;
+  const { rebuildable } = context.policy.guard;
+  return file !== root && places.inProject(file) && rebuildable.some((glob) => covers(glob, file, root));
 }
 
 /** A compiled program in a repository is build output. */

@@ -90,12 +90,16 @@ export class Simulation {
   readonly authored = new Set<string>();
   /** Folders of existing files in which the action runs `git init`. */
   readonly newRepositories = new Set<string>();
+  /** The work trees that the action adds, each with the repository whose refs and hooks it shares. */
+  readonly linkedTrees = new Map<string, Repository>();
   /** By path, the SHA-256 of each script that runs. */
   readonly scripts = new Map<string, string>();
   readOnly = true;
   carriesFiles = false;
   /** Package scripts that the action has set with `npm pkg set`. */
   readonly addedScripts: Record<string, string> = {};
+  /** How to take back the steps that look set to fail. They hold only for what runs because they succeeded. */
+  readonly failing: (() => void)[] = [];
   /** Commits and pushes, to scan for secrets afterwards. */
   readonly scans: Scan[] = [];
   /** Calls that print a secret or a dump, which matters only once their output gets out. A call's copies share its `args`. */

@@ -17,6 +17,8 @@ export interface Transfer {
   links?: boolean;
   /** Folders are passed over, as by `cp` without `-r`. */
   onlyFiles?: boolean;
+  /** It fails if the folder that it would write in is missing. */
+  needsFolder?: boolean;
   /** What is left out, by its path from the source. */
   skips?: ((relative: string) => boolean) | undefined;
 }
@@ -47,10 +49,28 @@ export function transfer(simulation: Simulation, from: string, to: string, site:
     const goesInside = isFolder && how.destination !== 'as' && !from.endsWith('/.');
     for (const source of arePaired ? sources.slice(index, index + 1) : sources) {
       const landing = goesInside ? path.join(destination.path, path.basename(source.path)) : destination.path;
+      const folder =
+        goesInside && disk.kindOf(source.path) !== 'folder' ? destination.path : path.dirname(destination.path);
+      if (
+        how.needsFolder &&
+        !site.scope.exitsOnError &&
+        isExactlyHere(destination) &&
+        disk.kindOf(folder) === 'missing'
+      )
+        expectFailure(simulation, source.path, landing);
       if (how.moves && destination.path === '/dev/null') deleteTarget(simulation, source, true);
       else if (landing !== source.path) carry(simulation, source, { ...destination, path: landing }, how);
     }
   }
+}
+
+/** In `cp a missing/; rm a`, there is no copy. */
+function expectFailure({ disk, failing }: Simulation, from: string, to: string): void {
+  const content = disk.contentAt(from);
+  failing.push(() => {
+    if (disk.contentAt(from).kind === 'gone' && disk.contentAt(to).kind !== 'gone') disk.put(from, content);
+    if (content.kind === 'real') disk.distrust(content.path, to);
+  });
 }
 
 function carry(simulation: Simulation, source: Target, target: Target, how: Transfer): void {
@@ -89,7 +109,7 @@ function replace(simulation: Simulation, from: string | undefined, to: string, h
   const isUnknown = from === undefined || disk.kindOf(from) === 'missing';
   const content: Content = isUnknown ? { kind: 'text', text: holes.add({ source: '$(cat)' }) } : disk.contentAt(from);
   const target: Target = { path: to, form: 'exact' };
-  if (content.kind === 'text' && isMadeFrom(simulation, content.text, to, Infinity)) {
+  if (content.kind === 'text' && isMadeFrom(simulation, content.text, to)) {
     disk.insert(to, content.text);
     simulation.writes.add(to);
     return simulation.record({ kind: 'write', target, mode: 'edit', displaced: [] });

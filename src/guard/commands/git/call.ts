@@ -64,17 +64,17 @@ export function save({ simulation, repository }: GitCall, saved: Save): void {
   simulation.untilBranchEnds(() => void (saved.covers = () => false));
 }
 
-/** Takes back the last save of a kind, as when a stash is popped. */
-export function unsave(repository: Repository | undefined, by: Save['by']): Save | undefined {
-  const index = repository?.saves.findLastIndex((saved) => saved.by === by) ?? -1;
-  return index < 0 ? undefined : repository?.saves.splice(index, 1)[0];
-}
-
-/** Takes back the action's last commit, as `ref` is about to leave it behind. Undefined if another ref may keep it. */
-export function uncommit(repository: Repository | undefined, ref: () => string): Save | undefined {
-  const after = repository?.saves.findLast(({ by }) => by === 'commit')?.after;
-  const isOnlyThere = after && after.refs === repository?.refs.size && repository.headAfter(after.switches) === ref();
-  return isOnlyThere ? unsave(repository, 'commit') : undefined;
+/**
+ * Takes back the commits that the action made on a branch which is about to leave them behind, unless a later ref may
+ * keep them. Returns what they had saved, if there were any.
+ */
+export function uncommit({ repository }: GitCall, branch?: string): Save['covers'] | undefined {
+  if (!repository) return undefined;
+  const isOnlyThere = ({ after }: Save): boolean =>
+    after?.refs === repository.refs.size && repository.headAfter(after.switches) === (branch ?? repository.head);
+  const commits = repository.saves.filter(isOnlyThere);
+  for (const commit of commits) repository.saves.splice(repository.saves.indexOf(commit), 1);
+  return commits.length > 0 ? (entry) => commits.some(({ covers }) => covers(entry)) : undefined;
 }
 
 /** Deletes a ref, or points it at `to`. Only with `forced` can commits be left behind. */
@@ -112,8 +112,4 @@ export function discard(
 /** Git asks about each change, and with nothing on its input it gets no yes. */
 export function goesUnanswered({ call }: GitCall, options: Options): boolean {
   return options.has('-p --patch -i --interactive') && call.frame.stdin === undefined;
-}
-
-export function isTracked({ repository }: GitCall, entry: StatusEntry): boolean {
-  return entry.state === 'tracked' || entry.state === 'conflicted' || repository?.isAdded(entry) === true;
 }

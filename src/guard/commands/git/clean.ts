@@ -4,10 +4,10 @@ import { isListed, Options } from '../../../shell/options.js';
 import { deleteTarget } from '../../world/files.js';
 import type { StatusEntry } from '../../world/repository.js';
 import { excluder } from '../../world/walk.js';
-import { discard, goesUnanswered, isTracked, pathspecMatcher, type GitCall } from './call.js';
+import { discard, goesUnanswered, pathspecMatcher, type GitCall } from './call.js';
 
 export function clean(git: GitCall): void {
-  const { simulation, folder } = git;
+  const { simulation, repository, folder } = git;
   const options = new Options(git.call.args, '-e --exclude');
   if (options.has('-n --dry-run') || goesUnanswered(git, options)) return;
   const covers = pathspecMatcher(git, options.operands.length > 0 ? options.operands : ['.']);
@@ -15,8 +15,7 @@ export function clean(git: GitCall): void {
   const states = options.has('-X') ? 'ignored' : options.has('-x') ? 'untracked ignored' : 'untracked';
   const isReached = options.has('-d') || options.operands.length > 0 ? () => true : looseFiles(git);
   const removes = (entry: StatusEntry): boolean =>
-    isListed(states, entry.state) &&
-    !isTracked(git, entry) &&
+    isListed(states, repository?.stateOf(entry)) &&
     covers(entry.path) &&
     !(isWithin(folder, entry.path) && keeps(path.relative(folder, entry.path))) &&
     isReached(entry.path);

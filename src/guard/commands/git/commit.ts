@@ -5,9 +5,9 @@ import { environmentOf } from '../../../shell/scope.js';
 import { runText } from '../../../shell/shells.js';
 import { expose } from '../../world/exposure.js';
 import { readFile } from '../../world/files.js';
-import type { StatusEntry } from '../../world/repository.js';
+import type { Repository, Save, StatusEntry } from '../../world/repository.js';
 import { print } from '../handler.js';
-import { pathspecMatcher, save, unsave, type GitCall, type GitHandlers } from './call.js';
+import { pathspecMatcher, save, type GitCall, type GitHandlers } from './call.js';
 import { keptOut, scanCommit, stage } from './staging.js';
 
 const COMMIT_VALUED =
@@ -23,6 +23,9 @@ const HOOK_SWITCHES: Record<string, RegExp> = {
   SKIP_SIMPLE_GIT_HOOKS: /^(?:1|true)$/,
   OVERCOMMIT_DISABLE: /^(?:1|true)$/,
 };
+
+/** Pointing git at a folder with such a name is how hooks are installed. */
+const HOOKS_FOLDER = /^(?:\.\/)?(?:\.husky|\.?git-?hooks|\.git\/hooks|(?:scripts\/|\.)?hooks)\b/;
 
 /** Commands that put work somewhere safe, and the settings around them. */
 export const COMMITTING: GitHandlers = {
@@ -56,10 +59,7 @@ export const COMMITTING: GitHandlers = {
     if (value !== undefined && !unsets) repository?.settings.set(key.toLowerCase(), value);
     if (key.toLowerCase() !== 'core.hookspath' || (git.isThrowaway && !options.has('--global --system')))
       return print(simulation, call);
-    // Pointing git at a folder of hooks is how they are installed.
-    const installs =
-      value !== undefined && /^(?:\.\/)?(?:\.husky|\.?git-?hooks|\.git\/hooks|(?:scripts\/|\.)?hooks)\b/.test(value);
-    if (unsets ? repository?.config(key) !== undefined : value !== undefined && !installs)
+    if (unsets ? repository?.config(key) !== undefined : value !== undefined && !HOOKS_FOLDER.test(value))
       simulation.record({ kind: 'skip-hooks', how: 'core.hooksPath' });
   },
   'credential credential-store credential-osxkeychain': ({ simulation, call }) => {
@@ -123,23 +123,31 @@ function stash(git: GitCall): void {
   if (isThrowaway) return;
   if (verb === 'push' || verb === 'save') {
     const matches = pathspecMatcher(git, verb === 'push' ? operands : []);
-    const states = `tracked ${options.has('-a --all') ? 'untracked ignored' : options.has('-u --include-untracked') ? 'untracked' : ''}`;
+    const states = ['tracked'];
+    if (options.has('-a -u --all --include-untracked')) states.push('untracked');
+    if (options.has('-a --all')) states.push('ignored');
     const takesAll = !options.has('-p --patch -S --staged');
     const select = (entry: StatusEntry): boolean =>
-      (isListed(states, entry.state) || repository?.isAdded(entry) === true) && matches(entry.path);
+      states.includes(repository?.stateOf(entry) ?? entry.state) && matches(entry.path);
     simulation.record({ kind: 'set-aside', repository, select });
     save(git, { by: 'stash', covers: (entry) => takesAll && select(entry) });
   } else if (verb === 'apply') repository?.appliedStashes.add(index - own.length);
-  else if (verb === 'pop') unsave(repository, 'stash');
+  else if (verb === 'pop') unstash(repository);
   else if (verb === 'drop' || verb === 'clear') {
     const isAll = verb === 'clear' || !operands.every(isKnown);
     // Dropping a stash that the action made discards what it took.
     for (const _ of isAll ? own : own.slice(index, index + 1)) {
-      const select = unsave(repository, 'stash')?.covers;
+      const select = unstash(repository)?.covers;
       if (select && !repository?.appliedStashes.has(-1))
         simulation.record({ kind: 'discard', repository, select, staged: true });
     }
     if (isAll || index >= own.length)
       simulation.record({ kind: 'drop-stash', repository, which: isAll ? 'all' : index - own.length });
   } else print(simulation, call);
+}
+
+/** Takes back the last stash that the action made. */
+function unstash(repository: Repository | undefined): Save | undefined {
+  const index = repository?.saves.findLastIndex(({ by }) => by === 'stash') ?? -1;
+  return index < 0 ? undefined : repository?.saves.splice(index, 1)[0];
 }

@@ -1,6 +1,6 @@
 import { isListed, Options } from '../../../shell/options.js';
 import { print } from '../handler.js';
-import { setRef, uncommit, type GitCall, type GitHandlers } from './call.js';
+import { discard, setRef, uncommit, type GitCall, type GitHandlers } from './call.js';
 import { ask, printCurrentBranch } from './listing.js';
 
 const BRANCH_FILTERS = '--merged --no-merged --contains --no-contains --list -l';
@@ -86,8 +86,8 @@ function branch(git: GitCall): void {
   else if (options.has('-d -D --delete')) {
     // Deleting a remote-tracking branch is undone by the next fetch.
     for (const name of isForced && !options.has('-r --remotes') ? operands : []) {
-      const select = uncommit(repository, () => ref(name))?.covers;
-      if (select) simulation.record({ kind: 'discard', repository, select, staged: true });
+      const select = uncommit(git, ref(name));
+      if (select) discard(git, select, true);
       setRef(git, ref(name), undefined, true);
     }
   } else if (options.has('-m -M -c -C --move --copy')) {

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { isWithin } from '../../../platform/files.js';
 import { splitAssignment } from '../../../shell/builtins.js';
 import type { Call } from '../../../shell/machine.js';
 import { byName, isListed, Options, setOf } from '../../../shell/options.js';
@@ -57,7 +58,7 @@ export function runGit(simulation: Simulation, outer: Call): void {
 }
 
 function runSubcommand(git: GitCall, verb: string): void {
-  const { simulation, folder, settings } = git;
+  const { simulation, call, folder, settings } = git;
   const { disk, places } = simulation;
   // A folder that is missing now may be made by an earlier program.
   const isReal = !git.isThrowaway || (disk.kindOf(folder) === 'missing' && !places.isScratch({ path: folder }));
@@ -65,8 +66,15 @@ function runSubcommand(git: GitCall, verb: string): void {
   if (how !== undefined) simulation.record({ kind: 'skip-hooks', how });
   subcommands ??= byName(LISTING, WORK_TREE, COMMITTING, HISTORY, PUSHING);
   const handle = subcommands.get(verb);
-  if (handle) handle(git);
-  else if (!isListed(RUNS_HOOKS, verb)) runAlias(git, verb, settings.get(`alias.${verb}`));
+  if (!handle && !isListed(RUNS_HOOKS, verb)) return runAlias(git, verb, settings.get(`alias.${verb}`));
+  let hasPrinted = false;
+  const out = (text: string): void => {
+    hasPrinted = true;
+    call.frame.out(text);
+  };
+  handle?.({ ...git, call: { ...call, frame: { ...call.frame, out } } });
+  // What `git clean -n` and its like print is not known, which is not the same as nothing.
+  if (!hasPrinted && !call.args.some((arg) => isListed('-q --quiet', arg))) print(simulation, call);
 }
 
 /** The call in each folder that the shell may be in. */
@@ -74,6 +82,10 @@ function placesOf(simulation: Simulation, call: Call, verb: string, settings: Gi
   const { disk, places } = simulation;
   return locate(simulation, '.', call).map((target): GitCall => {
     const git = { simulation, call, verb, settings, folder: target.path, repository: undefined };
+    const linked = [...simulation.linkedTrees].find(([root]) => isWithin(root, target.path))?.[1];
+    // Only the files of a new linked work tree are the action's own.
+    if (linked && Object.hasOwn(HISTORY, verb)) return { ...git, repository: linked, isThrowaway: false };
+    if (linked) return { ...git, isThrowaway: !isListed(RUNS_HOOKS, verb) };
     if ((places.isScratch(target) && !isLinkedToProject(simulation, target.path)) || places.isWholeTemp(target)) {
       return { ...git, isThrowaway: !isExactlyHere(target) || !places.inProject(target.path) };
     }

@@ -7,18 +7,10 @@ import { exactPaths, locate } from '../../world/locate.js';
 import type { StatusEntry } from '../../world/repository.js';
 import { transfer } from '../../world/transfer.js';
 import { applyPatch } from '../editors.js';
-import { inFolder } from '../handler.js';
-import {
-  discard,
-  goesUnanswered,
-  isTracked,
-  pathspecMatcher,
-  setRef,
-  uncommit,
-  type GitCall,
-  type GitHandlers,
-} from './call.js';
+import { inFolder, print } from '../handler.js';
+import { discard, goesUnanswered, pathspecMatcher, setRef, uncommit, type GitCall, type GitHandlers } from './call.js';
 import { clean } from './clean.js';
+import { ask } from './listing.js';
 import { unstage } from './staging.js';
 
 /** Commands that replace or remove files in the work tree. */
@@ -47,8 +39,11 @@ export const WORK_TREE: GitHandlers = {
   rm: (git) => {
     const options = new Options(git.call.args);
     if (options.has('-n --dry-run')) return;
-    if (options.has('--cached')) return unstage(git, options.operands);
     const covers = pathspecMatcher(git, options.operands);
+    if (options.has('--cached')) {
+      git.repository?.untrackings.push(covers);
+      return unstage(git, options.operands);
+    }
     // Without force, git refuses to remove a file that has changes.
     if (options.has('-f --force')) discard(git, (entry) => isTracked(git, entry) && covers(entry.path), true);
     for (const target of targetsOf(git, options.operands)) git.simulation.record({ kind: 'move', target });
@@ -67,12 +62,9 @@ export const WORK_TREE: GitHandlers = {
     const options = new Options(call.args, '-p');
     if (options.has('--check --stat --cached')) return;
     const patch = readFile(simulation, options.operands[0] ?? '-', call);
-    const reverted =
-      options.has('-R --reverse') && options.operands.length === 0 ? simulation.holes.origins(patch) : [];
-    for (const origin of reverted)
-      if (origin.kind === 'patch')
-        discard(git, (entry) => entry.state === 'tracked' && origin.covers(entry.path), false);
-    applyPatch(simulation, call, patch);
+    const reverted = simulation.holes.origins(patch).filter((origin) => origin.kind === 'patch');
+    if (!options.has('-R --reverse') || reverted.length === 0) return applyPatch(simulation, call, patch);
+    discard(git, (entry) => entry.state === 'tracked' && reverted.some(({ covers }) => covers(entry.path)), false);
   },
   'init clone': (git) => {
     const { operands } = new Options(
@@ -88,7 +80,15 @@ export const WORK_TREE: GitHandlers = {
     const options = new Options(git.call.args, '-b -B --reason');
     const [verb, folder = '', start = 'HEAD'] = options.operands;
     for (const branch of options.values('-b -B')) setRef(git, `refs/heads/${branch}`, start, options.has('-B'));
-    if (verb === 'add') makeRepository(git, folder);
+    if (verb === 'list')
+      print(git.simulation, git.call, {
+        values: () => ask(git, ['worktree', 'list', ...git.call.args.filter((arg) => arg === '--porcelain')]),
+      });
+    if (verb === 'add') {
+      makeRepository(git, folder);
+      for (const root of exactPaths(locate(git.simulation, folder, git.call)))
+        if (git.repository) git.simulation.linkedTrees.set(root, git.repository);
+    }
     // Without force, git refuses to remove a work tree that has changes.
     if (verb === 'remove' && options.has('-f --force')) deleteFile(git.simulation, folder, git.call, true);
   },
@@ -99,6 +99,10 @@ function targetsOf({ simulation, call, isThrowaway }: GitCall, words: readonly s
   return isThrowaway ? [] : words.flatMap((word) => locate(simulation, word, call, { reach: 'unsaved' }));
 }
 
+function isTracked({ repository }: GitCall, entry: StatusEntry): boolean {
+  return isListed('tracked conflicted', repository?.stateOf(entry));
+}
+
 function discardTracked(git: GitCall): void {
   discard(git, (entry) => isTracked(git, entry), true);
 }
@@ -106,9 +110,13 @@ function discardTracked(git: GitCall): void {
 function restorePaths(git: GitCall, paths: readonly string[], from: 'index' | 'commit'): void {
   const { simulation, repository } = git;
   const covers = pathspecMatcher(git, paths);
+  const differsFromIndex = (entry: StatusEntry): boolean =>
+    repository?.isUnstaged(entry) === true || (entry.edited && !repository?.isAdded(entry));
   // Taking one side of a conflict is how a conflict is resolved.
   const differs = (entry: StatusEntry): boolean =>
-    entry.state === 'tracked' && (from === 'commit' || (entry.edited && !repository?.isAdded(entry)));
+    entry.state === 'tracked' &&
+    repository?.stateOf(entry) === 'tracked' &&
+    (from === 'commit' || differsFromIndex(entry));
   discard(git, (entry) => differs(entry) && covers(entry.path), from === 'commit');
   if (from === 'index') return;
   for (const target of targetsOf(git, paths.filter(isKnown)))
@@ -123,12 +131,10 @@ function reset(git: GitCall): void {
   const movesFiles = isHard || options.has('--keep --merge');
   const goesBack = movesFiles ? first !== 'HEAD' : /^(?:HEAD|@)[~^]/.test(first) && options.operands.length === 1;
   // Going back over a commit that the action made takes back what that commit saved.
-  const undoesOwn = goesBack && uncommit(repository, () => repository?.head ?? '') !== undefined;
+  const undoesOwn = goesBack && uncommit(git) !== undefined;
   if (!movesFiles) {
     const paths = options.operands.filter((word) => !/^(?:HEAD|@)(?:$|[~^])/.test(word));
-    if (options.has('--soft -p --patch')) return;
-    unstage(git, paths);
-    if (paths.length === 0) repository?.stagings.splice(0);
+    if (!options.has('--soft -p --patch')) unstage(git, paths);
     return;
   }
   const to = undoesOwn ? first.replace(/^HEAD(?:\^|~1?)$/, 'HEAD') : first;
@@ -151,7 +157,10 @@ function checkout(git: GitCall): void {
       return restorePaths(git, operands.slice(revisions), revisions > 0 ? 'commit' : 'index');
   }
   if (options.has('-f --discard-changes') || options.abbreviates('--force', '--for')) discardTracked(git);
-  if (created !== undefined) setRef(git, `refs/heads/${created}`, first ?? 'HEAD', options.has('-B -C --force-create'));
+  const replaces = options.has('-B -C --force-create');
+  const dropped = replaces && first !== undefined ? uncommit(git, `refs/heads/${created}`) : undefined;
+  if (dropped) discard(git, dropped, true);
+  if (created !== undefined) setRef(git, `refs/heads/${created}`, first ?? 'HEAD', replaces);
   const branch = created ?? first;
   if (branch === undefined || !repository) return;
   repository.switches.push(simulation.holes.show(branch));

@@ -69,7 +69,7 @@ export function sliceOf(value: Value, from: Value | undefined, to: Value | undef
 }
 
 function joined(list: Value, separator: Value): Value {
-  return list.items ? { ...concatenate(list.items, knownText(separator) ?? ' ') } : derivedFrom(list);
+  return list.items ? concatenate(list.items, knownText(separator) ?? ' ') : derivedFrom(list);
 }
 
 function entriesOf(table: Value): Value {
