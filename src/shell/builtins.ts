@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { flowOf, testWords } from './conditions.js';
 import { isKnown, type Origin } from './holes.js';
-import type { Call, Shell } from './machine.js';
+import type { Call, Jump, Shell } from './machine.js';
 import { byName, Options } from './options.js';
 import { lookUp } from './parameters.js';
 import { echoed, formatted } from './printing.js';
@@ -16,7 +16,9 @@ const FOLDER_STACK = '<folders>';
 const OPERANDS = '<operands>';
 
 const BY_NAMES: Record<string, Builtin> = {
-  ': true false wait umask ulimit hash unalias disown jobs dirs type help': () => {},
+  'wait umask ulimit hash unalias disown jobs dirs type help': () => {},
+  ': true': (_, { scope }) => ({ ok: scope }),
+  false: (_, { scope }) => ({ failed: scope }),
   'cd pushd': changeFolder,
   popd: (_, { scope }) => {
     const stack = scope.variables.get(FOLDER_STACK)?.items ?? [];
@@ -61,7 +63,7 @@ const BY_NAMES: Record<string, Builtin> = {
     if (signals.length > 0 && !code.startsWith('-')) frame.traps.push(code);
   },
   'exit return break continue': (_, { program, scope, frame }) => {
-    frame.jumps[program === 'exit' || program === 'return' ? program : 'break'].push(scope);
+    frame.jumps[program as Jump].push(scope);
     return {};
   },
   printenv: (shell, call) => {

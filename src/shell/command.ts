@@ -3,12 +3,41 @@ import { expandText, expandWord, runArithmetic } from './expand.js';
 import type { Shell, Site } from './machine.js';
 import { isListed } from './options.js';
 import { redirected } from './redirect.js';
-import { assign, either, type Flow, type Scope } from './scope.js';
+import { assign, either, type Flow, type Scope, type Variable } from './scope.js';
 import { quote } from './shells.js';
 import type { Assignment, Command, SyntaxNode } from './syntax.js';
 
-/** A simple command: assignments, words and redirections. */
-export function runCommand(shell: Shell, node: Command, outer: Site): Flow {
+/** How many variables of one command are tried value by value. */
+const MAX_FORKS = 3;
+const FLAG = /(?:^|\s)-/;
+
+/** A simple command. It is read once for each value of a variable that may hold its program, or flags for it. */
+export function runCommand(shell: Shell, node: Command, site: Site, forks: number = 0): Flow {
+  const [name, alternatives] = (forks < MAX_FORKS && decidingVariable(node, site.scope)) || [];
+  if (name === undefined || !alternatives) return runWords(shell, node, site);
+  const ends = alternatives.flatMap((items) => {
+    const leave = shell.machine.enterBranch();
+    const { ok, failed } = runCommand(shell, node, { ...site, scope: assign(site.scope, name, items) }, forks + 1);
+    leave();
+    return [ok, failed];
+  });
+  return { ...joined(shell, ends), doubtful: true };
+}
+
+function decidingVariable(node: Command, { variables }: Scope): [string, Variable['alternatives']] | undefined {
+  // What these print is one text, whichever value went into it.
+  if (!node.name || isListed('echo printf', node.name.value)) return undefined;
+  for (const [name, { alternatives }] of variables) {
+    if (!alternatives) continue;
+    const isIn = ({ text }: { text: string }): boolean => text.includes(`$${name}`) || text.includes(`\${${name}`);
+    const holdsFlags = alternatives.some((items) => items.some((item) => FLAG.test(item)));
+    if (isIn(node.name) || (holdsFlags && node.args.some(isIn))) return [name, alternatives];
+  }
+  return undefined;
+}
+
+/** Assignments, words and redirections. */
+function runWords(shell: Shell, node: Command, outer: Site): Flow {
   const site = { ...outer };
   const words = node.name ? expandWord(shell, node.name, site) : [];
   for (const arg of node.args) {

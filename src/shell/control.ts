@@ -4,7 +4,7 @@ import type { Reach } from './holes.js';
 import type { Frame, Shell, Site } from './machine.js';
 import { lookUp } from './parameters.js';
 import { hasWildcard } from './patterns.js';
-import { assign, either, merge, type Flow, type Scope } from './scope.js';
+import { assign, either, merge, valueOf, type Flow, type Scope } from './scope.js';
 import type { AndOr, Case, For, If, Pipeline, Statement, SyntaxNode, While } from './syntax.js';
 
 /** A longer loop is read once, with a variable that may be any of its items. */
@@ -31,7 +31,7 @@ export function runList(shell: Shell, statements: readonly Statement[], { scope,
 
 /** Whatever `body` does to the shell's state ends with it, after its traps have run. */
 export function inSubshell(shell: Shell, site: Site, body: (site: Site) => Flow): Flow {
-  const frame: Frame = { ...site.frame, jumps: { exit: [], return: [], break: [] }, traps: [] };
+  const frame: Frame = { ...site.frame, jumps: { exit: [], return: [], break: [], continue: [] }, traps: [] };
   const { ok, failed, doubtful } = body({ scope: site.scope, frame });
   for (const trap of frame.traps.splice(0)) {
     // A trap is set after the variables that it names, so an earlier exit does not make them empty.
@@ -109,11 +109,11 @@ export function runCase(shell: Shell, node: Case, site: Site): Flow {
 
 export function runFor(shell: Shell, node: Pick<For, 'name' | 'wordlist' | 'body'>, site: Site): Flow {
   const words = node.wordlist?.flatMap((word) => expandWord(shell, word, site)) ?? lookUp(shell, '@', site);
+  const ends: Scope[] = [];
   let scope: Scope | undefined = site.scope;
-  for (const item of roundsOf(shell, `$${node.name.value}`, words, site)) {
-    if (scope) scope = runLoopBody(shell, node.body, assign(scope, node.name.value, [item]), site.frame);
-  }
-  return joined(shell, [scope]);
+  for (const item of roundsOf(shell, `$${node.name.value}`, words, site))
+    if (scope) scope = runLoopBody(shell, node.body, { ...site, scope: assign(scope, node.name.value, [item]) }, ends);
+  return joined(shell, [...ends, scope]);
 }
 
 /** The values with which the body of a `for` loop is read. */
@@ -140,24 +140,32 @@ function* itemsOf({ holes, machine }: Shell, words: readonly string[], site: Sit
   }
 }
 
-/** A loop that is sure to go on through a script's arguments is read round by round. Any other body is read once. */
+/** A loop that goes through a script's arguments is read round by round. Any other body is read once. */
 export function runWhile(shell: Shell, node: While, site: Site): Flow {
   const { frame } = site;
+  const ends: Scope[] = [];
   let { scope } = site;
   for (let round = 1; ; round++) {
     const { ok, failed } = shell.execute(node.clause, { scope, frame });
     const [enters, leaves] = node.kind === 'while' ? [ok, failed] : [failed, ok];
-    const after = enters && runLoopBody(shell, node.body, enters, frame);
-    const hasShifted = ['@', 'OPTIND'].some((name) => after?.variables.get(name) !== scope.variables.get(name));
-    if (leaves || !after || !hasShifted || round === MAX_UNROLLED) return joined(shell, [leaves, after]);
+    const after = enters && runLoopBody(shell, node.body, { scope: enters, frame }, ends);
+    if (leaves) ends.push(leaves);
+    if (!after || !(argumentsLeft(after) < argumentsLeft(scope)) || round === MAX_UNROLLED)
+      return joined(shell, [...ends, after]);
     scope = after;
   }
 }
 
-export function runLoopBody(shell: Shell, body: SyntaxNode, scope: Scope, frame: Frame): Scope | undefined {
-  const jumps = { ...frame.jumps, break: [] };
+/** It falls with each `shift` and `getopts`. */
+function argumentsLeft(scope: Scope): number {
+  return (scope.variables.get('@')?.items.length ?? 0) - Number(valueOf(scope, 'OPTIND') ?? 1);
+}
+
+/** Returns the state in which the next round starts. Each `break` adds its own to `ends`. */
+export function runLoopBody(shell: Shell, body: SyntaxNode, { scope, frame }: Site, ends: Scope[]): Scope | undefined {
+  const jumps = { ...frame.jumps, break: ends, continue: [] };
   const end = runBranch(shell, body, scope, { ...frame, jumps });
-  return joined(shell, [end, ...jumps.break]).ok;
+  return joined(shell, [end, ...jumps.continue]).ok;
 }
 
 function runBranch(shell: Shell, body: SyntaxNode, scope: Scope | undefined, frame: Frame): Scope | undefined {

@@ -43,6 +43,7 @@ export function linesOf(text: string): string[] {
 export class Holes<O = unknown> {
   readonly #holes: Hole<O>[] = [];
   readonly #values: Record<Reach, Map<Hole<O>, readonly string[] | undefined>> = { all: new Map(), unsaved: new Map() };
+  readonly #options: Record<Reach, Map<Hole<O>, readonly string[]>> = { all: new Map(), unsaved: new Map() };
 
   add(hole: Hole<O>): string {
     return `${OPEN}${this.#holes.push(hole) - 1}${CLOSE}`;
@@ -146,7 +147,13 @@ export class Holes<O = unknown> {
     const mark = `${OPEN}${index}${CLOSE}`;
     const values = this.#valuesOf(hole, reach);
     if (!values) return hole.kind === 'unset' ? ['', mark] : [mark];
-    return values.every(isKnown) ? values : values.flatMap((value) => this.candidates(value, reach));
+    if (values.every(isKnown)) return values;
+    // Each branch of a script nests the holes before it, so working this out afresh would take exponential time.
+    const options = this.#options[reach].get(hole) ?? [
+      ...new Set(values.flatMap((value) => this.candidates(value, reach))),
+    ];
+    this.#options[reach].set(hole, options);
+    return options;
   }
 
   #valuesOf(hole: Hole<O>, reach: Reach): readonly string[] | undefined {

@@ -48,7 +48,13 @@ export class Interpreter implements Shell {
   /** The surroundings of a command that an agent types: its output goes back to the agent. */
   topFrame(): Frame {
     const out = (text: string): void => this.machine.show(text);
-    return { stdin: undefined, out, stored: false, jumps: { exit: [], return: [], break: [] }, traps: [] };
+    return {
+      stdin: undefined,
+      out,
+      stored: false,
+      jumps: { exit: [], return: [], break: [], continue: [] },
+      traps: [],
+    };
   }
 
   spawn(code: string, site: Site): void {
@@ -150,7 +156,9 @@ export class Interpreter implements Shell {
           (next, part) => this.#count(part, { ...site, scope: next }),
           scope,
         );
-        return joined(this, [counting, runLoopBody(this, node.body, counting, site.frame)]);
+        const ends = [counting];
+        const after = runLoopBody(this, node.body, { ...site, scope: counting }, ends);
+        return joined(this, [...ends, after]);
       }
       case 'ArithmeticCommand':
         return flowOf(undefined, this.#count(node.expression, site));

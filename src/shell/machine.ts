@@ -11,6 +11,8 @@ export interface Place {
   isBare?: boolean;
 }
 
+export type Jump = 'exit' | 'return' | 'break' | 'continue';
+
 /** What surrounds a command, apart from the shell's state. */
 export interface Frame {
   stdin: string | undefined;
@@ -22,8 +24,8 @@ export interface Frame {
   stage?: { pipeline: object; command: SyntaxNode };
   /** Inside a script that was on disk before the command: its variables are presumed set, and its gaps are its own. */
   stored: boolean;
-  /** Where `exit`, `return` and `break` leave their state for the construct that they end. */
-  jumps: { exit: Scope[]; return: Scope[]; break: Scope[] };
+  /** Where `exit`, `return`, `break` and `continue` leave their state for the construct that they end. */
+  jumps: Record<Jump, Scope[]>;
   traps: string[];
 }
 

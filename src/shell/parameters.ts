@@ -71,6 +71,9 @@ function withDefault(
   const value = items.join(' ');
   const operand = expand(operation.operand);
   const operator = operation.operator.at(-1);
+  // A flag that may be given is taken as given, unless it would make the command a rehearsal.
+  const isFlag = operand.startsWith('-') && !/^(?:-n|--dry)/.test(operand);
+  if (isFlag && isListed('+ -', operator) && !isKnown(value) && !site.scope.variables.has(parameter)) return [operand];
   if (operator === '+') return [isKnown(value) ? value && operand : holes.choice(source, [operand, ''])];
   if (value !== '' && isKnown(value)) return items;
   const origins = holes.origins(value + operand);

@@ -1,12 +1,15 @@
 import { isKnown, type Holes } from './holes.js';
 import type { SyntaxNode } from './syntax.js';
 
+const MAX_ALTERNATIVES = 4;
 const BLANKS = /\s+/;
 
 export interface Variable {
   /** One item, unless it is an array. */
   items: readonly string[];
   exported: boolean;
+  /** Its items on each of the paths that have met, if those are few. */
+  alternatives?: readonly (readonly string[])[] | undefined;
 }
 
 /** The state of one shell at one point. It is never changed, so the paths through a script can share it. */
@@ -68,7 +71,10 @@ export function merge(holes: Holes, first: Scope | undefined, second: Scope | un
       const values = [one?.items[index] ?? '', other?.items[index] ?? ''];
       return holes.choice(holes.show(values.find(Boolean) ?? ''), values);
     });
-    variables.set(name, { items, exported: Boolean(one?.exported || other?.exported) });
+    const all = [one, other].flatMap((variable) => variable?.alternatives ?? [variable?.items ?? []]);
+    const distinct = [...new Map(all.map((each) => [each.join('\0'), each])).values()];
+    const alternatives = distinct.length <= MAX_ALTERNATIVES ? distinct : undefined;
+    variables.set(name, { items, exported: Boolean(one?.exported || other?.exported), alternatives });
   }
   return {
     cwd: holes.choice('$PWD', [first.cwd, second.cwd]),

@@ -69,11 +69,13 @@ export const COMMITTING: GitHandlers = {
 };
 
 /** What switches the hooks off for this call, if anything does. */
-export function hookSwitch({ call, verb, settings }: GitCall): string | undefined {
+export function hookSwitch({ simulation, call, verb, settings }: GitCall): string | undefined {
   const options = verb === 'commit' ? commitOptions(call.args) : new Options(call.args, '-m -o -s -X');
   if (options.has('--dry-run') || (verb === 'push' && options.has('-n'))) return undefined;
   if (options.abbreviates('--no-verify', '--no-veri') || (verb === 'commit' && options.has('-n'))) return '--no-verify';
-  const environment = environmentOf(call.scope);
+  const environment = environmentOf(call.scope).flatMap(([name, word]) =>
+    simulation.holes.candidates(word).map((value) => [name, value] as const),
+  );
   if (
     settings.has('core.hookspath') ||
     environment.some(([name, value]) => name.startsWith('GIT_CONFIG_') && /core\.hookspath/i.test(value))

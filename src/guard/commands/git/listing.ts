@@ -1,8 +1,9 @@
 import path from 'node:path';
 import { Git } from '../../../platform/git.js';
 import { secretsHeldBy } from '../../../secrets/files.js';
-import { isKnown, type Reach } from '../../../shell/holes.js';
+import type { Reach } from '../../../shell/holes.js';
 import { isListed, Options } from '../../../shell/options.js';
+import { isPattern } from '../../../shell/patterns.js';
 import type { Source } from '../../world/simulation.js';
 import { unsavedAmong } from '../../world/walk.js';
 import { inputOf, print } from '../handler.js';
@@ -92,9 +93,9 @@ export function printCurrentBranch({ simulation, call, repository }: GitCall): v
 
 /** The lines that a read-only git command really prints. */
 export function ask({ simulation, repository, folder }: GitCall, args: readonly string[]): string[] | undefined {
-  const { holes, context } = simulation;
-  if (!repository || !args.every((arg) => isKnown(arg) || holes.within(arg).every((hole) => hole.kind === 'glob')))
-    return undefined;
+  const { holes, context, disk } = simulation;
+  // Git cannot be asked in a folder that the action has yet to make.
+  if (!repository || !disk.stat(folder) || !args.every((arg) => isPattern(holes, arg))) return undefined;
   return new Git(folder, { deadline: context.deadline })
     .ask(args.map((arg) => holes.show(arg)))
     ?.split('\n')
