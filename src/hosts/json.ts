@@ -1,4 +1,4 @@
-import { readTextIfPresent } from '../platform/files.js';
+import { readText } from '../platform/files.js';
 
 export function isObject(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null;
@@ -15,7 +15,11 @@ export function parseObject<Shape>(text: string): Shape | undefined {
   }
 }
 
-/** The same for a file, which need not exist. */
+/** The same for a file. A host ignores one that it cannot read, and so does this. */
 export function readObject<Shape>(file: string): Shape | undefined {
-  return parseObject(readTextIfPresent(file) ?? '');
+  try {
+    return parseObject(readText(file));
+  } catch {
+    return undefined;
+  }
 }

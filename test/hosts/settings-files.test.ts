@@ -79,6 +79,19 @@ test("DeepSeek Harness's patch file gets its bytes back too", () => {
   expect([install(), uninstall(), read(host.configFolder(), 'cordis.patch.yml')]).toEqual([1, 1, text]);
 });
 
+test("a hook that the person put into Countersign's group outlives an update and an uninstall", () => {
+  const root = makeRepository();
+  const file = '.codex/hooks.json';
+  const { install, uninstall } = settingsOf(hostById('codex'), root);
+  install();
+  const { hooks } = JSON.parse(read(root, file));
+  hooks.Stop[0].hooks.push({ command: 'mine' });
+  hooks.Stop.push({ hooks: [] });
+  writeFiles(root, { [file]: JSON.stringify({ hooks }) });
+  expect([install(), install(), uninstall()]).toEqual([1, 0, 1]);
+  expect(JSON.parse(read(root, file))).toEqual({ hooks: { Stop: [{ hooks: [{ command: 'mine' }] }, { hooks: [] }] } });
+});
+
 test("no copy of a file's settings is kept for that", () => {
   const root = makeRepository();
   const state = makeFolder('state');

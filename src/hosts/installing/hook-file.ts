@@ -103,20 +103,15 @@ function removeHooks(hooks: HookFile, file: string): FileEdit[] {
 }
 
 function removeOurs(settings: JsonSettings, event: string): void {
-  const items = settings.list(['hooks', event]);
-  if (!items.some(holdsOurs)) return;
-  // From the end, so that the indexes stay good.
-  for (const [index, item] of [...items.entries()].reverse()) {
+  const places = settings.list(['hooks', event]).flatMap((item, index) => {
     const handlers = handlersIn(item);
-    if (!handlers.some(isOurs)) continue;
-    if (handlers.every(isOurs)) settings.remove(['hooks', event, index]);
-    // The person has put a hook of their own into our group.
-    else
-      for (const place of [...handlers.keys()].reverse()) {
-        if (isOurs(handlers[place])) settings.remove(['hooks', event, index, 'hooks', place]);
-      }
-  }
-  settings.prune(['hooks', event]);
+    if (handlers.length > 0 && handlers.every(isOurs)) return [[index]];
+    // The person may have put a hook of their own into our group.
+    return handlers.flatMap((handler, place) => (isOurs(handler) ? [[index, 'hooks', place]] : []));
+  });
+  // From the end, so that the indexes stay good.
+  for (const place of places.toReversed()) settings.remove(['hooks', event, ...place]);
+  if (places.length > 0) settings.prune(['hooks', event]);
 }
 
 /** In the home folder, the project's file may be the user's. */
