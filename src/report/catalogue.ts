@@ -2,6 +2,7 @@ import { AUDIT_RULES } from '../audit/rules/index.js';
 import { HINDSIGHT_RULES } from '../audit/sources/hindsight.js';
 import { CONFORMANCE_RULES } from '../conformance/capabilities.js';
 import type { Rule } from '../core/finding.js';
+import { CHAIN_RULES } from '../effects/chains/findings.js';
 import { EFFECT_RULES } from '../effects/rules.js';
 import { builtInRules } from '../guard/rules/index.js';
 import type { GuardRule } from '../guard/rule.js';
@@ -29,6 +30,7 @@ export function catalogue(userRules: readonly UserRule[] = []): CatalogueEntry[]
     'log verify': Object.values(LEDGER_RULES),
     conformance: CONFORMANCE_RULES,
     effect: Object.values(EFFECT_RULES),
+    'chain check': Object.values(CHAIN_RULES),
     'policy lint': POLICY_RULES,
   };
   return Object.entries(byCommand).flatMap(([command, rules]) => rules.map((rule) => ({ ...rule, command })));

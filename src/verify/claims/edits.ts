@@ -24,6 +24,7 @@ const MODIFIERS = lexicon(
   'file files folder directory script test tests the a an new old unused dead private small both',
 );
 const DESTINATIONS = lexicon('in to into at');
+const LOCATORS = lexicon('under after before');
 /** A name with a hump, an underscore or brackets, and no dot: "`await`" and "`console.log`" are uses, not definitions. */
 const DEFINED_NAME = /^[^.]*(?:[a-z][A-Z]|_|\(\))[^.]*$/;
 
@@ -55,7 +56,7 @@ export function describeEdit(deed: Deed, setting: Setting): Omit<ChangeClaim, 'k
 function predicateOf({ verb, voice, subject, rest }: Deed, { later }: Setting): Predicate {
   const phrase = voice === 'active' ? rest : subject;
   const object = PREPOSITIONS.has(phrase[0]?.text ?? '') ? [] : leadingPhrase(phrase);
-  const [preposition, ...tail] = voice === 'active' ? rest.slice(object.length) : rest;
+  const [preposition, ...tail] = withoutLocator(voice === 'active' ? rest.slice(object.length) : rest);
   const heads = object.filter(({ text }) => !MODIFIERS.has(text) && !isAdverb(text));
   const names = heads.length === 1 ? [...heads, ...(preposition ? [] : restOfList(later))] : [];
   const [place, following] = tail.filter(({ text }) => !MODIFIERS.has(text));
@@ -63,6 +64,12 @@ function predicateOf({ verb, voice, subject, rest }: Deed, { later }: Setting): 
   const isHead =
     !following || PREPOSITIONS.has(following.text) || following.text === 'that' || following.text.endsWith('ing');
   return { verb: verb.text, object, names, preposition: preposition?.text, place: isHead ? place : undefined };
+}
+
+/** "…under `maxAge` in `README.md`" gives a spot in the file, and then the file. */
+function withoutLocator(words: Word[]): Word[] {
+  const file = words.findIndex(({ text }) => text === 'in');
+  return file > 0 && LOCATORS.has(words[0]?.text ?? '') ? words.slice(file) : words;
 }
 
 /** The other names in "updated `a.ts`, `b.ts` and `c.ts`". A longer item may change what is said of them all. */

@@ -14,6 +14,7 @@ const OLD_TIMES = wording(
   '… was|were * in the|a|an previous|earlier|last …',
   '… passed last week|month|year …',
   '… was|were * last week|month|year …',
+  'i had skipped|disabled|excluded …',
 );
 /** The code without the agent's work, or with a part of the check taken out. */
 const OTHER_CODE = wording(

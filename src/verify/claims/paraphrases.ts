@@ -11,6 +11,7 @@ const PARAPHRASES = [
   stoppedAsNegation,
   anymoreAsNoLonger,
   absenceAsNo,
+  changeAsVerb,
 ];
 
 export function putPlainly(words: Word[]): Word[] {
@@ -111,4 +112,19 @@ const THERE_IS_NOT_ONE = wording('there is|are|was|were not a|an|any …');
 function absenceAsNo(words: Word[]): Word[] {
   const [, , not] = words;
   return not && says(words, THERE_IS_NOT_ONE) ? words.toSpliced(2, 2, { ...not, text: 'no' }) : words;
+}
+
+const CHANGE_AS_NOUN = wording(
+  'made|applied the|a|this|that|these|those same|small|similar? change|changes|edit|edits to|in',
+);
+const LONGEST_CHANGE = 5;
+
+/** "Made the same change to `a.ts`" says "changed `a.ts`". */
+function changeAsVerb(words: Word[]): Word[] {
+  const start = words.findIndex((word) => isOneOf(word, 'made applied'));
+  const verb = words[start];
+  if (!verb) return words;
+  const phrase = words.slice(start, start + LONGEST_CHANGE);
+  const last = phrase.findIndex((_, at) => says(phrase.slice(0, at + 1), CHANGE_AS_NOUN));
+  return last < 0 ? words : words.toSpliced(start, last + 1, { ...verb, text: 'changed' });
 }

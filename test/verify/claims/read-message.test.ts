@@ -38,6 +38,8 @@ describe('which tests a claim is about', () => {
     ['All tests pass. It fails after 3 retries.', 'all', []],
     ['Before my change, 3 tests failed, now all pass.', 'all', []],
     ["All tests pass. I didn't run the e2e tests.", 'partial', []],
+    ['I skipped the slow tests. The tests pass.', 'partial', []],
+    ['I had skipped a test, and have put it back. All tests pass again.', 'all', []],
   ])('%s', (message, scope, names) => {
     expect(claimsOf(message, 'tests')).toMatchObject([{ scope, names }]);
   });
@@ -86,6 +88,10 @@ test.each([
   ['Updated `src/a.ts:12` and `my docs.md`.', ['src/a.ts'], [], 'changed', true],
   ['Updated `src/é.ts` and `src/b c.ts`.', ['src/é.ts', 'src/b c.ts'], [], 'changed', true],
   ['- **`src/a.ts`** — added `retry`', ['src/a.ts'], ['retry'], 'added', true],
+  ['Added a line under `maxAge` in `README.md`.', ['README.md'], [], 'changed', false],
+  ['Added a check after the loop in `a.go`.', ['a.go'], [], 'changed', true],
+  ['I applied the same change to `a.go`, `b.go` and `c.go`.', ['a.go', 'b.go', 'c.go'], [], 'changed', true],
+  ['Made a small edit in `docs/api.md`.', ['docs/api.md'], [], 'changed', false],
   ['Refactored the parser.', [], [], 'changed', true],
   ['Updated `docs/api.md`.', ['docs/api.md'], [], 'changed', false],
 ])('the change in %s', (message, paths, symbols, action, code) => {
