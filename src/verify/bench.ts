@@ -13,6 +13,7 @@ import {
   type Check,
   type CheckKind,
   type ProjectFiles,
+  type Wanted,
 } from './checks/index.js';
 import { Runner, type Run, type RunOptions, type RunTerms } from './runner.js';
 import { roleOf } from './tamper/paths.js';
@@ -77,8 +78,8 @@ export class Bench {
    * The checks as the baseline has them, so that the work cannot choose its own, and those that the work has added,
    * so that no new test goes unrun.
    */
-  checks(kind: CheckKind, changedPaths: readonly string[] = this.#changedPaths()): Check[] {
-    const wanted = { kind, policy: this.policy, changedPaths };
+  checks(kind: CheckKind, choice: Pick<Wanted, 'changedPaths' | 'tool'> = {}): Check[] {
+    const wanted = { kind, policy: this.policy, changedPaths: this.#changedPaths(), ...choice };
     const before = this.#baselineFiles;
     const remains = ({ folder }: Check): boolean => this.files.paths().some((file) => isUnder(folder, file));
     // The work may have broken a manifest, or mended one.
@@ -93,7 +94,10 @@ export class Bench {
   narrowed(names: readonly string[]): Narrowing {
     const named = this.files.paths().filter((file) => names.some((name) => isNamedInPath(name, file)));
     const narrow = (check: Check, to: readonly string[]): Check | undefined => narrowCheck(check, to, this.files);
-    const all = this.checks('tests', named).map((check) => ({ check, narrowed: narrow(check, names) }));
+    const all = this.checks('tests', { changedPaths: named }).map((check) => ({
+      check,
+      narrowed: narrow(check, names),
+    }));
     return {
       selecting: all.flatMap(({ narrowed }) => narrowed ?? []),
       whole: all.flatMap(({ check, narrowed }) => (narrowed ? [] : check)),

@@ -213,6 +213,16 @@ describe('pushed', () => {
     expect((await work.check({ kind: 'pushed' })).verdict).toBe('pass');
   });
 
+  it("is true of a pull request's merge, as a runner checks it out", async () => {
+    const { root } = makeClone();
+    git(root, 'checkout', '-q', '--detach');
+    commit(root, { 'a.js': '1' });
+    const pushed = async () => (await verify('Pushed.', { cwd: root, since: 'origin/main' })).verdict;
+    expect(await pushed()).toBe('fail');
+    git(root, 'update-ref', 'refs/remotes/pull/7/merge', 'HEAD');
+    expect(await pushed()).toBe('pass');
+  });
+
   it('is unproven beside uncommitted work when HEAD is the only baseline', async () => {
     const { root } = makeClone();
     expect((await verify('I pushed the changes.', { cwd: root })).verdict).toBe('pass');

@@ -37,3 +37,17 @@ test.each([
   expect(receipts.find(({ folder }) => folder === 'tool')?.outcome).toBe('failed');
   expect(verdict).not.toBe('pass');
 });
+
+test.each([
+  ['node eslint.js', 'eslint', 'fail'],
+  ['node lint.js', 'oxlint', 'fail'],
+  ['node eslint.js', 'oxlint', 'incomplete'],
+])('where the failing linter is `%s`, a claim about %s is %s', async (lint, tool, verdict) => {
+  const fails = 'process.exit(1);';
+  const root = makeShop({
+    'package.json': JSON.stringify({ scripts: { lint } }),
+    'eslint.js': fails,
+    'lint.js': fails,
+  });
+  expect((await beginWork(root).check({ kind: 'lint', tool })).verdict).toBe(verdict);
+});

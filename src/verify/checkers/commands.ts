@@ -2,9 +2,10 @@ import path from 'node:path';
 import { listed } from '../../core/text.js';
 import type { Bench, Narrowing } from '../bench.js';
 import type { Check } from '../checks/index.js';
+import { analysersIn } from '../claims/commands.js';
 import type { CheckClaim, TestsClaim } from '../claims/index.js';
 import { combined, ruleOnEach, unproven, type Ruling } from './ruling.js';
-import { noCheck, runAndBlame, rulingOn, withoutUntested } from './runs.js';
+import { nameOf, noCheck, runAndBlame, rulingOn, withoutUntested } from './runs.js';
 
 /** Each name gets a run of its own, so that one which selects nothing cannot hide behind the others. */
 const MAX_SEPARATE_RUNS = 5;
@@ -20,9 +21,12 @@ export async function checkTests(claim: TestsClaim, admitsFailure: boolean, benc
 }
 
 /** A claim about the build, the types or the linter. */
-export async function checkCommand({ kind, command, partial }: CheckClaim, bench: Bench): Promise<Ruling> {
-  const checks = bench.checks(kind);
-  if (checks.length === 0) return noCheck(kind);
+export async function checkCommand({ kind, command, tool, partial }: CheckClaim, bench: Bench): Promise<Ruling> {
+  const found = bench.checks(kind, { tool });
+  if (found.length === 0) return noCheck(kind);
+  const checks = found.filter((check) => tool === undefined || mayRun(check, tool));
+  if (checks.length === 0)
+    return unproven(`The project's check is ${listed(found.map(nameOf))}, which is not ${tool}.`);
   return ruleOnEach(checks, async (check) => {
     const { ruling, blame } = await runAndBlame(check, bench);
     if (partial && ruling.verdict === 'fail' && !faultsTheWork(ruling, check, bench)) {
@@ -35,6 +39,12 @@ export async function checkCommand({ kind, command, partial }: CheckClaim, bench
     const isAnother = command !== undefined && command !== check.command && command !== check.script;
     return blame?.isOld && isAnother ? { ...ruling, verdict: 'incomplete' } : ruling;
   });
+}
+
+/** One tool's result says nothing of another's. A script that names none may run any. */
+function mayRun({ kind, command, script }: Check, tool: string): boolean {
+  const named = analysersIn(script ?? command, kind);
+  return named.length === 0 || named.some((name) => name.includes(tool));
 }
 
 /** Whether a failure's output names a file that the work changed. A script's echo of its own command does not count. */

@@ -65,7 +65,11 @@ function ruleOnPush(claim: PushedClaim, left: readonly string[], work: Work): Ru
   }
 
   const asked = claim.remote !== undefined && remotes.includes(claim.remote) ? [claim.remote] : remotes;
-  const targets = asked.map((remote) => `refs/remotes/${remote}/${claim.branch ?? ''}`);
+  // A runner keeps a pull request's merge under refs/remotes/pull, which is no configured remote.
+  const isAnywhere = claim.remote === undefined && claim.branch === undefined;
+  const targets = isAnywhere
+    ? ['refs/remotes/']
+    : asked.map((remote) => `refs/remotes/${remote}/${claim.branch ?? ''}`);
   const tip = pushedTip(claim, work) ?? now.head;
   const [holder] = branchesHolding(work, tip, targets);
   if (holder) {

@@ -36,7 +36,9 @@ function ofLine(line: string, bench: Bench): Reproduction {
   const start = wordsOf(line).filter((word) => word !== '--' && word !== 'npx' && !tests.includes(asPath(word)));
   const startsWithThat = (command: string | undefined): boolean =>
     start.length > 1 ? `${command} `.startsWith(`${start.join(' ')} `) : command === start[0];
-  const own = bench.checks('tests', tests).filter(({ command, script }) => [command, script].some(startsWithThat));
+  const own = bench
+    .checks('tests', { changedPaths: tests })
+    .filter(({ command, script }) => [command, script].some(startsWithThat));
   const asked = { ...ofCommand(line, 'the Repro line', bench), fromAgent: true };
   if (own.length === 0) return asked;
   return ofTests(tests, bench) ?? { checks: own, files: [], fromAgent: false };

@@ -12,12 +12,14 @@ export interface Wanted {
   policy: Pick<Policy, 'commands'>;
   /** Relative to the root. With none, the whole project is checked. */
   changedPaths?: readonly string[];
+  /** The linter or type checker to choose, where a project has several. */
+  tool?: string;
 }
 
 const PROSE = /\.(md|mdx|rst|adoc)$/i;
 
 /** The policy's command, else those of the projects that the changes touch, else those of the whole. Runs nothing. */
-export function discoverChecks(files: ProjectFiles, { kind, policy, changedPaths = [] }: Wanted): Check[] {
+export function discoverChecks(files: ProjectFiles, { kind, policy, changedPaths = [], tool }: Wanted): Check[] {
   const root = new Folder(files);
   const setting = settingOf(kind);
   const command = policy.commands[setting];
@@ -27,7 +29,7 @@ export function discoverChecks(files: ProjectFiles, { kind, policy, changedPaths
   }
 
   const changed = changedPaths.filter((file) => !PROSE.test(file));
-  const checks = new Projects(root, kind).affectedBy(changed).map(({ found, folder }) => {
+  const checks = new Projects(root, kind, tool).affectedBy(changed).map(({ found, folder }) => {
     return checkFrom({ ...found, source: folder.fromRoot(found.source) }, folder, kind);
   });
   return checks.filter((check) => !checks.some((other) => includes(other, check))).sort(byFolder);

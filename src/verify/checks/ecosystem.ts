@@ -7,7 +7,7 @@ export interface Ecosystem {
   /** Files that make a folder a project. */
   manifests: readonly string[];
   /** The project's command. Undefined where it has none, or where the build of a folder above includes it. */
-  find(folder: Folder, kind: CheckKind): Found | undefined;
+  find(folder: Folder, kind: CheckKind, preferredTool?: string): Found | undefined;
   /** Asked only when no other ecosystem has a manifest and a command in the folder. */
   fallback?: true;
   /** A project's command leaves out the projects nested in it. */

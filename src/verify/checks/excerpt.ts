@@ -11,6 +11,8 @@ const NOISE = [
   /^\s*(async )?\S+( \S+)? \(node:\S+\)$/,
   /^\s*at (org\.(junit|apache\.maven|gradle)|java\.base|jdk\.internal|com\.sun|worker\.org)\b/,
   /^\s*(ok \d+ |# Subtest: |[✔✓] |\(pass\) |=== (RUN|PAUSE|CONT|NAME) |--- PASS: |test .* \.\.\. ok$)/, // tests that passed
+  /::\S.* (PASSED|SKIPPED|XFAIL)\b.*\[ *\d+%\]$|^\S+ \(\S+\) \.\.\. (ok$|skipped)/, // the same, from verbose pytest and unittest
+  /^npm warn /i,
   /^\s*(---|\.\.\.|(duration_ms|failureType|type): .*|\[INFO\][ -]*)$/,
   /^\[ERROR\] *($|-> \[Help|\[Help|To see the full|Re-run Maven|For more information|Please refer to)/,
 ];

@@ -1,5 +1,5 @@
 export { settingOf, type Check, type CheckKind, type Receipt } from './check.js';
-export { discoverChecks, discoverEveryCheck } from './discover.js';
+export { discoverChecks, discoverEveryCheck, type Wanted } from './discover.js';
 export { filesOnDisk, type ProjectFiles } from './files.js';
 export { unlessBroken } from './folder.js';
 export { isNamedInPath, isUnder } from './layout.js';

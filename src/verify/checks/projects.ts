@@ -14,13 +14,15 @@ export interface ProjectCommand {
 export class Projects {
   readonly #root: Folder;
   readonly #kind: CheckKind;
+  readonly #tool: string | undefined;
   readonly #folders: Map<string, Folder>;
   readonly #commands = new Map<string, ProjectCommand[]>();
 
-  constructor(root: Folder, kind: CheckKind) {
+  constructor(root: Folder, kind: CheckKind, preferredTool?: string) {
     const folders = [root, ...root.projects(ECOSYSTEMS.flatMap((ecosystem) => ecosystem.manifests))];
     this.#root = root;
     this.#kind = kind;
+    this.#tool = preferredTool;
     this.#folders = new Map(folders.map((folder) => [folder.path, folder]));
   }
 
@@ -64,7 +66,7 @@ export class Projects {
     if (!this.#folders.has(folder.path)) return [];
     const ask = (fallback: boolean): ProjectCommand[] =>
       ECOSYSTEMS.flatMap((ecosystem) => {
-        const found = fallback === Boolean(ecosystem.fallback) && ecosystem.find(folder, this.#kind);
+        const found = fallback === Boolean(ecosystem.fallback) && ecosystem.find(folder, this.#kind, this.#tool);
         return found ? { folder, ecosystem, found } : [];
       });
     let commands = this.#commands.get(folder.path);

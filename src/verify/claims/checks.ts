@@ -206,7 +206,7 @@ function listAfter(outcome: Outcome, subjects: Subject[], named: Subject[], { cl
 }
 
 function state(
-  { kind, scope, names, command }: Subject,
+  { kind, scope, names, command, tool }: Subject,
   { result }: Outcome,
   { text, earlier, later }: Setting,
 ): Statement[] {
@@ -217,7 +217,7 @@ function state(
   const claim: Claim =
     kind === 'tests'
       ? { kind, ...common, scope, names }
-      : { kind, ...common, ...(scope !== 'all' && { partial: true }) };
+      : { kind, ...common, ...(tool && { tool }), ...(scope !== 'all' && { partial: true }) };
   const hasException = [...earlier.slice(-1), ...later.slice(0, 2)].some(isException);
   return hasException ? [{ claim }, { admits: kind, effect: 'narrows' }] : [{ claim }];
 }

@@ -45,6 +45,8 @@ export interface CheckClaim extends Sentence {
   kind: 'build' | 'typecheck' | 'lint';
   /** Said only of some files or packages, so a failure of the whole project's check does not refute it. */
   partial?: true;
+  /** The linter or type checker that the sentence names, such as `mypy`. */
+  tool?: string;
   /** The command that the sentence quotes as run. */
   command?: string;
 }

@@ -31,6 +31,14 @@ export const TOOLS: [CheckKind, Lexicon][] = [
   ],
   ['build', lexicon('build compile assemble package webpack xcodebuild msbuild ninja javac gcc')],
 ];
+const NAMES_NO_TOOL = lexicon('lint typecheck type-check check-types types');
+
+/** The linters or type checkers that a word or a command line names. A project may have several that disagree. */
+export function analysersIn(text: string, kind: CheckKind): string[] {
+  const known = kind === 'lint' || kind === 'typecheck' ? TOOLS.find(([each]) => each === kind)?.[1] : undefined;
+  return text.split(/[^\w-]+/).filter((word) => known?.has(word) && !NAMES_NO_TOOL.has(word));
+}
+
 /** Names of a check on a command line only; in prose they are ordinary words. */
 export const COMMAND_ONLY = lexicon('package assemble');
 const LAUNCHERS = lexicon(`

@@ -1,4 +1,13 @@
-import { type CheckKind, checksRunBy, COMMAND_ONLY, type Coverage, isTool, TOOLS, wholeUnless } from './commands.js';
+import {
+  analysersIn,
+  type CheckKind,
+  checksRunBy,
+  COMMAND_ONLY,
+  type Coverage,
+  isTool,
+  TOOLS,
+  wholeUnless,
+} from './commands.js';
 import {
   CODE,
   DETERMINERS,
@@ -20,6 +29,7 @@ export interface Subject extends Coverage {
   /** The position of its word in the clause. */
   index: number;
   command?: string;
+  tool?: string;
 }
 
 export const TEST_NOUNS = lexicon('test tests spec specs suite suites testing e2e doctests');
@@ -60,12 +70,17 @@ const EVERYWHERE = lexicon(
 export function findSubjects(words: Word[]): Subject[] {
   return words.flatMap((word, index): Subject[] => {
     if (word.text === CODE && !namesTest(word) && !namesTestFile(word))
-      return checksRunBy(word.raw).map((check) => ({ ...check, index, command: word.raw }));
+      return checksRunBy(word.raw).map((check) => ({
+        ...check,
+        index,
+        command: word.raw,
+        tool: analysersIn(word.raw, check.kind)[0],
+      }));
     const kind = kindOf(words, index);
     // In "the Jest tests" and "`a.test.ts` tests" only the last word is the subject.
     if (!kind || kindOf(words, index + 1) === kind) return [];
     if (kind === 'tests') return [{ kind, index, ...scopeOfPhrase(words, index) }];
-    return [{ kind, index, ...wholeUnless(isSaidOfPart(words)) }];
+    return [{ kind, index, tool: analysersIn(word.text, kind)[0], ...wholeUnless(isSaidOfPart(words)) }];
   });
 }
 

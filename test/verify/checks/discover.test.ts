@@ -285,3 +285,13 @@ test.each([
   onTestFinished(() => void vi.unstubAllEnvs());
   expect(lines({ 'uv.lock': '', 'test_a.py': 'def test_a(): pass' })).toEqual([command]);
 });
+
+test.each([
+  ['lint', { 'go.mod': '', '.golangci.yml': '' }, 'vet', 'go vet ./...'],
+  ['lint', { 'go.mod': '', '.golangci.yml': '' }, undefined, 'golangci-lint run --fix=false'],
+  ['typecheck', { 'pyproject.toml': '[tool.mypy]\n[tool.pyright]\n' }, 'pyright', 'pyright'],
+  ['typecheck', { 'pyproject.toml': '[tool.mypy]\n[tool.pyright]\n' }, undefined, 'mypy .'],
+  ['lint', { 'pyproject.toml': '[tool.ruff]\n' }, 'flake8', 'ruff check --no-fix'],
+])('for %s in %j, a claim about %s gets `%s`', (kind, files, tool, command) => {
+  expect(discoverChecks(inMemory(files), { kind, policy: { commands: {} }, tool })).toMatchObject([{ command }]);
+});

@@ -98,6 +98,16 @@ test('the excerpt of a long run holds the first failure and the summary, without
   expect(excerpt).not.toMatch(/[^\P{Cc}\n]/u);
 });
 
+test.each([
+  ['test/test_a.py::test_sum[1-2] PASSED                [ 93%]'],
+  ['test/test_a.py::test_wide SKIPPED (needs wcwidth)   [100%]'],
+  ['test_sum (test_a.Sums.test_sum) ... ok'],
+  ['npm warn Unknown user config "x".'],
+])('the excerpt of a failure leaves out %s', (line) => {
+  const failure = 'test/test_a.py::test_tax FAILED [ 94%]';
+  expect(excerptOf(`${line}\n${failure}\n${line}`, 'failed')).toBe(failure);
+});
+
 test('an excerpt stays within its limit', () => {
   const line = fc.oneof(fc.string({ unit: 'binary', maxLength: 500, size: 'max' }), fc.constant('not ok 1'));
   const property = fc.property(fc.array(line, { maxLength: 60, size: 'max' }), (lines) => {

@@ -48,7 +48,8 @@ describe('which tests a claim is about', () => {
 test.each([
   ['`npm run lint` passes.', { kind: 'lint', command: 'npm run lint' }],
   ['Lint passes on the files I changed.', { kind: 'lint', partial: true }],
-  ['`npx eslint src/a.ts` is clean.', { kind: 'lint', command: 'npx eslint src/a.ts', partial: true }],
+  ['`npx eslint src/a.ts` is clean.', { kind: 'lint', command: 'npx eslint src/a.ts', tool: 'eslint', partial: true }],
+  ['Mypy is clean.', { kind: 'typecheck', tool: 'mypy' }],
   ['No type errors in `a.ts`.', { kind: 'typecheck', partial: true }],
   ['No type errors from my changes.', { kind: 'typecheck', partial: true }],
   ['The backend build passes.', { kind: 'build', partial: true }],

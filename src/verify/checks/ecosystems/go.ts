@@ -31,9 +31,9 @@ const goTest: Runner = {
 
 export const go: Ecosystem = {
   manifests: ['go.mod'],
-  find: (folder, kind) => {
+  find: (folder, kind, preferredTool) => {
     if (!folder.has('go.mod')) return undefined;
-    const linter = kind === 'lint' && folder.first(GOLANGCI_SETTINGS);
+    const linter = kind === 'lint' && preferredTool !== 'vet' && folder.first(GOLANGCI_SETTINGS);
     return linter
       ? { command: 'golangci-lint run --fix=false', source: linter }
       : { command: COMMANDS[kind], source: 'go.mod' };

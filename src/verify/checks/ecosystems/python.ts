@@ -20,6 +20,13 @@ const TOOLS = {
   ruff: { files: ['ruff.toml', '.ruff.toml'], section: /^\[tool\.ruff[\].]/m },
   flake8: { files: ['.flake8'], section: /^\[flake8\]/m },
 };
+type Tool = keyof typeof TOOLS;
+/** In order of preference. */
+const ANALYSERS: Record<'build' | 'lint' | 'typecheck', Tool[]> = {
+  build: [],
+  lint: ['ruff', 'flake8'],
+  typecheck: ['mypy', 'pyright'],
+};
 const SHARED_SETTINGS = ['pyproject.toml', 'setup.cfg', 'tox.ini', 'requirements.txt', 'requirements-dev.txt'];
 
 const pytest: Runner = {
@@ -54,14 +61,11 @@ const unittest: Runner = {
 
 export const python: Ecosystem = {
   manifests: [...MANIFESTS, 'requirements.txt'],
-  find: (folder, kind) => {
+  find: (folder, kind, preferredTool) => {
     if (kind === 'tests') return findTests(folder);
-    if (kind === 'lint') return configured(folder, 'ruff', 'check --no-fix') ?? configured(folder, 'flake8', '');
-    if (kind !== 'typecheck') return undefined;
-    const namesFiles = ['mypy.ini', '.mypy.ini', ...SHARED_SETTINGS].some((file) =>
-      /^files *=/m.test(folder.text(file)),
-    );
-    return configured(folder, 'mypy', namesFiles ? '' : '.') ?? configured(folder, 'pyright', '');
+    const candidates = ANALYSERS[kind].filter((tool) => settingsOf(tool, folder) !== undefined);
+    const tool = candidates.find((each) => each === preferredTool) ?? candidates[0];
+    return tool && analysisBy(tool, folder);
   },
   sources: /\.py$/,
   runners: [pytest, unittest],
@@ -120,14 +124,16 @@ function discovery(start: string, pattern: string | undefined, folder: Folder): 
   ];
 }
 
-function settingsOf(tool: keyof typeof TOOLS, folder: Folder): string | undefined {
+function settingsOf(tool: Tool, folder: Folder): string | undefined {
   const { files, section } = TOOLS[tool];
   return folder.first(files) ?? SHARED_SETTINGS.find((file) => section.test(folder.text(file)));
 }
 
-function configured(folder: Folder, tool: keyof typeof TOOLS, args: string): Found | undefined {
-  const source = settingsOf(tool, folder);
-  return source === undefined ? undefined : { command: `${program(tool, folder)} ${args}`.trim(), source };
+function analysisBy(tool: Tool, folder: Folder): Found {
+  const namesFiles = (file: string): boolean => /^files *=/m.test(folder.text(file));
+  const needsFolder = tool === 'mypy' && ![...TOOLS.mypy.files, ...SHARED_SETTINGS].some(namesFiles);
+  const args = tool === 'ruff' ? ['check', '--no-fix'] : needsFolder ? ['.'] : [];
+  return { command: [program(tool, folder), ...args].join(' '), source: settingsOf(tool, folder) ?? '' };
 }
 
 /** The program in the project's environment. Nothing is created, installed or synchronised to run it. */
