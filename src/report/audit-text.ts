@@ -22,7 +22,10 @@ export function auditText(report: AuditReport): string {
 
 function commandsOf({ evidence, expected }: AuditFinding): string[] {
   if (!evidence) return [];
-  return expected ? [`expected: ${shown(expected)}`, `found:    ${shown(evidence)}`] : [shown(evidence)];
+  const found = shown(evidence);
+  if (!expected) return [found];
+  if (shown(expected) === found) return [found, '(the change is in a part that is not shown here)'];
+  return [`expected: ${shown(expected)}`, `found:    ${found}`];
 }
 
 /** Masked before it is cut, because half a secret may no longer look like one. */

@@ -7,7 +7,7 @@ import { paint } from './style.js';
 
 const MAX_FINDINGS_PER_RULE = 10;
 /** A longer path gets a line of its own, above all of its findings. */
-const MAX_INLINE_PATH = 40;
+const MAX_INLINE_PATH = 70;
 
 /** A paragraph for each rule, so that its remedy is given once. `detailsOf` gives the lines under a finding. */
 export function renderByRule<Found extends Finding>(

@@ -51,6 +51,12 @@ describe('reports', () => {
     expect(auditText(report)).toContain('expected: rm -rf build\n      found:    mysql -p**** shop\\u001b[2J');
   });
 
+  test('a change that the command does not show is said to be elsewhere', () => {
+    const moved = scenarioTrace('action-swap').replace('"rm -rf src"', '"rm -rf build","cwd":"/"');
+    const text = auditText(auditReport({ kind: 'trace', policy, sessions: [auditOf(moved)] }));
+    expect(text).toContain('rm -rf build\n      (the change is in a part that is not shown here)');
+  });
+
   test('SARIF meets the OASIS schema', () => {
     const places = ['a b/é#.env', '/abs/a b', undefined].map((file) => finding(FORBIDDEN_FILE, { message: 'm', file }));
     expect(sarifFaults(auditSarif(report))).toEqual([]);
@@ -77,7 +83,7 @@ describe('reports', () => {
   });
 
   test('a rare finding is shown among many common ones, under one mention of a long path', () => {
-    const file = `/${'folder/'.repeat(8)}s.jsonl`;
+    const file = `/${'folder/'.repeat(12)}s.jsonl`;
     const found = [...Array(30).fill('Common'), 'Rare'].map((message, index) =>
       finding(FORBIDDEN_FILE, { message, file, line: index + 1 }),
     );
