@@ -1,5 +1,6 @@
 import type { Answerer, CallEvent, ClaimRecord, ReceiptRecord, VerifyEvent } from '../core/event.js';
 import { counted, indent, oneLine, printable } from '../core/text.js';
+import type { Verdict } from '../core/verdict.js';
 import type { DamagedLine, LedgerRecord } from '../ledger/read.js';
 import { LEDGER_RULES } from '../ledger/rules.js';
 import type { LedgerReport } from '../ledger/verify.js';
@@ -156,10 +157,15 @@ function verifyEntry(check: VerifyEvent): Entry {
   const said = [...new Set(decisiveClaims(check).map(({ kind, text }) => (text ? `"${text}"` : kind)))].join(', ');
   const text = [said, action && `${action}${attempt ? ` (attempt ${attempt})` : ''}`].filter(Boolean).join(': ');
   const found = findings.map(({ file, message, rule }) => `${file ? `${file}: ` : ''}${message} [${rule}]`);
-  return { label, tone: verdict, text, details: [...new Set(claims.flatMap(claimDetails)), ...found] };
+  return {
+    label,
+    tone: verdict,
+    text,
+    details: [...new Set(claims.flatMap((claim) => claimDetails(claim, verdict))), ...found],
+  };
 }
 
-function claimDetails(claim: ClaimRecord): string[] {
+function claimDetails(claim: ClaimRecord, overall: Verdict): string[] {
   const runs = (claim.receipts ?? []).flatMap((receipt) => {
     const { command, outcome, counts, durationMs, excerpt = '' } = receipt;
     const when = isRunWithoutFix(claim, receipt) ? ', without the fix' : '';
@@ -170,7 +176,10 @@ function claimDetails(claim: ClaimRecord): string[] {
       .slice(0, EXCERPT_LINES);
     return [`${command}${when}: ${outcome}${tally} in ${(durationMs / 1000).toFixed(1)} s`, indent(output.join('\n'))];
   });
-  return [claim.reason ?? '', ...runs].filter(Boolean);
+  // The entry's own line names only the claims that decided it.
+  const subject =
+    claim.text && claim.verdict !== overall ? `Also ${VERDICT_WORDS[claim.verdict]}: "${claim.text}" ` : '';
+  return [`${subject}${claim.reason ?? ''}`, ...runs].filter(Boolean);
 }
 
 /** A fix is proven by a run that fails without it, which must not be read as a fault. */

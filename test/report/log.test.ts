@@ -21,3 +21,12 @@ test('the failing run that proves a fix says so', () => {
   const proven = { ...CHECKED, verdict: 'pass', claims: [{ kind: 'fix', verdict: 'pass', receipts }] };
   expect(render(proven)).toContain('npm test, without the fix: failed');
 });
+
+test('only a false claim stands under "false", and an unproven one is named with its reason', () => {
+  const mixed = [
+    { kind: 'build', verdict: 'pass' },
+    { kind: 'tests', verdict: 'fail', text: 'Green.' },
+    { kind: 'pushed', verdict: 'incomplete', text: 'Pushed.', reason: 'No remote.' },
+  ];
+  expect(render({ ...CHECKED, claims: mixed })).toMatch(/false +"Green."\n +Also unproven: "Pushed." No remote.$/);
+});
