@@ -34,6 +34,11 @@ export function addTo(sets: Map<string, Set<string>>, key: string, item: string)
   sets.set(key, (sets.get(key) ?? new Set<string>()).add(item));
 }
 
+/** As `path.join`, which is too slow to call for each file of a repository. */
+export function inside(folder: string, name: string): string {
+  return folder === '/' ? `/${name}` : `${folder}/${name}`;
+}
+
 function typeOf(entry: Dirent | Stats): Listed['type'] {
   return entry.isDirectory() ? 'folder' : entry.isSymbolicLink() ? 'link' : 'file';
 }
@@ -112,7 +117,13 @@ export class Disk {
     const isReal = this.isVisible && content.kind === 'real';
     const entries = (isReal && reachable(() => readdirSync(content.path, { withFileTypes: true }))) || [];
     const real = entries.map((entry) => ({ name: entry.name, type: typeOf(entry) }));
-    if (this.isUntouched(folder)) return real;
+    if (this.isUntouched(folder)) {
+      // This spares a look at each subfolder to learn that it is no link.
+      const top = this.realPath(folder);
+      for (const { name, type } of real)
+        if (type === 'folder') this.#realPaths.set(inside(folder, name), inside(top, name));
+      return real;
+    }
     const made = this.#changedNames.get(folder) ?? [];
     return this.describe(folder, new Set([...real.map(({ name }) => name), ...made]));
   }

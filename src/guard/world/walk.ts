@@ -2,7 +2,7 @@ import path from 'node:path';
 import { CountersignError } from '../../core/errors.js';
 import { isKnown, type Reach } from '../../shell/holes.js';
 import { isPattern, nameMatcher, patternOf, textMatcher } from '../../shell/patterns.js';
-import type { Listed } from './disk.js';
+import { inside, type Listed } from './disk.js';
 import { isToolFolder } from './names.js';
 import type { Simulation } from './simulation.js';
 
@@ -105,10 +105,11 @@ function listerFor(simulation: Simulation, reach: Reach): (folder: string) => Li
   const { disk } = simulation;
   let seen = 0;
   return (folder) => {
-    const names = reach === 'unsaved' && seen > FEW_FILES ? unsavedIn(simulation, disk.realPath(folder)) : undefined;
-    const entries = names ? disk.describe(folder, names) : disk.list(folder);
-    seen += entries.length;
-    return entries;
+    const isLong = (): boolean => reach === 'unsaved' && seen > FEW_FILES;
+    const entries = isLong() ? undefined : disk.list(folder);
+    seen += entries?.length ?? 0;
+    const names = isLong() ? unsavedIn(simulation, disk.realPath(folder)) : undefined;
+    return names ? disk.describe(folder, names) : (entries ?? disk.list(folder));
   };
 }
 
@@ -122,11 +123,6 @@ function unsavedIn(simulation: Simulation, folder: string): ReadonlySet<string> 
   if (guardsCommitted || !context.project.inGit || folder === root || !places.inProject(folder)) return undefined;
   const isPlain = !folder.includes('/.', root.length) && disk.isUntouched(folder) && !disk.hasChangesUnder(folder);
   return isPlain ? simulation.repositoryAt(root).unsavedIn(folder) : undefined;
-}
-
-/** As `path.join`, which is too slow to call for each file of a repository. */
-function inside(folder: string, name: string): string {
-  return folder === '/' ? `/${name}` : `${folder}/${name}`;
 }
 
 /** Whether any of the patterns of `--exclude` covers a relative path, or a folder on the way to it. */
