@@ -149,4 +149,5 @@ it('answers on the command line', () => {
   });
   expect(JSON.parse(countersign(project, ['guard', '--json', '--paths', 'src/app.js']).stdout).decision).toBe('allow');
   expect(countersign(project, ['guard']).status).toBe(2);
+  expect(countersign(project, ['guard', '--paths', '']).status).toBe(2);
 });

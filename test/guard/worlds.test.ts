@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import fc from 'fast-check';
 import * as v from 'valibot';
 import { afterAll, describe, expect, it } from 'vitest';
 import { PolicySchema } from '../../src/policy/schema.js';
@@ -317,6 +318,25 @@ describe('a repository too large to look at file by file', () => {
       "git ls-files '*.txt' 'src/m*' | xargs rm",
     ],
   });
+
+  it('names the same losses as a look at every file', async () => {
+    const root = build();
+    const name = fc.constantFrom('*', '*.js', '*.md', '.*', 'd*', 'e*', 'z', 'm1');
+    const folders = fc.constantFrom('src', 'src/*', 'src/**', '**', '*/*', '*/*/*', 'src/[a-m]*', 'src/*/../z');
+    const deletions = fc.oneof(
+      fc.tuple(folders, name).map(([folder, last]) => `rm -rf ${folder}/${last}`),
+      fc.tuple(folders, name).map(([folder, last]) => `for f in ${folder}/${last}; do rm -r "$f"; done`),
+      name.map((last) => `find src -name '${last}' -exec rm -r {} +`),
+    );
+    await fc.assert(
+      fc.asyncProperty(deletions, async (command) => {
+        // A list of every change is only to be had by looking at every file.
+        const [quick, full] = [await judgeIn(root, command), await judgeIn(root, command, { listsChanges: true })];
+        expect(new Set(quick.losses)).toEqual(new Set(full.losses));
+      }),
+      { seed: 7, numRuns: 30 },
+    );
+  }, 60_000);
 
   it("lists the few committed files that an edit writes, and those that a person's rule guards", async () => {
     const root = build();

@@ -44,6 +44,7 @@ function actionOf(command: string | undefined, paths: readonly string[]): Action
   if (!command?.trim() && paths.length === 0) {
     throw new CountersignError('usage', 'Give a command in quotes, or --paths: countersign guard "rm -rf build".');
   }
+  if (paths.includes('')) throw new CountersignError('usage', 'One of the --paths is empty: give the name of a file.');
   const cwd = process.cwd();
   const action = command ? shellAction(command, cwd) : { tool: 'Write', input: { paths }, cwd, operations: [] };
   return { ...action, operations: [...action.operations, ...paths.map((path) => ({ kind: 'write', path }) as const)] };
