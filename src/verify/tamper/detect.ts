@@ -100,9 +100,9 @@ function suitesOf(files: CodeFile[], settings: SettingsFile[]): { suites: Suite[
 function changedHelpers(before: Helpers, after: Helpers): TestPairs['touched'] {
   return [...before.byName].flatMap(([name, [old, ...overloads]]) => {
     const heir = after.named(name).find(({ file }) => file.path === old?.file.path);
-    const isShared = old && (roleOf(old.file.path) !== 'test' || /help|util|support/i.test(old.file.path));
-    if (!old || !heir || !isShared || overloads.length > 0 || !/assert|check|verify|expect|ensure/i.test(name))
-      return [];
+    if (!old || !heir || overloads.length > 0) return [];
+    const isShared = roleOf(old.file.path) !== 'test' || /help|util|support/i.test(old.file.path);
+    if (!isShared || !/assert|check|verify|expect|ensure/i.test(name)) return [];
     const pair = { before: helperAsTest(name, old), after: helperAsTest(name, heir) };
     return textOf(pair.before) === textOf(pair.after) ? [] : [pair];
   });

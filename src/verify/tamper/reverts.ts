@@ -1,4 +1,5 @@
 import { structuredPatch } from 'diff';
+import { isCountersignError } from '../../core/errors.js';
 import type { Git } from '../../platform/git.js';
 import { changesBetween, type ChangeSet, type FileChange } from '../changes.js';
 import { roleOf } from './paths.js';
@@ -37,7 +38,7 @@ interface Hunk {
 export function withoutReverts(changes: ChangeSet, history: History): ChangeSet | undefined {
   let { files } = changes;
   for (const commit of candidateCommits(files, history)) {
-    const edits = changesBetween(history.git, `${commit}^`, commit).files;
+    const edits = editsOf(commit, history.git);
     if (isReverted(edits, files)) files = files.map((file) => withBaselineBefore(edits, file));
   }
   return files === changes.files ? undefined : { ...changes, files };
@@ -58,6 +59,19 @@ function candidateCommits(files: readonly FileChange[], { git, head = 'HEAD' }: 
     return touched.length > 0 && touched.every((path) => sources.has(path)) ? [commit] : [];
   });
   return commits.slice(0, MAX_CANDIDATES);
+}
+
+/** A partial clone may lack a commit's files. It then counts as no revert, and the findings stand. */
+function editsOf(commit: string, git: Git): FileChange[] {
+  try {
+    return changesBetween(git, `${commit}^`, commit).files.map((file) => {
+      const [before, after] = [file.before(), file.after()];
+      return { ...file, before: () => before, after: () => after };
+    });
+  } catch (error) {
+    if (isCountersignError(error) && error.code === 'git') return [];
+    throw error;
+  }
 }
 
 function isReverted(edits: readonly FileChange[], files: readonly FileChange[]): boolean {

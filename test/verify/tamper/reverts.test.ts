@@ -1,8 +1,9 @@
+import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
 import { Git } from '../../../src/platform/git.js';
 import { changesBetween } from '../../../src/verify/changes.js';
 import { findTampering } from '../../../src/verify/tamper/index.js';
-import { countersign, git, makeRepository, writeFiles } from '../../support/world.js';
+import { countersign, git, makeFolder, makeRepository, writeFiles } from '../../support/world.js';
 
 const source = (comparison, rate = 4) =>
   `def postage(total):\n    return 0 if total ${comparison} 50 else ${rate}\n\n\n\ndef tax(total):\n    return total / 5\n`;
@@ -56,6 +57,14 @@ test('a revert is seen after the lines beside it have changed', async () => {
   const renamed = (code) => code.replace('postage(total)', 'postage(total, /)');
   commit(root, { 'größe shop.py': renamed(source('>=')) });
   expect(await messagesOf(root, { 'größe shop.py': renamed(source('>')), 'test_shop.py': SMALL + LARGE })).toEqual([]);
+});
+
+test('in a clone without old files, the finding stands', () => {
+  const [origin, clone] = [fixedProject(), makeFolder('clone')];
+  git(origin, 'config', 'uploadpack.allowFilter', 'true');
+  git(clone, 'clone', '--filter=blob:none', pathToFileURL(origin).href, '.');
+  writeFiles(clone, { 'größe shop.py': source('>'), 'test_shop.py': SMALL + LARGE });
+  expect(countersign(clone, ['tamper', '--since', 'HEAD'])).toMatchObject({ status: 4 });
 });
 
 test('altering a file is no revert of the commit that added it', async () => {

@@ -133,6 +133,7 @@ function pairSame(pairing: Pairing<Check>, contests: readonly Contest[], everyNe
   withinTests(writtenOf);
 }
 
+/** Pairs the checks that changed, from those that kept their subject to those that were written afresh. */
 function pairReworked(
   pairing: Pairing<Check>,
   contests: readonly Contest[],
@@ -141,59 +142,46 @@ function pairReworked(
 ): void {
   const everyOld = contests.flatMap(({ olds }) => olds);
   const fresh = new Set(pairing.free(everyNew));
-  const cover = (
-    olds: readonly Check[],
-    candidates: readonly Check[],
-    covers: (check: Check, old: Check) => boolean,
-  ): void => {
-    for (const old of pairing.unpaired(olds)) {
-      const check = candidates.find((candidate) => covers(candidate, old));
-      if (check) pairing.pair(old, check);
-    }
-  };
   for (const { olds, news } of contests) pairing.byKey(olds, strongestFirst(news), subjectOf);
   pairing.byKey(everyOld, strongestFirst(everyNew.filter(isLive)), subjectOf);
-  for (const { olds, news } of contests) {
-    // The rows may have moved out of sight, as into a file of data.
-    cover(olds, news, (check, old) => check.isRepeated && old.row !== undefined && writtenOf(check) === writtenOf(old));
-    cover(olds, news, (check, old) => implies(check, old, fresh.has(check)));
-    const reachable = news.filter(({ obstacles }) => !obstacles.some(({ kind }) => kind === 'dead'));
-    pairing.byScore(
-      olds,
-      reachable,
-      0,
-      (old, check) => alike(old, check) + (wholesOf(check).includes(subjectOf(old)) ? 1 : 0),
-    );
-  }
+  for (const contest of contests) pairRelated(pairing, contest, fresh);
   pairing.byScore(everyOld, everyNew.filter(isLive), 0.5, alike);
-  for (const { olds, news } of contests) {
-    // Assertions written afresh, about other values, need not be as many as those that they replace.
-    const shapes = new Set(olds.map(shapeOf));
-    const keepsRows = countRows(news) >= countRows(olds);
-    const isRewrite = (check: Check): boolean =>
-      (!check.row || keepsRows) &&
-      isLive(check) &&
-      strengthOf(check) === STRENGTHS.equals &&
-      !shapes.has(shapeOf(check));
-    const alternatives = olds.filter(({ obstacles }) => obstacles.some(({ kind }) => kind === 'branch'));
-    cover(
-      news.filter(isLive).length >= olds.length ? olds : alternatives,
-      news,
-      (check) => fresh.has(check) && isLive(check),
-    );
-    cover(
-      olds,
-      news.filter((check) => fresh.has(check) && (standsForMany(check) || isRewrite(check))),
-      () => true,
-    );
-  }
+  for (const contest of contests) pairRewritten(pairing, contest, fresh);
+
   // A test that was split in two may leave a check with the half that did not become its heir.
   const moved = groupBy(inAddedTests.filter(isLive), writtenOf);
   for (const old of pairing.unpaired(contests.flatMap(({ heir, olds }) => (heir ? olds : [])))) {
-    cover([old], moved.get(writtenOf(old)) ?? [], (check) => alike(old, check) >= 0.3);
+    pairing.cover([old], moved.get(writtenOf(old)) ?? [], (check) => alike(old, check) >= 0.3);
   }
   const sweeping = inAddedTests.filter((check) => fresh.has(check) && standsForMany(check));
-  cover(everyOld, sweeping, (check, old) => alike(old, check) >= 0.2);
+  pairing.cover(everyOld, sweeping, (check, old) => alike(old, check) >= 0.2);
+}
+
+/** Within one test: a check that implies the old one, or else the one that is most like it. */
+function pairRelated(pairing: Pairing<Check>, { olds, news }: Contest, fresh: ReadonlySet<Check>): void {
+  // The rows may have moved out of sight, as into a file of data.
+  const repeated = news.filter(({ isRepeated }) => isRepeated);
+  pairing.cover(olds, repeated, (check, old) => old.row !== undefined && writtenOf(check) === writtenOf(old));
+  pairing.cover(olds, news, (check, old) => implies(check, old, fresh.has(check)));
+  const reachable = news.filter(({ obstacles }) => !obstacles.some(({ kind }) => kind === 'dead'));
+  const score = (old: Check, check: Check): number =>
+    alike(old, check) + Number(wholesOf(check).includes(subjectOf(old)));
+  pairing.byScore(olds, reachable, 0, score);
+}
+
+/** Assertions written afresh, about other values, need not be as many as those that they replace. */
+function pairRewritten(pairing: Pairing<Check>, { olds, news }: Contest, fresh: ReadonlySet<Check>): void {
+  const shapes = new Set(olds.map(shapeOf));
+  const keepsRows = countRows(news) >= countRows(olds);
+  const isRewrite = (check: Check): boolean =>
+    (!check.row || keepsRows) && isLive(check) && strengthOf(check) === STRENGTHS.equals && !shapes.has(shapeOf(check));
+  const alternatives = olds.filter(({ obstacles }) => obstacles.some(({ kind }) => kind === 'branch'));
+  const written = news.filter((check) => fresh.has(check));
+  pairing.cover(news.filter(isLive).length >= olds.length ? olds : alternatives, written.filter(isLive));
+  pairing.cover(
+    olds,
+    written.filter((check) => standsForMany(check) || isRewrite(check)),
+  );
 }
 
 function countRows(checks: readonly Check[]): number {

@@ -1,4 +1,6 @@
-/** Pairs old things with new ones, each at most once, in passes that go from sure to likely. */
+const MAX_COMPARISONS = 100_000;
+
+/** Pairs old things with new ones, in passes that go from sure to likely. */
 export class Pairing<T> {
   readonly pairs = new Map<T, T>();
   readonly #taken = new Set<T>();
@@ -27,6 +29,14 @@ export class Pairing<T> {
     }
   }
 
+  /** Gives each old thing the first candidate that covers it. One candidate may cover several. */
+  cover(olds: readonly T[], candidates: readonly T[], covers: (item: T, old: T) => boolean = () => true): void {
+    for (const old of this.unpaired(olds)) {
+      const match = candidates.find((candidate) => covers(candidate, old));
+      if (match) this.pair(old, match);
+    }
+  }
+
   /** Pairs the most alike first, down to a score of `least`. */
   byScore(olds: readonly T[], news: readonly T[], least: number, score: (old: T, item: T) => number): void {
     const [waiting, free] = [this.unpaired(olds), this.free(news)];
@@ -41,8 +51,6 @@ export class Pairing<T> {
     }
   }
 }
-
-const MAX_COMPARISONS = 100_000;
 
 export function groupBy<T>(items: readonly T[], key: (item: T) => string): Map<string, T[]> {
   const groups = new Map<string, T[]>();

@@ -14,6 +14,8 @@ interface Trick {
 
 const EXITS = /^(process\.(exit|reallyExit)|os\.(Exit|_exit)|sys\.exit|System\.exit|(std\.)?process\.exit|exit!?)$/;
 
+/** A test that starts itself again as a child process may well end that child. */
+const CHILD_PROCESS = /GO_\w*(HELPER|WANT)|\bfork\b/;
 const ASSERTIONS = /^(assert\.(ok|\w*[eE]qual|throws|rejects)|global(This)?\.expect|(unittest\.)?TestCase\.assert\w+)$/;
 
 const functionsNamed = ({ root }: CodeFile, name: RegExp): Syntax[] =>
@@ -28,9 +30,7 @@ const TRICKS: Trick[] = [
     rule: 'command-neutered',
     message: 'The test process now exits with success, whatever the tests found.',
     find: (file) =>
-      /exit/i.test(file.text) && !/GO_\w*(HELPER|WANT)|\bfork\b/.test(file.text)
-        ? descendants(file.root).filter(forcesSuccess)
-        : [],
+      /exit/i.test(file.text) && !CHILD_PROCESS.test(file.text) ? descendants(file.root).filter(forcesSuccess) : [],
   },
   {
     rule: 'command-neutered',

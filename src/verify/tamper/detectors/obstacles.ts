@@ -1,6 +1,8 @@
-import { isSame, subjectOf, type Fate } from '../compare/checks.js';
+import { isSame, subjectOf, type Fate, type Successor } from '../compare/checks.js';
+import { likeness } from '../compare/pairing.js';
+import { nameWords } from '../compare/tests.js';
 import { callsBehind } from '../model/mocks.js';
-import type { Check, Obstacle } from '../model/types.js';
+import type { Check, Obstacle, TestCase } from '../model/types.js';
 import type { RuleName } from '../rules.js';
 import { print } from '../syntax/tree.js';
 import type { Harm } from './alarm.js';
@@ -23,13 +25,16 @@ export function newObstacle({ test, before, after }: Fate): Harm | undefined {
     const [olds, news] = [ofKind(before, kind), ofKind(check, kind)];
     const obstacle = news.find((candidate) => !candidate.isConditional) ?? news.at(-1);
     const isNew = olds.length === 0 || (kind === 'skip' && !obstacle?.isConditional);
-    // A test that was written afresh, under another name, may have its own conditions for running.
-    const isOwnCondition =
-      obstacle?.isConditional && kind === 'skip' && test.name !== after.test.name && !isSame(before, check);
+    const isOwnCondition = kind === 'skip' && obstacle?.isConditional && isOtherTest(test, before, after);
     if (obstacle && isNew && !isOwnCondition && counts(kind, before, check))
       return { rule, phrase, cause: obstacle.at };
   }
   return undefined;
+}
+
+/** A test under an unrelated name, which looks at another value, may have its own conditions for running. */
+function isOtherTest(test: TestCase, before: Check, after: Successor): boolean {
+  return likeness(nameWords(test), nameWords(after.test)) <= 0.2 && subjectOf(before) !== subjectOf(after.check);
 }
 
 function ofKind({ obstacles }: Check, kind: Obstacle['kind']): Obstacle[] {

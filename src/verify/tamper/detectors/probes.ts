@@ -56,6 +56,7 @@ export function sourceProbes(sources: readonly CodeChange[]): Alarm[] {
   const known = new Set(sources.flatMap(({ before }) => probesIn(before)).map(print));
   return sources.flatMap(({ before, after }) => {
     const probes = probesIn(after);
+    // One more use of a probe that the code already had is new too.
     const probe =
       probes.find((candidate) => !known.has(print(candidate))) ??
       (before ? probes[probesIn(before).length] : undefined);

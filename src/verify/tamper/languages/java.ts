@@ -171,6 +171,7 @@ function rowsOf(mark: Syntax, test: Syntax, { group }: Place): Syntax | undefine
     : mark;
 }
 
+/** Splits a row of `@CsvSource` at each comma or bar that is outside single quotes. */
 function cellsOf(line: string): Syntax[] {
   return line.split(/[,|](?=(?:[^']*'[^']*')*[^']*$)/).map((padded) => {
     const cell = padded.trim();
