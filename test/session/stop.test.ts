@@ -64,7 +64,11 @@ describe('a stop', () => {
     const [root, other] = [makeShop(), makeFolder()];
     git(root, 'worktree', 'add', '-q', other);
     const agent = beginSession(root);
-    const plan = planAuthoring({ writes: [path.join(other, 'src/add.js')], readOnly: true, programs: [] } as never);
+    const plan = planAuthoring(agent.session, {
+      writes: [path.join(other, 'src/add.js')],
+      readOnly: true,
+      losses: [],
+    } as never);
     writeFiles(other, { 'src/add.js': BROKEN });
     recordAuthoring(agent.session, plan, Date.now(), 0);
     expect(await agent.stop(`I updated \`src/add.js\`. ${PASSES}`)).toEqual({
@@ -78,7 +82,11 @@ describe('a stop', () => {
     git(root, 'worktree', 'add', '-q', other);
     const agent = beginSession(root);
     const write = (tree: string, content: string) => {
-      const plan = planAuthoring({ writes: [path.join(tree, 'src/add.js')], readOnly: true, programs: [] } as never);
+      const plan = planAuthoring(agent.session, {
+        writes: [path.join(tree, 'src/add.js')],
+        readOnly: true,
+        losses: [],
+      } as never);
       writeFiles(tree, { 'src/add.js': content });
       recordAuthoring(agent.session, plan, Date.now(), 0);
     };

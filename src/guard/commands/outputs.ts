@@ -84,6 +84,8 @@ export function withOutputs(
   listed: Outputs | 'conventional' | undefined,
   run: (call: Call) => void,
 ): void {
+  // Most calls have no flag that starts as the conventional ones do.
+  if (listed === 'conventional' && !call.args.some((arg) => /^--?o/.test(arg))) return run(call);
   const outputs = listed === 'conventional' ? CONVENTION : listed;
   if (!outputs || (outputs.onlyWith && !call.args.some((arg) => isListed(outputs.onlyWith ?? '', arg))))
     return run(call);
