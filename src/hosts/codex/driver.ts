@@ -2,11 +2,13 @@ import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { stringify } from 'smol-toml';
 import { writeAtomically } from '../../platform/files.js';
+import { findProject } from '../../platform/project.js';
 import type { Driver, Launch, Mode, Step } from '../driving/driver.js';
 import { openAiResponses, type ModelTurn } from '../driving/model-apis.js';
 import { runHost } from '../driving/run-host.js';
 import { isObject } from '../json.js';
 import { converse, listHooks, type ListedHook } from './app-server.js';
+import { hookFile } from './places.js';
 
 const MODES: readonly Mode[] = [
   { id: 'default' },
@@ -31,7 +33,8 @@ export const codexDriver: Driver = {
   async prepare(launch) {
     const { home, project } = launch.place;
     writeConfig(launch, []);
-    if (![home, project].some((folder) => existsSync(path.join(folder, '.codex/hooks.json')))) return;
+    const files = [path.join(home, '.codex/hooks.json'), hookFile(findProject(project), 'project')];
+    if (!files.some((file) => existsSync(file))) return;
     await runHost(launch, {
       args: ['app-server'],
       converse: async (from, to) => {
