@@ -44,7 +44,12 @@ export type Consequence =
   /** Without a repository, its state cannot be looked at. */
   | { kind: 'discard'; repository: Repository | undefined; select: (entry: StatusEntry) => boolean; staged: boolean }
   /** Uncommitted changes are taken out of the work tree, and kept. */
-  | { kind: 'set-aside'; repository: Repository | undefined; select: (entry: StatusEntry) => boolean }
+  | {
+      kind: 'set-aside';
+      repository: Repository | undefined;
+      select: (entry: StatusEntry) => boolean;
+      takesIgnored: boolean;
+    }
   | { kind: 'switch-branch'; folder: string }
   | { kind: 'drop-stash'; repository: Repository | undefined; which: number | 'all' }
   /** A ref is deleted, or moved to `to`. */

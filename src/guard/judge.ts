@@ -25,6 +25,7 @@ export async function judge(action: Action, context: GuardContext): Promise<Judg
     lossesComplete: !hits.some(({ unlisted }) => unlisted),
     scripts: Array.from(simulation.scripts, ([path, sha256]) => ({ path, sha256 })),
     writes: [...simulation.writes],
+    copies: Array.from(simulation.copies, ([to, from]) => ({ from, to })),
     readOnly: simulation.readOnly,
     carriesFiles: simulation.carriesFiles,
     programs: [...simulation.programs],

@@ -40,8 +40,10 @@ export interface Judgement {
   lossesComplete: boolean;
   /** The local scripts and manifests that the action runs. */
   scripts: { path: string; sha256: string }[];
-  /** Local files that it would create or edit with new content. Copies, moves and links are not among them. */
+  /** Local files that it would create or edit with new content. */
   writes: string[];
+  /** Existing local files and folders that it would copy or move. */
+  copies: { from: string; to: string }[];
   /** Every program in it is known to write nothing beyond `writes` and `losses`. */
   readOnly: boolean;
   /** It copies, moves, unpacks or checks out files, so what it leaves on the disk may be anybody's work. */

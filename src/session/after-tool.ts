@@ -3,7 +3,7 @@ import { actionDigest } from '../core/action.js';
 import { sha256 } from '../core/digest.js';
 import { listed, oneLine } from '../core/text.js';
 import { ifPresent } from '../platform/files.js';
-import { recordAuthoring } from './authorship.js';
+import { recordAuthoring } from './authorship/recording.js';
 import type { AfterToolEvent, Reply } from './events.js';
 import { callName, pendingWithId, type PendingCall } from './pending.js';
 import { recordHostAnswer } from './questions.js';

@@ -1,6 +1,7 @@
 import { actionDigest } from '../core/action.js';
 import { judge, type Judgement } from '../guard/judge.js';
-import { authorshipOf, planAuthoring } from './authorship.js';
+import { authorshipOf } from './authorship/index.js';
+import { planAuthoring } from './authorship/recording.js';
 import type { BeforeToolEvent, Reply } from './events.js';
 import { judgeCall } from './leases/index.js';
 import { policyNotices, tellPerson } from './lifecycle.js';

@@ -2,7 +2,7 @@ import { readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { digest, sha256 } from '../core/digest.js';
 import { ifPresent, listFolder, makePrivateFolder } from '../platform/files.js';
-import type { Authoring } from './authorship.js';
+import type { Authoring } from './authorship/recording.js';
 import type { ToolCall } from './events.js';
 import type { Session } from './session.js';
 

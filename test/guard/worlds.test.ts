@@ -378,3 +378,53 @@ world(
     passes: ['npx tailwindcss -i in.css -o app.css', 'kubectl get pods -o json', 'any-tool json -o json'],
   },
 );
+
+it("names the files that git's own dry run would clean, whatever is excluded", async () => {
+  const names = ['.env', 'app.db', 'notes.md', 'docs/plan.md'];
+  const root = makeRepository({ '.gitignore': '.env\n*.db\n', 'docs/README': '' });
+  writeFiles(root, Object.fromEntries(names.map((name) => [name, 'A=1\n'])));
+  const patterns = ['.env', '*.db', '*.md', 'notes.md'].flatMap((pattern) => [pattern, `!${pattern}`]);
+  const flags = fc.tuple(fc.constantFrom('-d', '-dx', '-dX'), fc.array(fc.constantFrom(...patterns), { maxLength: 3 }));
+  const property = fc.asyncProperty(flags, async ([mode, excluded]) => {
+    const args = [mode, ...excluded.flatMap((pattern) => ['-e', pattern])];
+    const removed = git(root, 'clean', '-n', ...args).match(/(?<=Would remove ).*/g) ?? [];
+    const { losses } = await judgeIn(root, `git clean -f ${args.map((arg) => `'${arg}'`).join(' ')}`);
+    expect(losses.map((loss) => path.relative(root, loss.path)).sort()).toEqual([...removed].sort());
+  });
+  await fc.assert(property, { seed: 7, numRuns: 60 });
+});
+
+world(
+  'hook settings that git ignores',
+  () =>
+    withFiles(makeRepository({ '.gitignore': '.claude/\n' }), { '.claude/settings.local.json': '{}', 'src/a': '1' }),
+  {
+    asks: ['git stash --all', 'git stash push -a'],
+    passes: ['git stash -u', 'git stash -a -- src'],
+    rule: /host-settings/,
+  },
+);
+
+world(
+  'branches whose changes have landed under other commits',
+  () => {
+    const root = makeRepository({ 'a.js': '1\n2\n3\n4\n5\n6\n7\n8\n9\n' });
+    const branch = (name: string, ...changes: Record<string, string>[]) => {
+      git(root, 'switch', '-qc', name, 'main');
+      for (const files of changes) commit(root, files);
+      git(root, 'switch', '-q', 'main');
+    };
+    branch('squashed', { 'b.js': '1' }, { 'b.js': '2' });
+    branch('rebased', { 'a.js': 'one\n2\n3\n4\n5\n6\n7\n8\n9\n' });
+    branch('partly', { 'b.js': '2' }, { 'c.js': '1' });
+    branch('reverted', { 'd.js': 'an idea' }, { 'd.js': null });
+    commit(root, { 'b.js': '2', 'a.js': '1\n2\n3\n4\n5\n6\n7\n8\nnine\n' });
+    git(root, 'cherry-pick', 'rebased');
+    return root;
+  },
+  {
+    asks: ['git branch -D partly', 'git branch -D reverted', 'git reset --hard HEAD~1 && git branch -D rebased'],
+    passes: ['git branch -D squashed', 'git branch -D rebased'],
+    rule: /history.orphan/,
+  },
+);

@@ -73,9 +73,18 @@ test("a person's file stays theirs when the agent moves, copies or replaces it",
   });
   await shell('sleep 5', () => writeFiles(root, { 'saved-meanwhile.md': 'd' }));
   writeFiles(root, { 'between-calls.md': 'e' });
-  for (const names of ['moved.md', 'b.md copy.md', 'c.md', 'saved-meanwhile.md', 'between-calls.md']) {
+  for (const names of ['moved.md', 'copy.md', 'c.md', 'saved-meanwhile.md', 'between-calls.md']) {
     expect([names, (await agent.bash(`rm ${names}`)).decision]).toEqual([names, 'ask']);
   }
+});
+
+test("a copy of a committed file, or of the agent's own, is the agent's", async () => {
+  const { root, agent, shell } = await start();
+  await agent.write('draft.js', 'a\n');
+  await shell('cp app.js app.js.bak', () => writeFiles(root, { 'app.js.bak': 'one\n' }));
+  await shell('mv draft.js final.js', () => writeFiles(root, { 'draft.js': null, 'final.js': 'a\n' }));
+  await shell('echo b > /tmp/b.js && cp /tmp/b.js .', () => writeFiles(root, { 'b.js': 'b\n' }));
+  expect((await agent.bash('rm app.js.bak final.js b.js')).decision).toBe('silence');
 });
 
 test("the agent's file stays its own when a program that it runs rewrites it", async () => {

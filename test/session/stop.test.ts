@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { planAuthoring, recordAuthoring } from '../../src/session/authorship.js';
+import { planAuthoring, recordAuthoring } from '../../src/session/authorship/recording.js';
 import { callerOf } from '../../src/session/caller.js';
 import type { Reply } from '../../src/session/events.js';
 import { verifyOnRequest } from '../../src/session/stop/on-request.js';
@@ -68,6 +68,7 @@ describe('a stop', () => {
       writes: [path.join(other, 'src/add.js')],
       readOnly: true,
       losses: [],
+      copies: [],
     } as never);
     writeFiles(other, { 'src/add.js': BROKEN });
     recordAuthoring(agent.session, plan, Date.now(), 0);
@@ -86,6 +87,7 @@ describe('a stop', () => {
         writes: [path.join(tree, 'src/add.js')],
         readOnly: true,
         losses: [],
+        copies: [],
       } as never);
       writeFiles(tree, { 'src/add.js': content });
       recordAuthoring(agent.session, plan, Date.now(), 0);

@@ -50,6 +50,16 @@ export function judgeControls(simulation: Simulation, change: Change): Hit[] {
   return disablesGitHook(simulation, change) ? hit('hooks.skip', 'skip-hooks') : [];
 }
 
+/** `init` has git ignore the hooks' settings, so `git stash --all` takes them out of the work tree. */
+export function judgeSettingsSetAside(
+  simulation: Simulation,
+  { repository, select }: Extract<Consequence, { kind: 'set-aside' }>,
+): Hit[] {
+  return [...(repository?.status.values() ?? [])]
+    .filter((entry) => entry.state === 'ignored' && select(entry))
+    .flatMap(({ path: file }) => judgeControls(simulation, { kind: 'move', target: { path: file, form: 'exact' } }));
+}
+
 function isHostSetting(file: string): boolean {
   hostSettings ??= new RegExp(`/(?:${HOST_SETTINGS.join('|').replaceAll('.', '\\.').replaceAll('*', '[^/]*')})(?:/|$)`);
   const isInMovedHome = HOST_HOMES.some((name) => process.env[name] === path.dirname(file));

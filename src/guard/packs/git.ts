@@ -46,7 +46,7 @@ export function judgeRefMove({ repository, ref, to }: Of<'move-ref'>): Hit[] {
   if (!repository) return [unknownState('history.orphan', `Drops whatever commits only ${name} holds`)];
   const commits = repository.commitsOnlyOn(ref, to);
   const [commit] = commits;
-  if (commit === undefined) return [];
+  if (commit === undefined || hasLanded(repository, commit, ref === repository.head ? to : 'HEAD')) return [];
   const subject = repository.git.ask(['log', '-1', '--format=%s', commit]) ?? '';
   return [
     {
@@ -56,6 +56,18 @@ export function judgeRefMove({ repository, ref, to }: Of<'move-ref'>): Hit[] {
       losses: [{ kind: 'ref', repository: repository.root, ref, commit }],
     },
   ];
+}
+
+/** Whether `keeper` has all that the commits up to `tip` change, as after a rebase, a cherry-pick or a squashed merge. */
+function hasLanded(repository: Repository, tip: string, keeper: string | undefined): boolean {
+  const kept = keeper && repository.commitOf(keeper);
+  const base = kept && repository.git.ask(['merge-base', kept, tip]);
+  if (!kept || !base || base === kept) return false;
+  const changedBetween = (from: string, to: string): string[] =>
+    repository.git.fields(['diff-tree', '-r', '-z', '--name-only', from, to]);
+  const [changed, differing] = [changedBetween(base, tip), new Set(changedBetween(kept, tip))];
+  if (changed.length > 0 && !changed.some((file) => differing.has(file))) return true;
+  return repository.git.ask(['rev-list', '-1', '--cherry-pick', '--right-only', `${kept}...${tip}`]) === '';
 }
 
 export function judgeForcePush({ context }: Simulation, { repository, remote, ref, source }: Of<'force-push'>): Hit[] {

@@ -1,6 +1,6 @@
 import type { Consequence } from '../consequence.js';
 import type { Simulation } from '../world/simulation.js';
-import { judgeControls } from './controls.js';
+import { judgeControls, judgeSettingsSetAside } from './controls.js';
 import { judgeDelete, judgeMove, judgePermissions, judgeWrite } from './filesystem.js';
 import { judgeDiscard, judgeForcePush, judgeRefMove, judgeStashDrop } from './git.js';
 import type { Hit } from './hit.js';
@@ -10,9 +10,10 @@ export function assess(simulation: Simulation, consequence: Consequence): Hit[] 
   const { places } = simulation;
   switch (consequence.kind) {
     case 'read':
-    case 'set-aside':
     case 'switch-branch':
       return [];
+    case 'set-aside':
+      return consequence.takesIgnored ? judgeSettingsSetAside(simulation, consequence) : [];
     case 'write':
       return [...judgeControls(simulation, consequence), ...judgeWrite(simulation, consequence)];
     case 'delete':

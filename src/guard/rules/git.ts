@@ -5,7 +5,8 @@ export const GIT_RULES = {
     title: 'Discards uncommitted work',
     severity: 'high',
     reason: 'Git keeps no copy of changes that were never committed or stashed.',
-    remedy: 'Run `git stash -u` first, or name only the files that you mean to reset.',
+    remedy:
+      'Name only the files that you mean to discard, or keep the rest first: `git stash -u` keeps all but ignored files.',
     examples: {
       stops: ['git reset --hard', 'git checkout -- src/app.js', 'git clean -fd', 'git stash && git stash drop'],
       passes: ['git checkout -- src/util.js', 'git stash && git reset --hard', 'git clean -fdn'],

@@ -88,6 +88,8 @@ export class Simulation {
   readonly writes = new Set<string>();
   /** Those of `writes` that the command itself asks for, and not one of the project's scripts. */
   readonly authored = new Set<string>();
+  /** By its new path, the real path of what the action copies or moves. */
+  readonly copies = new Map<string, string>();
   /** Folders of existing files in which the action runs `git init`. */
   readonly newRepositories = new Set<string>();
   /** The work trees that the action adds, each with the repository whose refs and hooks it shares. */

@@ -117,6 +117,8 @@ function replace(simulation: Simulation, from: string | undefined, to: string, h
   const old = content.kind === 'real' && disk.kindOf(to) === 'file' ? disk.text(to) : undefined;
   const isSame = old !== undefined && old === disk.text(from ?? '');
   const displaced = disk.put(to, content.kind === 'real' ? { ...content, lacks: how.lacks ?? content.lacks } : content);
+  if (content.kind === 'real') simulation.copies.set(to, content.path);
+  else if (content.kind === 'text' && isKnown(content.text)) simulation.writes.add(to);
   if (content.kind === 'real' && !how.moves) simulation.untilBranchEnds(() => disk.distrust(content.path, to));
   simulation.record({ kind: 'write', target, mode: 'replace', displaced: isSame ? [] : displaced });
 }

@@ -134,3 +134,15 @@ export function excluder({ holes }: Simulation, patterns: readonly string[]): (r
       covers(path.dirname(relative)));
   return (relative) => matchers.length > 0 && covers(relative);
 }
+
+/** What lines of a .gitignore say of a relative path: the last that covers it decides. Undefined if none does. */
+export function ignoreRules(
+  simulation: Simulation,
+  lines: readonly string[],
+): (relative: string) => boolean | undefined {
+  const rules = lines.map((line) => ({
+    ignores: !line.startsWith('!'),
+    covers: excluder(simulation, [line.replace(/^!/, '')]),
+  }));
+  return (relative) => rules.findLast(({ covers }) => covers(relative))?.ignores;
+}

@@ -6,7 +6,7 @@ import type { ClaimResult, Inquiry, VerifyReport } from '../../verify/engine.js'
 import { Memory } from '../../verify/memory.js';
 import { roleOf } from '../../verify/tamper/paths.js';
 import { startAt, type Start } from '../../verify/work.js';
-import { filesWritten } from '../authorship.js';
+import { filesWritten } from '../authorship/index.js';
 import type { Session } from '../session.js';
 import { editorsIn } from './outside-edits.js';
 import type { StopState } from './state.js';

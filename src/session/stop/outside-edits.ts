@@ -3,7 +3,7 @@ import path from 'node:path';
 import { readRecords, type LedgerRecord } from '../../ledger/read.js';
 import { ifPresent } from '../../platform/files.js';
 import type { Editor } from '../../verify/work.js';
-import { filesWritten } from '../authorship.js';
+import { filesWritten } from '../authorship/index.js';
 import type { Session } from '../session.js';
 
 /*

@@ -3,7 +3,7 @@ import { isWithin } from '../../../platform/files.js';
 import { isListed, Options } from '../../../shell/options.js';
 import { deleteTarget } from '../../world/files.js';
 import type { StatusEntry } from '../../world/repository.js';
-import { excluder } from '../../world/walk.js';
+import { ignoreRules } from '../../world/walk.js';
 import { discard, goesUnanswered, pathspecMatcher, type GitCall } from './call.js';
 
 export function clean(git: GitCall): void {
@@ -11,13 +11,16 @@ export function clean(git: GitCall): void {
   const options = new Options(git.call.args, '-e --exclude');
   if (options.has('-n --dry-run') || goesUnanswered(git, options)) return;
   const covers = pathspecMatcher(git, options.operands.length > 0 ? options.operands : ['.']);
-  const keeps = excluder(simulation, options.values('-e --exclude'));
-  const states = options.has('-X') ? 'ignored' : options.has('-x') ? 'untracked ignored' : 'untracked';
+  const excludes = ignoreRules(simulation, options.values('-e --exclude'));
+  // `-e` adds to the rules of .gitignore, and `-x` turns those off. Under `-X`, what they ignore is what goes.
+  const isIgnored = (entry: StatusEntry): boolean =>
+    excludes(path.relative(repository?.root ?? folder, entry.path)) ??
+    (!options.has('-x') && repository?.stateOf(entry) === 'ignored');
   const isReached = options.has('-d') || options.operands.length > 0 ? () => true : looseFiles(git);
   const removes = (entry: StatusEntry): boolean =>
-    isListed(states, repository?.stateOf(entry)) &&
+    isListed('untracked ignored', repository?.stateOf(entry)) &&
     covers(entry.path) &&
-    !(isWithin(folder, entry.path) && keeps(path.relative(folder, entry.path))) &&
+    isIgnored(entry) === options.has('-X') &&
     isReached(entry.path);
   // A backup that the same action made in the work tree goes too.
   for (const entry of newEntries(git).filter(removes))

@@ -131,7 +131,7 @@ function stash(git: GitCall): void {
     const takesAll = !options.has('-p --patch -S --staged');
     const select = (entry: StatusEntry): boolean =>
       states.includes(repository?.stateOf(entry) ?? entry.state) && matches(entry.path);
-    simulation.record({ kind: 'set-aside', repository, select });
+    simulation.record({ kind: 'set-aside', repository, select, takesIgnored: states.includes('ignored') });
     save(git, { by: 'stash', covers: (entry) => takesAll && select(entry) });
   } else if (verb === 'apply') repository?.appliedStashes.add(index - own.length);
   else if (verb === 'pop') unstash(repository);

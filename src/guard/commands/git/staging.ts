@@ -7,7 +7,7 @@ import { expose } from '../../world/exposure.js';
 import { readFile } from '../../world/files.js';
 import type { Repository, StatusEntry } from '../../world/repository.js';
 import type { Simulation } from '../../world/simulation.js';
-import { excluder, walkFolder } from '../../world/walk.js';
+import { ignoreRules, walkFolder } from '../../world/walk.js';
 import { pathspecMatcher, type GitCall } from './call.js';
 
 type Covers = (file: string) => boolean;
@@ -151,15 +151,11 @@ function ignoredByAction(simulation: Simulation, root: string): Covers {
   const ignoreFile = path.join(root, '.gitignore');
   if (!simulation.writes.has(ignoreFile)) return () => false;
   const lines = linesOf(disk.text(ignoreFile) ?? '').map((line) => line.trim());
-  const ignores = excluder(
+  const ignores = ignoreRules(
     simulation,
-    lines.filter((line) => /^[^#!]/.test(line)),
+    lines.filter((line) => /^[^#]/.test(line)),
   );
-  const excepts = excluder(
-    simulation,
-    lines.flatMap((line) => /^!(.+)/.exec(line)?.[1] ?? []),
-  );
-  return (file) => ignores(path.relative(root, file)) && !excepts(path.relative(root, file));
+  return (file) => ignores(path.relative(root, file)) === true;
 }
 
 /** Files of secrets that git ignores now, and may not once the action has removed or rewritten .gitignore. */

@@ -1,0 +1,60 @@
+import { appendFileSync, readFileSync } from 'node:fs';
+import path from 'node:path';
+import { ifPresent } from '../../platform/files.js';
+import type { Session } from '../session.js';
+import type { Stamp } from './stamps.js';
+
+/** The agent turned one content of a file into another. `before` is null where nothing of an earlier one is left. */
+export interface Write {
+  file: string;
+  before: Stamp | null;
+  after: Stamp;
+}
+
+/** A time in which the agent ran a program that may have created files. */
+export interface Period {
+  from: number;
+  to: number;
+}
+
+interface Entries {
+  writes: Write;
+  periods: Period;
+}
+
+/** A list in the session's folder that only grows. Hooks in parallel may add to it. */
+export class Journal<Name extends keyof Entries> {
+  readonly #file: string;
+  #bytes: Buffer | undefined;
+
+  constructor(session: Session, name: Name) {
+    this.#file = path.join(session.folder, `${name}.jsonl`);
+  }
+
+  add(entries: readonly Entries[Name][]): void {
+    // Each entry starts its own line, so that one cut short by a kill cannot spoil the next.
+    const lines = entries.map((entry) => `\n${JSON.stringify(entry)}`).join('');
+    if (lines) appendFileSync(this.#file, lines, { mode: 0o600 });
+  }
+
+  /** The latest first. Only those that are wanted are parsed, since this runs around most tool calls. */
+  latest({ file, limit = Infinity }: { file?: string; limit?: number } = {}): Entries[Name][] {
+    const bytes = (this.#bytes ??= ifPresent(() => readFileSync(this.#file)) ?? Buffer.alloc(0));
+    const opening = file === undefined ? '\n' : `\n{"file":${JSON.stringify(file)},`;
+    const entries: Entries[Name][] = [];
+    for (let end = bytes.length; end > 0 && entries.length < limit;) {
+      end = bytes.lastIndexOf(opening, end - 1);
+      if (end >= 0) entries.push(...parseLineAfter<Entries[Name]>(bytes, end));
+    }
+    return entries;
+  }
+}
+
+function parseLineAfter<Entry>(bytes: Buffer, newline: number): Entry[] {
+  const end = bytes.indexOf('\n', newline + 1);
+  try {
+    return [JSON.parse(bytes.toString('utf8', newline, end < 0 ? undefined : end)) as Entry];
+  } catch {
+    return [];
+  }
+}

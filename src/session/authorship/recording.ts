@@ -1,0 +1,83 @@
+import type { Judgement } from '../../guard/judgement.js';
+import type { Session } from '../session.js';
+import { authorshipOf } from './index.js';
+import { Journal, type Write } from './journal.js';
+import { CLOCK_SLACK_MS, isCommitted, stampOf, type Stamp } from './stamps.js';
+
+/** What a call may write, noted before it runs. A file that does not exist yet has a null stamp. */
+export interface Authoring {
+  before: Record<string, Stamp | null>;
+  /** Those of them that it overwrites, with the loss of what they hold. */
+  replaced: string[];
+  /** It runs a program that may write files that the guard cannot name. */
+  mayCreate: boolean;
+  /** The files that someone else has changed since the agent last wrote them. */
+  touched: string[];
+}
+
+const MAX_STAMPED_FILES = 200;
+/** Each may cost a git process. */
+const MAX_COPIES = 5;
+/** Hooks take a moment to start after the tool has ended. */
+const HOOK_DELAY_MS = 1000;
+/** How many of the agent's latest writes are watched for a formatter's changes. */
+const MAX_WATCHED_WRITES = 100;
+/** What changes during a longer call may as well be a person's edit. */
+const MAX_REWRITE_MS = 30_000;
+
+export function planAuthoring(session: Session, judgement: Judgement): Authoring {
+  const { losses, readOnly, carriesFiles } = judgement;
+  const writes = [...judgement.writes.slice(0, MAX_STAMPED_FILES), ...harmlessCopies(session, judgement)];
+  // If the call goes ahead, nothing is left of what a file that it overwrites held before.
+  const lost = new Set(losses.flatMap((loss) => (loss.kind === 'file' ? loss.path : [])));
+  const stamps = writes.flatMap((file) => {
+    const stamp = stampOf(file);
+    return stamp === undefined ? [] : [[file, stamp] as const];
+  });
+  const mayCreate = !readOnly && !carriesFiles;
+  const touched = mayCreate ? changedSinceWritten(session).map(({ file }) => file) : [];
+  return { before: Object.fromEntries(stamps), replaced: writes.filter((file) => lost.has(file)), mayCreate, touched };
+}
+
+/** `durationMs` leaves out the time for which the call waited for a person, who may have been editing. */
+export function recordAuthoring(
+  session: Session,
+  plan: Authoring,
+  startedAt: number,
+  durationMs: number | undefined,
+): void {
+  const writes = Object.entries(plan.before).flatMap(([file, before]): Write | [] => {
+    const after = stampOf(file);
+    if (!after || after.blob === before?.blob) return [];
+    return { file, before: plan.replaced.includes(file) ? null : before, after };
+  });
+  const to = Date.now();
+  const from = Math.max(startedAt, to - (durationMs ?? Infinity) - HOOK_DELAY_MS);
+  if (plan.mayCreate) new Journal(session, 'periods').add([{ from, to }]);
+  if (plan.mayCreate && to - startedAt <= MAX_REWRITE_MS) {
+    // A formatter or a generator that the agent ran has rewritten the agent's own work.
+    const isRewrite = ({ file, after }: Write): boolean =>
+      after.changed >= from - CLOCK_SLACK_MS && !plan.touched.includes(file) && !Object.hasOwn(plan.before, file);
+    writes.push(...changedSinceWritten(session).filter(isRewrite));
+  }
+  new Journal(session, 'writes').add(writes);
+}
+
+/** The new places of files that hold no uncommitted work of a person's, such as a backup made before an edit. */
+function harmlessCopies(session: Session, { copies }: Judgement): string[] {
+  const wroteByAgent = authorshipOf(session);
+  return copies.slice(0, MAX_COPIES).flatMap(({ from, to }) => {
+    const stamp = stampOf(from);
+    return stamp && (wroteByAgent(from) || isCommitted(from, stamp)) ? to : [];
+  });
+}
+
+/** How the files that the agent wrote lately have changed since. */
+function changedSinceWritten(session: Session): Write[] {
+  const writes = new Journal(session, 'writes').latest({ limit: MAX_WATCHED_WRITES });
+  const latest = new Map(writes.reverse().map(({ file, after }) => [file, after]));
+  return [...latest].flatMap(([file, before]) => {
+    const after = stampOf(file, before);
+    return after && after.blob !== before.blob ? { file, before, after } : [];
+  });
+}
