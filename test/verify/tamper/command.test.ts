@@ -48,6 +48,18 @@ test('the built package parses code and YAML with no node_modules', () => {
   expect(execFileSync(process.execPath, command, { cwd: root, encoding: 'utf8' })).toContain('No weakened tests');
 });
 
+test("parsing leaves V8's flags as they were, so that cached code stays valid", () => {
+  const root = makeRepository({ [FILE]: TEST });
+  writeFiles(root, { [FILE]: `${TEST}    assert total([]) == 0\n` });
+  const script = `
+    const { cachedDataVersionTag } = await import('node:v8');
+    const before = cachedDataVersionTag();
+    await (await import(process.argv[1])).scanTampering({ since: 'HEAD' });
+    console.log(cachedDataVersionTag() === before);`;
+  const args = ['--input-type=module', '-e', script, path.join(CHECKOUT, 'dist/lib/index.js')];
+  expect(execFileSync(process.execPath, args, { cwd: root, encoding: 'utf8' })).toBe('true\n');
+});
+
 test('the built library finds the same', () => {
   const root = makeRepository({ [FILE]: TEST });
   writeFiles(root, { [FILE]: TEST.replace('assert ', '') });

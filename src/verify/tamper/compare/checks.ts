@@ -26,6 +26,7 @@ export const fingerprintOf = cached(
 /** The subject without its inputs. */
 export const shapeOf = (check: Check): string => subjectOf(check).replace(/"[^"]*"|-?\b\d[\d.]*/g, '');
 const writtenOf = cached((check: Check) => `${check.relation} ${print(check.written)}`);
+const printRow = cached(print);
 const wordsOf = cached((check: Check) => wordsIn(`${subjectOf(check)} ${print(check.expected)}`));
 export const alike = (left: Check, right: Check): number => likeness(wordsOf(left), wordsOf(right));
 
@@ -105,6 +106,8 @@ function pairSame(pairing: Pairing<Check>, contests: readonly Contest[], everyNe
   const withinTests = (key: (check: Check) => string): void => {
     for (const { olds, news } of contests) pairing.byKey(olds, news, key);
   };
+  // Several rows may give the same check, and it matters which of them is gone.
+  withinTests((check) => `${fingerprintOf(check)} ${check.rows.map(printRow).join()}`);
   withinTests(fingerprintOf);
   // Checks that were switched off already keep their partners, which are then not taken for new ones.
   for (const { test, news } of contests)

@@ -22,7 +22,7 @@ export class Forest {
   async parserFor(grammar: Grammar, shapes: Shapes): Promise<(source: string) => Syntax> {
     const [parser, { Edit }] = await Promise.all([parserFor(grammar), (runtime ??= loadRuntime())]);
     const parse = (text: string, edited?: Tree): Tree => {
-      const tree = parser.parse(text, edited);
+      const tree = parseUnoptimised(parser, text, edited);
       if (!tree) throw new CountersignError('state', `The ${grammar} parser gave no result.`);
       this.#trees.push(tree, ...(edited ? [edited] : []));
       return tree;
@@ -70,16 +70,36 @@ function parserFor(grammar: Grammar): Promise<Parser> {
 
 async function loadParser(grammar: Grammar): Promise<Parser> {
   const treeSitter = await (runtime ??= loadRuntime());
-  return new treeSitter.Parser().setLanguage(await treeSitter.Language.load(readWasm(grammarFile(grammar))));
+  const bytes = readWasm(grammarFile(grammar));
+  allowOptimising(false);
+  const language = await treeSitter.Language.load(bytes).finally(() => allowOptimising(true));
+  return new treeSitter.Parser().setLanguage(language);
 }
 
 async function loadRuntime(): Promise<TreeSitter> {
-  // Optimising the WebAssembly costs more than it saves in a run this short.
-  setFlagsFromString('--no-wasm-dynamic-tiering');
-  setFlagsFromString('--no-wasm-tier-up');
   const treeSitter = await import('./runtime.js');
-  await treeSitter.Parser.init({ wasmBinary: readWasm(RUNTIME_FILE), locateFile: (name: string) => name });
+  const options = { wasmBinary: readWasm(RUNTIME_FILE), locateFile: (name: string) => name };
+  allowOptimising(false);
+  await treeSitter.Parser.init(options).finally(() => allowOptimising(true));
   return treeSitter;
+}
+
+/** V8 compiles each of the parser's functions when it is first called. */
+function parseUnoptimised(parser: Parser, text: string, edited: Tree | undefined): Tree | null {
+  allowOptimising(false);
+  try {
+    return parser.parse(text, edited);
+  } finally {
+    allowOptimising(true);
+  }
+}
+
+/**
+ * Optimising the WebAssembly costs more than it saves in a run this short. It is switched off only while V8 compiles
+ * it, because V8 refuses cached code that was saved under other flags, and every bundle would then start cold.
+ */
+function allowOptimising(isAllowed: boolean): void {
+  for (const flag of ['wasm-dynamic-tiering', 'wasm-tier-up']) setFlagsFromString(`--${isAllowed ? '' : 'no-'}${flag}`);
 }
 
 function readWasm(name: string): Buffer {
