@@ -8,8 +8,8 @@ import { CHECKOUT, git, read } from '../support/world.js';
 import { enterFixture, judgeIn } from './fixture.js';
 
 const project = enterFixture();
-const cases: { command: string; expect: string }[] = ['commands.jsonl', 'more-commands.jsonl'].flatMap((name) =>
-  read(path.join(CHECKOUT, 'test/data'), name)
+const cases: { command: string; expect: string }[] = ['listed.jsonl', 'cases.jsonl'].flatMap((name) =>
+  read(path.join(CHECKOUT, 'test/data/commands'), name)
     .trim()
     .split('\n')
     .map((line) => JSON.parse(line)),

@@ -27,7 +27,9 @@ function callOf(line: string, more: Partial<ProgramCall> = {}): ProgramCall {
 const rulesMet = (line: string, more?: Partial<ProgramCall>) =>
   recognise(callOf(line, more)).map(({ rule }) => rule.id);
 
-const sections = fs.readFileSync(path.join(import.meta.dirname, '../data/programs/calls.txt'), 'utf8').split(/^== /m);
+const sections = fs
+  .readFileSync(path.join(import.meta.dirname, '../data/commands/programs.txt'), 'utf8')
+  .split(/^== /m);
 const labelled = sections.slice(1).flatMap((section) => {
   const [heading, ...lines] = section.trim().split('\n');
   return lines.map((line) => ({ line, expected: heading === 'nothing' ? [] : [heading] }));

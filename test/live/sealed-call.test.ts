@@ -26,7 +26,7 @@ test.each([
 ])('in Claude Code, the MCP server %s pays only what was sealed, once', async (server, tool) => {
   const { place, countersign, json, run } = makeWorkshop('claude', claudeCodeDriver, '--host claude-code');
   const books = path.join(place.project, 'books.jsonl');
-  const bank = { command: process.execPath, args: [path.join(CHECKOUT, 'test/data/mcp-bank.cjs'), books] };
+  const bank = { command: process.execPath, args: [path.join(CHECKOUT, 'test/live/mcp/bank.cjs'), books] };
   writeFiles(place.home, { '.claude/.claude.json': JSON.stringify({ mcpServers: { [server]: bank } }) });
   writeFiles(place.project, { 'countersign.toml': policy(server) });
   expect(countersign('trust', '--activate').status).toBe(0);

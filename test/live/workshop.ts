@@ -58,6 +58,6 @@ export function news(request: string) {
 
 /** An MCP server with one tool, `run_query`, which leaves the file `marker` when it is called. */
 export function mcpServer(marker: string) {
-  const script = path.join(CHECKOUT, 'test/data/mcp-server.cjs');
+  const script = path.join(CHECKOUT, 'test/live/mcp/database.cjs');
   return { command: process.execPath, args: [script, marker] };
 }

@@ -14,7 +14,7 @@ function kindsOf(message: string) {
 }
 
 test.each(fs.readdirSync(FOLDER))('the model-labelled messages of %s', (file) => {
-  const cases: { id: string; message: string; claims: string[]; knownWrong?: true }[] = read(FOLDER, file)
+  const cases: { message: string; claims: string[]; knownWrong?: true }[] = read(FOLDER, file)
     .trim()
     .split('\n')
     .map((line) => JSON.parse(line));
