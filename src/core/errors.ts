@@ -20,6 +20,19 @@ export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
+/** The result of `work`, or undefined if it throws. For a failure whose cause would change nothing. */
+export function attempt<T>(work: () => T): T | undefined {
+  try {
+    return work();
+  } catch {
+    return undefined;
+  }
+}
+
+export function succeeds(work: () => unknown): boolean {
+  return attempt(() => [work()]) !== undefined;
+}
+
 /** The `ENOENT` of a failed system call. */
 export function systemCode(error: unknown): string | undefined {
   return error instanceof Error && 'code' in error && typeof error.code === 'string' ? error.code : undefined;

@@ -47,5 +47,10 @@ export function listed(items: readonly string[], limit: number = 3): string {
 
 /** One word of a POSIX shell command. */
 export function shellQuote(word: string): string {
-  return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", String.raw`'\''`)}'`;
+  return /^[\w@%+=:,./-]+$/.test(word) ? word : singleQuoted(word);
+}
+
+/** The same, even for a plain word, which might otherwise be read as an alias or an assignment. */
+export function singleQuoted(word: string): string {
+  return `'${word.replaceAll("'", String.raw`'\''`)}'`;
 }

@@ -1,4 +1,4 @@
-import { CountersignError } from '../core/errors.js';
+import { CountersignError, succeeds } from '../core/errors.js';
 
 export interface MailServer {
   host: string;
@@ -16,7 +16,13 @@ export function parseMailUrl(text: string, scheme: 'smtp' | 'imap'): MailServer 
   const url = URL.parse(text);
   const usualPort = url?.protocol.startsWith(scheme) ? PORTS[url.protocol] : undefined;
   // A bare / ? or # in a password ends the address early, and the user's name would be taken for the host.
-  if (!url || !usualPort || /[?#]/.test(text) || url.pathname.includes('@') || !isDecodable(text))
+  if (
+    !url ||
+    !usualPort ||
+    /[?#]/.test(text) ||
+    url.pathname.includes('@') ||
+    !succeeds(() => decodeURIComponent(text))
+  )
     throw new CountersignError(
       'bad-input',
       `The ${scheme.toUpperCase()} URL needs the scheme ${scheme} or ${scheme}s, no ?options, and any password or mailbox percent-encoded.`,
@@ -35,13 +41,4 @@ export function parseMailUrl(text: string, scheme: 'smtp' | 'imap'): MailServer 
     auth,
     path: decodeURIComponent(url.pathname.slice(1)),
   };
-}
-
-function isDecodable(text: string): boolean {
-  try {
-    decodeURIComponent(text);
-    return true;
-  } catch {
-    return false;
-  }
 }

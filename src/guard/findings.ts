@@ -1,11 +1,11 @@
 import type { Decision } from '../core/decision.js';
+import { attempt } from '../core/errors.js';
 import { finding } from '../core/finding.js';
 import type { Loss } from '../core/loss.js';
 import { counted, listed, shorten } from '../core/text.js';
 import type { GuardContext, GuardFinding } from './judgement.js';
 import type { Hit } from './packs/hit.js';
 import type { GuardRule } from './rule.js';
-import { reachable } from './world/disk.js';
 import type { Places } from './world/places.js';
 import type { AtRisk } from './world/risk.js';
 
@@ -50,7 +50,7 @@ export function lossesOf(hits: readonly RuleHit[]): Loss[] {
 }
 
 function isAgentsWork({ why, path }: AtRisk, { session }: GuardContext): boolean {
-  return why !== 'history' && why !== 'folder' && reachable(() => session?.wroteByAgent(path)) === true;
+  return why !== 'history' && why !== 'folder' && attempt(() => session?.wroteByAgent(path)) === true;
 }
 
 function describeFiles(files: readonly AtRisk[], places: Places): string[] {

@@ -2,9 +2,9 @@
  * A hook entry is what a host's settings hold to start the launcher. Its words never change, so that a host's trust in
  * it lasts. The hook loads this file too, to see which other entries will hear of an event.
  */
+import { isObject } from '../core/json.js';
 import { shellQuote } from '../core/text.js';
 import { ADVISORY, launcherCommand } from '../platform/launcher.js';
-import { isObject } from './json.js';
 
 /** `detail` is for an adapter whose payloads lack something: the event's name, or the entry's scope. */
 export type EntryTerms = [host: string, blocksOnFailure: boolean, detail?: string];

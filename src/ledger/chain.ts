@@ -1,5 +1,6 @@
 import path from 'node:path';
 import { sha256 } from '../core/digest.js';
+import { attempt } from '../core/errors.js';
 
 export const LEDGER_VERSION = 1;
 
@@ -31,12 +32,8 @@ export function formatLine(previous: Position, fields: object): { line: string; 
 }
 
 export function parseLine<Fields>(line: string): (Link & Fields) | undefined {
-  try {
-    const link = JSON.parse(line) as (Link & Fields) | null;
-    return typeof link?.seq === 'number' && typeof link.hash === 'string' ? link : undefined;
-  } catch {
-    return undefined;
-  }
+  const link = attempt(() => JSON.parse(line) as (Link & Fields) | null);
+  return typeof link?.seq === 'number' && typeof link.hash === 'string' ? link : undefined;
 }
 
 export function hashHolds(line: string, link: Link): boolean {

@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { Script } from 'node:vm';
+import { attempt } from '../core/errors.js';
 import { EXIT_CODES } from '../core/verdict.js';
 import { writeAtomically } from './files.js';
 import { stateFolder } from './state.js';
@@ -21,7 +22,8 @@ export function compile(file: string, use: string = ''): Script {
   const cacheFile = path.join(stateFolder(), 'cache', name);
   // V8 checks little more than the source's length, and crashes on a damaged cache.
   const checksum = (content: Buffer): Buffer => createHash('sha256').update(source).update(content).digest();
-  const found = ignoringFailure(() => readFileSync(cacheFile));
+  // The cache only saves time, so no fault in it may stop a run.
+  const found = attempt(() => readFileSync(cacheFile));
   const cache = found?.subarray(0, CHECKSUM_BYTES).equals(checksum(found.subarray(CHECKSUM_BYTES))) ? found : undefined;
   const script = new Script(source.toString(), { filename: file, cachedData: cache?.subarray(HEADER_BYTES) });
 
@@ -34,7 +36,7 @@ export function compile(file: string, use: string = ''): Script {
         Buffer.alloc(HEADER_BYTES - CHECKSUM_BYTES, lessons + 1),
         script.createCachedData(),
       ]);
-      ignoringFailure(() => writeAtomically(cacheFile, Buffer.concat([checksum(content), content])));
+      attempt(() => writeAtomically(cacheFile, Buffer.concat([checksum(content), content])));
     });
   }
   return script;
@@ -46,13 +48,4 @@ export function compile(file: string, use: string = ''): Script {
  */
 function isWorthLearning(lessons: number): boolean {
   return lessons < MAX_LESSONS && Math.random() * lessons < 1;
-}
-
-/** The cache only saves time, so no fault in it may stop a run. */
-function ignoringFailure<T>(attempt: () => T): T | undefined {
-  try {
-    return attempt();
-  } catch {
-    return undefined;
-  }
 }

@@ -10,7 +10,8 @@ import {
   writeFileSync,
 } from 'node:fs';
 import path from 'node:path';
-import { systemCode } from '../core/errors.js';
+import { attempt, systemCode } from '../core/errors.js';
+import { parseObject } from '../core/json.js';
 
 /** UTF-8 to text, without a byte-order mark. */
 export function decode(bytes: Uint8Array): string {
@@ -33,6 +34,11 @@ export function ifPresent<T>(read: () => T): T | undefined {
 
 export function readTextIfPresent(file: string): string | undefined {
   return ifPresent(() => readText(file));
+}
+
+/** Another program's JSON file. That program ignores one that it cannot read, and so does this. */
+export function readObject<Shape>(file: string): Shape | undefined {
+  return attempt(() => parseObject<Shape>(readText(file)));
 }
 
 export function listFolder(folder: string): string[] {

@@ -12,6 +12,7 @@ import {
 } from 'node:fs';
 import path from 'node:path';
 import { sha256 } from '../core/digest.js';
+import { succeeds } from '../core/errors.js';
 import { ifPresent, makePrivateFolder } from './files.js';
 import { Git } from './git.js';
 import type { Project } from './project.js';
@@ -140,10 +141,5 @@ function isIndexable(file: string): boolean {
 }
 
 function isReadable(file: string): boolean {
-  try {
-    accessSync(file, constants.R_OK);
-    return true;
-  } catch {
-    return false;
-  }
+  return succeeds(() => accessSync(file, constants.R_OK));
 }

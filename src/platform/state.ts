@@ -11,8 +11,12 @@ export function stateFolder(): string {
   return path.join(XDG_STATE_HOME || path.join(homedir(), '.local/state'), 'countersign');
 }
 
+export function configHome(): string {
+  return process.env.XDG_CONFIG_HOME || path.join(homedir(), '.config');
+}
+
 export function userPolicyFile(): string {
-  return path.join(process.env.XDG_CONFIG_HOME || path.join(homedir(), '.config'), 'countersign/countersign.toml');
+  return path.join(configHome(), 'countersign/countersign.toml');
 }
 
 const CURES: Record<string, string> = {

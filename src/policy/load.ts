@@ -1,7 +1,8 @@
 import path from 'node:path';
 import * as v from 'valibot';
 import { digest, sha256 } from '../core/digest.js';
-import { CountersignError, messageOf } from '../core/errors.js';
+import { attempt, CountersignError, messageOf } from '../core/errors.js';
+import { isObject } from '../core/json.js';
 import type { Project } from '../platform/project.js';
 import { stateFolder, userPolicyFile } from '../platform/state.js';
 import { readStored, writeStored } from '../platform/stored.js';
@@ -54,11 +55,7 @@ export function writtenPolicy(project: Project): Policy {
 
 /** One process serves every project, so no project has a say. A broken file may hold a no, and counts as one. */
 export function allowsResident(): boolean {
-  try {
-    return readLayer(userPolicyFile()).hook?.resident !== false;
-  } catch {
-    return false;
-  }
+  return attempt(() => readLayer(userPolicyFile()).hook?.resident !== false) ?? false;
 }
 
 export function readLayer(file: string): PolicyLayer {
@@ -101,16 +98,12 @@ export function layered(...layers: PolicyLayer[]): Policy {
 
 function merge(under: unknown, over: unknown): unknown {
   if (Array.isArray(under) && Array.isArray(over)) return [...under, ...over];
-  if (!isTable(under) || !isTable(over)) return over;
+  if (!isObject(under) || !isObject(over)) return over;
   const merged = Object.entries(over).map(([key, value]) => [
     key,
     TABLES_OF_KINDS.has(key) ? Object.assign({}, under[key], value) : merge(under[key], value),
   ]);
   return { ...under, ...Object.fromEntries(merged) };
-}
-
-function isTable(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null;
 }
 
 function tightened(base: Policy, project: Policy): Policy {
@@ -127,9 +120,9 @@ function tightened(base: Policy, project: Policy): Policy {
 
 /** What a person accepted earlier, less the list entries that the file has since dropped, such as an exception. */
 function stillWritten(accepted: unknown, written: unknown): PolicyLayer {
-  const kept = Object.entries(isTable(accepted) ? accepted : {}).map(([key, value]) => {
-    const now = isTable(written) ? written[key] : undefined;
-    if (!Array.isArray(value)) return [key, isTable(value) ? stillWritten(value, now) : value];
+  const kept = Object.entries(isObject(accepted) ? accepted : {}).map(([key, value]) => {
+    const now = isObject(written) ? written[key] : undefined;
+    if (!Array.isArray(value)) return [key, isObject(value) ? stillWritten(value, now) : value];
     const present = new Set((Array.isArray(now) ? now : []).map(digest));
     return [key, value.filter((entry) => TIGHTENING_LISTS.has(key) || present.has(digest(entry)))];
   });

@@ -1,6 +1,7 @@
 import { readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { digest, sha256 } from '../core/digest.js';
+import { parseObject } from '../core/json.js';
 import { ifPresent, listFolder, makePrivateFolder } from '../platform/files.js';
 import type { Authoring } from './authorship/recording.js';
 import type { ToolCall } from './events.js';
@@ -74,12 +75,8 @@ function readPending(session: Session, wanted: (name: string) => boolean): Found
     .map((name) => path.join(callsFolder(session), name));
   return files.flatMap((file) => {
     const found = ifPresent(() => ({ text: readFileSync(file, 'utf8'), startedAt: statSync(file).mtimeMs }));
-    // Empty when its hook was killed between creating and writing it.
-    if (!found?.text) return [];
-    return {
-      ...(JSON.parse(found.text) as PendingCall),
-      startedAt: found.startedAt,
-      remove: () => rmSync(file, { force: true }),
-    };
+    // It is cut short if its hook was killed, or the disk was full.
+    const pending = found && parseObject<PendingCall>(found.text);
+    return pending ? { ...pending, startedAt: found.startedAt, remove: () => rmSync(file, { force: true }) } : [];
   });
 }

@@ -1,10 +1,10 @@
+import { singleQuoted } from '../core/text.js';
 import { joined } from './control.js';
 import { expandText, expandWord, runArithmetic } from './expand.js';
 import type { Shell, Site } from './machine.js';
 import { isListed } from './options.js';
 import { redirected } from './redirect.js';
 import { assign, either, type Flow, type Scope, type Variable } from './scope.js';
-import { quote } from './shells.js';
 import type { Assignment, Command, SyntaxNode } from './syntax.js';
 
 /** How many variables of one command are tried value by value. */
@@ -67,7 +67,10 @@ function runWords(shell: Shell, node: Command, outer: Site): Flow {
     if (typeof definition !== 'string') return callFunction(shell, definition, args, inner);
     const functions = new Map(inner.scope.functions);
     functions.delete(name);
-    shell.evaluate([definition, ...args.map(quote)].join(' '), { ...inner, scope: { ...inner.scope, functions } });
+    shell.evaluate([definition, ...args.map(singleQuoted)].join(' '), {
+      ...inner,
+      scope: { ...inner.scope, functions },
+    });
     return either(inner.scope);
   });
   if (words.length === 0 || assignments.length === 0) return flow;

@@ -7,11 +7,6 @@ export const SHELLS = setOf('sh bash zsh dash ksh ash mksh fish');
 
 export const STANDARD_INPUT = setOf('- /dev/stdin /dev/fd/0');
 
-/** Unlike `shellQuote`, it quotes a plain word too, which might otherwise be read as an alias or an assignment. */
-export function quote(word: string): string {
-  return `'${word.replaceAll("'", String.raw`'\''`)}'`;
-}
-
 /** The state of a new shell that `site` starts. `argv` begins with `$0`. */
 export function childScope({ scope }: Site, [name = 'sh', ...args]: readonly string[] = []): Scope {
   const child = startingScope(scope.cwd, environmentOf(scope));

@@ -1,9 +1,10 @@
+import { singleQuoted } from '../core/text.js';
 import { folderFrom, printEnvironment, splitAssignment } from './builtins.js';
 import type { Call, Shell, Site } from './machine.js';
 import { isListed, Options } from './options.js';
 import { runParallel, runXargs } from './per-item.js';
 import { assign, either, type Flow } from './scope.js';
-import { quote, runText } from './shells.js';
+import { runText } from './shells.js';
 import { wrappersOf, type Wrapper } from './wrapper-table.js';
 
 /** The program that a package runner starts: `vercel@latest` is `vercel`, and `@railway/cli` is `railway`. */
@@ -83,7 +84,7 @@ function commandOf(
 function shellTextsOf({ program }: Call, wrapper: Wrapper, options: Options, words: readonly string[]): string[] {
   // The flag may also follow an operand, as in `flock FILE -c TEXT`.
   const code = isListed(wrapper.code ?? '', words[0]) ? words.slice(1, 2) : options.values(wrapper.code ?? '');
-  if (program === 'env') return code.map((start) => [start, ...words.map(quote)].join(' '));
+  if (program === 'env') return code.map((start) => [start, ...words.map(singleQuoted)].join(' '));
   if (wrapper.runs === 'each') return [...code, ...words];
   if (wrapper.runs === 'keys') return [words.map((key) => (isListed('Enter C-m C-c', key) ? '\n' : key)).join('')];
   return wrapper.runs === 'joined' ? [words.join(' ')] : code;

@@ -149,6 +149,8 @@ const at = (time: string, rows: object[]) => rows.map((row) => ({ ...row, timest
 
 test.each<[string, boolean, object[][]]>([
   ['a call a minute ago', true, [at(ago(1), bash('ls'))]],
+  ['a call a minute ago, and an exit', false, [at(ago(1), bash('ls')), [{ type: 'cost-state' }]]],
+  ['a call since it was resumed', true, [[{ type: 'cost-state' }], at(ago(1), bash('ls'))]],
   ['a call an hour ago', false, [at(ago(60), bash('ls'))]],
   ['a question that has waited an hour', true, [at(ago(60), bash('ls').slice(0, 1))]],
   ['a call that a closed host left without a result', false, [bash('ls').slice(0, 1)]],

@@ -1,13 +1,13 @@
 import { copyFileSync, cpSync, existsSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { CountersignError } from '../../core/errors.js';
+import { isObject } from '../../core/json.js';
 import { shellQuote } from '../../core/text.js';
 import type { Place } from '../../hosts/driving/driver.js';
 import { JsonSettings } from '../../hosts/installing/json-settings.js';
 import { hasHooks } from '../../hosts/installing/plan.js';
-import { isObject, readObject } from '../../hosts/json.js';
 import { replicateRuntime } from '../../hosts/runtime.js';
-import { readText } from '../../platform/files.js';
+import { readObject, readText } from '../../platform/files.js';
 import { launcherFile } from '../../platform/launcher.js';
 import { mainCheckoutOf } from '../../platform/project.js';
 import { stateFolder } from '../../platform/state.js';

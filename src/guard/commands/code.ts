@@ -1,13 +1,13 @@
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { sha256 } from '../../core/digest.js';
+import { attempt } from '../../core/errors.js';
 import { isWithin } from '../../platform/files.js';
 import { secretsHeldBy } from '../../secrets/files.js';
 import { SUBSTITUTED_FILE } from '../../shell/expand.js';
 import { isKnown } from '../../shell/holes.js';
 import type { Call, Site } from '../../shell/machine.js';
 import { isListed } from '../../shell/options.js';
-import { reachable } from '../world/disk.js';
 import { expose } from '../world/exposure.js';
 import { readFile } from '../world/files.js';
 import { locateOne } from '../world/locate.js';
@@ -63,7 +63,7 @@ export function sourceOf(
   const stats = disk.stat(content.path);
   if ((isInstalled && !places.isScratch({ path: file })) || !stats?.isFile() || stats.size > MAX_HASHED_BYTES)
     return undefined;
-  const bytes = reachable(() => readFileSync(content.path));
+  const bytes = attempt(() => readFileSync(content.path));
   if (bytes) simulation.scripts.set(content.path, sha256(bytes));
   const text = bytes?.includes(0) ? undefined : disk.text(file);
   return text === undefined ? undefined : { path: file, text, stored: !context.session?.wroteByAgent(file) };

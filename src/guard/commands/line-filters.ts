@@ -1,5 +1,5 @@
+import { attempt } from '../../core/errors.js';
 import { isKnown } from '../../shell/holes.js';
-import { reachable } from '../world/disk.js';
 import type { Source } from '../world/simulation.js';
 
 const POSIX_CLASSES: Record<string, string> = {
@@ -32,7 +32,7 @@ export function lineFilter(
   // Repeated groups and many repeats can take very long in JavaScript's engine.
   const mayBeSlow =
     /\)[*+{]/.test(source) || sources.some((each) => each.split('|').some((part) => part.split(/[*+]/).length > 4));
-  return isKnown(source) && !mayBeSlow && sources.length > 0 ? reachable(() => new RegExp(source, flags)) : undefined;
+  return isKnown(source) && !mayBeSlow && sources.length > 0 ? attempt(() => new RegExp(source, flags)) : undefined;
 }
 
 /** The same origins, of which only the matching lines get through. */

@@ -1,7 +1,8 @@
 import path from 'node:path';
+import { attempt } from '../../core/errors.js';
+import { singleQuoted } from '../../core/text.js';
 import type { Call } from '../../shell/machine.js';
-import { childScope, quote } from '../../shell/shells.js';
-import { reachable } from '../world/disk.js';
+import { childScope } from '../../shell/shells.js';
 import { locateOne } from '../world/locate.js';
 import type { Simulation } from '../world/simulation.js';
 import { sourceOf } from './code.js';
@@ -23,7 +24,7 @@ interface Scripts {
 }
 
 export function parseManifest(text: string | undefined): Manifest {
-  return reachable(() => JSON.parse(text ?? '') as Manifest | null) ?? {};
+  return attempt(() => JSON.parse(text ?? '') as Manifest | null) ?? {};
 }
 
 /** The scripts of the nearest manifest of that name. Undefined if the call's folder is not known. */
@@ -42,7 +43,7 @@ export function scriptsAround(simulation: Simulation, call: Call, fileName: stri
   return {
     scripts,
     run(name, args) {
-      for (const line of scripts.get(name) ?? []) shell.spawn([line, ...args.map(quote)].join(' '), site);
+      for (const line of scripts.get(name) ?? []) shell.spawn([line, ...args.map(singleQuoted)].join(' '), site);
     },
   };
 }

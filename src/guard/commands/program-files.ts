@@ -1,8 +1,8 @@
 import path from 'node:path';
+import { attempt } from '../../core/errors.js';
 import { readText } from '../../platform/files.js';
 import type { Call } from '../../shell/machine.js';
 import type { Invocation } from '../inline/invocation.js';
-import { reachable } from '../world/disk.js';
 import type { Simulation } from '../world/simulation.js';
 import { sourceOf } from './code.js';
 
@@ -36,7 +36,7 @@ export function agentsProgram(simulation: Simulation, call: Call, word: string):
   const { path: file, text, stored } = source;
   if (!stored) return { path: file, text, earlier: () => committedText(simulation, file) };
   if (!simulation.authored.has(file)) return undefined;
-  return { path: file, text, earlier: () => reachable(() => readText(file)) ?? '' };
+  return { path: file, text, earlier: () => attempt(() => readText(file)) ?? '' };
 }
 
 function committedText(simulation: Simulation, file: string): string {

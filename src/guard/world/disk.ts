@@ -1,5 +1,6 @@
 import { lstatSync, readdirSync, realpathSync, statSync, type Dirent, type Stats } from 'node:fs';
 import path from 'node:path';
+import { attempt } from '../../core/errors.js';
 import { isWithin, readText } from '../../platform/files.js';
 import type { FileKind } from '../../shell/machine.js';
 
@@ -20,15 +21,6 @@ export interface Listed {
 
 const GONE: Content = { kind: 'gone' };
 const MAX_TEXT_BYTES = 1024 * 1024;
-
-/** A path that cannot be looked at is one that the command cannot reach either. */
-export function reachable<T>(look: () => T): T | undefined {
-  try {
-    return look();
-  } catch {
-    return undefined;
-  }
-}
 
 export function addTo(sets: Map<string, Set<string>>, key: string, item: string): void {
   sets.set(key, (sets.get(key) ?? new Set<string>()).add(item));
@@ -84,7 +76,7 @@ export class Disk {
     if (content.kind !== 'real') return ({ gone: 'missing', folder: 'folder', text: 'file' } as const)[content.kind];
     if (!this.isVisible) return 'unknown';
     const own = this.stat(content.path);
-    const stats = own?.isSymbolicLink() ? reachable(() => statSync(content.path)) : own;
+    const stats = own?.isSymbolicLink() ? attempt(() => statSync(content.path)) : own;
     return stats ? (stats.isDirectory() ? 'folder' : 'file') : 'missing';
   }
 
@@ -93,7 +85,7 @@ export class Disk {
     if (this.isVisible && !this.#stats.has(file)) {
       this.#stats.set(
         file,
-        reachable(() => lstatSync(file, { throwIfNoEntry: false })),
+        attempt(() => lstatSync(file, { throwIfNoEntry: false })),
       );
     }
     return this.#stats.get(file);
@@ -105,8 +97,7 @@ export class Disk {
     if (!this.isVisible || parent === file) return file;
     let real = this.#links.get(file) ?? this.#realPaths.get(file);
     if (real === undefined) {
-      const found =
-        this.stat(file) && !this.#changes.has(file) ? reachable(() => realpathSync.native(file)) : undefined;
+      const found = this.stat(file) && !this.#changes.has(file) ? attempt(() => realpathSync.native(file)) : undefined;
       this.#realPaths.set(file, (real = found ?? path.join(this.realPath(parent), path.basename(file))));
     }
     return real;
@@ -115,7 +106,7 @@ export class Disk {
   list(folder: string): Listed[] {
     const content = this.contentAt(folder);
     const isReal = this.isVisible && content.kind === 'real';
-    const entries = (isReal && reachable(() => readdirSync(content.path, { withFileTypes: true }))) || [];
+    const entries = (isReal && attempt(() => readdirSync(content.path, { withFileTypes: true }))) || [];
     const real = entries.map((entry) => ({ name: entry.name, type: typeOf(entry) }));
     if (this.isUntouched(folder)) {
       // This spares a look at each subfolder to learn that it is no link.
@@ -154,7 +145,7 @@ export class Disk {
     const content = this.contentAt(file);
     if (content.kind !== 'real') return content.kind === 'text' ? content.text : undefined;
     const stats = this.stat(this.realPath(content.path));
-    const text = stats?.isFile() && stats.size <= MAX_TEXT_BYTES ? reachable(() => readText(content.path)) : undefined;
+    const text = stats?.isFile() && stats.size <= MAX_TEXT_BYTES ? attempt(() => readText(content.path)) : undefined;
     return text === undefined ? undefined : text + (this.#appended.get(file) ?? '');
   }
 

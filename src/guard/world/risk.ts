@@ -1,11 +1,11 @@
 import { closeSync, openSync, readdirSync, readSync } from 'node:fs';
 import path from 'node:path';
+import { attempt } from '../../core/errors.js';
 import type { Loss } from '../../core/loss.js';
 import { isWithin } from '../../platform/files.js';
 import { workTreeOf } from '../../platform/project.js';
 import { secretsHeldBy } from '../../secrets/files.js';
 import { covers } from '../user-rules/paths.js';
-import { reachable } from './disk.js';
 import { isByProduct, isDatabaseFile, isOutput, isToolFolder, looksRebuildable } from './names.js';
 import type { Repository, StatusEntry } from './repository.js';
 import type { Simulation } from './simulation.js';
@@ -72,7 +72,7 @@ export function atRiskOfEntry(
 
 /** An ignored folder with a name like `env` or `lib` may be output, or may be where keys are kept. */
 function secretsIn({ disk }: Simulation, folder: string): AtRisk[] {
-  return (reachable(() => readdirSync(folder)) ?? [])
+  return (attempt(() => readdirSync(folder)) ?? [])
     .map((name) => path.join(folder, name))
     .filter((file) => secretsHeldBy(file, () => disk.text(file)) !== undefined)
     .map((file) => whole('ignored', file));
@@ -130,7 +130,7 @@ function walk(simulation: Simulation, top: string, why: AtRisk['why'], budget: {
     if (stats.isFile() && stats.size > 0 && !(why !== 'unversioned' && isProgram(file))) found.push(whole(why, file));
     if (!stats.isDirectory() || isMarkedRebuildable(simulation, file)) continue;
     const folder = file;
-    const names = reachable(() => readdirSync(folder)) ?? [];
+    const names = attempt(() => readdirSync(folder)) ?? [];
     if (names.includes('.git')) {
       // Each repository costs a process, so few are looked into.
       budget.left -= MAX_WALKED / 8;
@@ -160,7 +160,7 @@ export function isDeclaredRebuildable({ context, places }: Simulation, file: str
 /** A compiled program in a repository is build output. */
 function isProgram(file: string): boolean {
   const header = Buffer.alloc(4);
-  reachable(() => {
+  attempt(() => {
     const descriptor = openSync(file, 'r');
     readSync(descriptor, header);
     closeSync(descriptor);

@@ -1,8 +1,8 @@
 import path from 'node:path';
 import * as v from 'valibot';
+import { isObject } from '../../core/json.js';
 import type { Brief, HookEvent, Origin, Reply, ToolCall } from '../../session/events.js';
 import type { HookAdapter, HookContext, HookOutput } from '../adapter.js';
-import { isObject } from '../json.js';
 import { claudeStyleReply } from '../payloads/claude-style-reply.js';
 import { delegatedPrompt } from '../payloads/delegation.js';
 import { checked, eventNamedIn, Name, startSource } from '../payloads/payload.js';

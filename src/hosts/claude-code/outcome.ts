@@ -1,5 +1,5 @@
+import { isObject } from '../../core/json.js';
 import type { HostAnswer } from '../../session/events.js';
-import { isObject } from '../json.js';
 import { recentRows } from '../logs/log-rows.js';
 import { subagentFile } from './subagents.js';
 

@@ -1,11 +1,10 @@
 import { realpathSync, rmSync } from 'node:fs';
 import path from 'node:path';
-import { ifPresent } from '../../platform/files.js';
+import { ifPresent, readObject } from '../../platform/files.js';
 import { PACKAGE_ROOT } from '../../platform/package.js';
 import { findProject, type Project } from '../../platform/project.js';
 import { readStored, writeStored } from '../../platform/stored.js';
 import { handlersFor, isOurs } from '../entry.js';
-import { readObject } from '../json.js';
 import { settingsFiles } from './places.js';
 
 const NOTE_VERSION = 1;

@@ -1,5 +1,5 @@
+import { readObject } from '../../platform/files.js';
 import type { Confinement } from '../../platform/sandbox.js';
-import { readObject } from '../json.js';
 import { lastRow } from '../logs/log-rows.js';
 import { settingsFiles } from './places.js';
 

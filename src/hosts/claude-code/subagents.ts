@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { pause } from '../../platform/clock.js';
+import { readObject } from '../../platform/files.js';
 import type { Brief } from '../../session/events.js';
-import { readObject } from '../json.js';
 
 const LOOKS = 10;
 const BETWEEN_LOOKS_MS = 50;

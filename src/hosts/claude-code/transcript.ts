@@ -17,13 +17,17 @@ export const transcripts: Transcripts = { folder, find: () => logsUnder(folder()
 function read(file: string): Transcript {
   const entries: PastEntry[] = [];
   const calls = new Map<string | undefined, PastCall>();
+  let entriesAtExit: number | undefined;
   const visit = (row: Row, line: number): void => {
     if (row.type === 'assistant') addAssistantRow(row, line, entries, calls);
     else if (row.type === 'user') addUserRow(row, line, entries, calls);
+    // Claude Code writes this row as it exits. A resumed session goes on after it.
+    else if (row.type === 'cost-state') entriesAtExit = entries.length;
   };
   // These rows repeat the whole conversation, and are most of the file.
   const damagedLines = visitRows(file, visit, (text) => text.startsWith('{"type":"api-request'));
-  return { host: 'claude-code', id: path.basename(file, '.jsonl'), file, entries, damagedLines };
+  const ended = entriesAtExit === entries.length;
+  return { host: 'claude-code', id: path.basename(file, '.jsonl'), file, entries, damagedLines, ended };
 }
 
 function addAssistantRow(row: Row, line: number, entries: PastEntry[], calls: Map<string | undefined, PastCall>): void {

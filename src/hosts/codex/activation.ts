@@ -3,6 +3,7 @@ import path from 'node:path';
 import { parse } from 'smol-toml';
 import { digest } from '../../core/digest.js';
 import { CountersignError, messageOf } from '../../core/errors.js';
+import { isObject } from '../../core/json.js';
 import { listed, oneLine } from '../../core/text.js';
 import { readTextIfPresent } from '../../platform/files.js';
 import { mainCheckoutOf, type Project } from '../../platform/project.js';
@@ -10,7 +11,6 @@ import { isOurs } from '../entry.js';
 import type { Scope } from '../host.js';
 import { eventsWithOurs } from '../installing/hook-file.js';
 import type { JsonSettings } from '../installing/json-settings.js';
-import { isObject } from '../json.js';
 import { codexHome } from './places.js';
 
 /** The parts of a config.toml, or of requirements.toml, that decide whether hooks run. */

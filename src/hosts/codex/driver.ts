@@ -1,12 +1,12 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { stringify } from 'smol-toml';
+import { isObject } from '../../core/json.js';
 import { writeAtomically } from '../../platform/files.js';
 import { findProject } from '../../platform/project.js';
 import type { Driver, Launch, Mode, Step } from '../driving/driver.js';
 import { openAiResponses, type ModelTurn } from '../driving/model-apis.js';
 import { runHost } from '../driving/run-host.js';
-import { isObject } from '../json.js';
 import { converse, listHooks, type ListedHook } from './app-server.js';
 import { hookFile } from './places.js';
 

@@ -1,7 +1,7 @@
+import { readObject } from '../../platform/files.js';
 import { findProject } from '../../platform/project.js';
 import { handlersFor, isOurs } from '../entry.js';
 import { SCOPES } from '../host.js';
-import { readObject } from '../json.js';
 import { memo } from '../payloads/memos.js';
 import { hookFile } from './places.js';
 

@@ -2,10 +2,10 @@ import { lstatSync } from 'node:fs';
 import { homedir } from 'node:os';
 import path from 'node:path';
 import * as v from 'valibot';
-import { ifPresent } from '../../platform/files.js';
+import { isObject } from '../../core/json.js';
+import { ifPresent, readObject } from '../../platform/files.js';
 import { handlersFor, hookShellLine } from '../entry.js';
 import type { Scope } from '../host.js';
-import { isObject, readObject } from '../json.js';
 
 export const GATE = 'preToolUse';
 

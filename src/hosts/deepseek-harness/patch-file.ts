@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import { isSeq, parseDocument, YAMLSeq, type Document, type Node } from 'yaml';
+import { isObject } from '../../core/json.js';
 import { checkYamlDepth } from '../../platform/yaml.js';
 import { BYTE_ORDER_MARK, leftAlone } from '../installing/file-edit.js';
-import { isObject } from '../json.js';
 import type { Reach } from './plugin-api.js';
 
 const ID = 'countersign';

@@ -7,7 +7,7 @@ import {
   type RequestPermissionRequest,
   type RequestPermissionResponse,
 } from '@agentclientprotocol/sdk';
-import { isObject } from '../json.js';
+import { isObject } from '../../core/json.js';
 import type { Launch } from './driver.js';
 
 export function holdSession(launch: Launch, from: Readable, to: Writable): Promise<string> {

@@ -1,4 +1,4 @@
-import { isObject } from '../json.js';
+import { isObject } from '../../core/json.js';
 
 /** What the model answers, in a host's own tool names. Text as `input` calls a free-form tool, which only Responses has. */
 export type ModelTurn = { say: string } | { tool: string; input: object | string };

@@ -1,10 +1,9 @@
 import path from 'node:path';
-import { writeAtomically } from '../../platform/files.js';
+import { readObject, writeAtomically } from '../../platform/files.js';
 import { acpConversation } from '../driving/acp.js';
 import type { Driver, Launch, Step } from '../driving/driver.js';
 import { offersTools } from '../driving/model-apis.js';
 import { runHost } from '../driving/run-host.js';
-import { readObject } from '../json.js';
 import { SHELL_TOOL } from './tools.js';
 
 const NO_TOOL_HOOKS = 'Gemini CLI runs no tool hooks in its ACP mode.';

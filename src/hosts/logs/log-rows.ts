@@ -1,6 +1,6 @@
 import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
+import { parseObject } from '../../core/json.js';
 import { ifPresent } from '../../platform/files.js';
-import { parseObject } from '../json.js';
 
 /** A hook looks only for what has just happened, so the end of a log is enough. */
 const TAIL_BYTES = 4 * 2 ** 20;

@@ -2,8 +2,9 @@ import { readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import type { PastEntry } from '../../audit/sources/transcript.js';
 import type { Action } from '../../core/action.js';
+import { succeeds } from '../../core/errors.js';
+import { parseObject } from '../../core/json.js';
 import { ifPresent, linesOf } from '../../platform/files.js';
-import { parseObject } from '../json.js';
 
 /** The logs at any depth under a folder, in the order of their names. */
 export function logsUnder(folder: string, name: RegExp = /\.jsonl$/): string[] {
@@ -24,20 +25,11 @@ export function visitRows<Row>(
   for (const { number, text, ended } of linesOf(typeof log === 'string' ? readFileSync(log) : log)) {
     if (skips?.(text)) continue;
     const row = parseObject<Row>(text);
+    // A row's fields are not checked, so one of an unexpected type may throw. That must not cost the rest of the log.
     const isRead = row !== undefined && succeeds(() => visit(row, number));
     if (!isRead && ended && text.trim() !== '') damagedLines.push(number);
   }
   return damagedLines;
-}
-
-/** A row's fields are not checked, so one of an unexpected type may throw. That must not cost the rest of the log. */
-function succeeds(work: () => void): boolean {
-  try {
-    work();
-    return true;
-  } catch {
-    return false;
-  }
 }
 
 /** Adds a call or a message. Text that is followed by more from the agent was not the end of its turn. */

@@ -1,6 +1,6 @@
-import { homedir } from 'node:os';
 import path from 'node:path';
 import type { Project } from '../../platform/project.js';
+import { configHome } from '../../platform/state.js';
 import { SCOPES, type Host, type Installation, type Scope } from '../host.js';
 import { readForEdit } from '../installing/file-edit.js';
 import { noteFailure, nothingFound, reinstallCure } from '../installing/inspection.js';
@@ -27,7 +27,7 @@ export const openCode: Host = {
 };
 
 function configFolder(): string {
-  return path.join(process.env.XDG_CONFIG_HOME || path.join(homedir(), '.config'), 'opencode');
+  return path.join(configHome(), 'opencode');
 }
 
 function pluginIn({ root }: Project, scope: Scope): PluginFile {

@@ -1,9 +1,9 @@
 import path from 'node:path';
 import type { PastEntry, PastOutcome, Transcript } from '../../audit/sources/transcript.js';
 import { CountersignError } from '../../core/errors.js';
+import { isObject } from '../../core/json.js';
 import { listFolder, readText } from '../../platform/files.js';
 import type { Transcripts } from '../host.js';
-import { isObject } from '../json.js';
 import { addFromAgent, pastAction } from '../logs/past-logs.js';
 import { dataFolder, storedSessions, type Part, type StoredMessage } from './database.js';
 import { toAction } from './hook.js';

@@ -2,9 +2,9 @@
  * Several hosts report a stop hook's reason for sending the agent back as if the person had typed it.
  * It must not pass for the person's word, which lifts their no.
  */
+import { isObject, parseObject } from '../../core/json.js';
 import { readTextIfPresent } from '../../platform/files.js';
 import { handlersFor, isOurs } from '../entry.js';
-import { isObject, parseObject } from '../json.js';
 import { memo } from './memos.js';
 import { REFLEX_MS } from './reflex.js';
 

@@ -1,6 +1,6 @@
 import * as v from 'valibot';
 import type { Action, Operation } from '../../core/action.js';
-import { isObject } from '../json.js';
+import { isObject } from '../../core/json.js';
 import { checked, Name } from './payload.js';
 
 /** What a call to one tool asks for. It throws on input that lacks a field which it needs. */

@@ -1,5 +1,6 @@
 import { appendFileSync, readFileSync } from 'node:fs';
 import path from 'node:path';
+import { parseObject } from '../../core/json.js';
 import { ifPresent } from '../../platform/files.js';
 import type { Session } from '../session.js';
 import type { Stamp } from './stamps.js';
@@ -44,17 +45,14 @@ export class Journal<Name extends keyof Entries> {
     const entries: Entries[Name][] = [];
     for (let end = bytes.length; end > 0 && entries.length < limit;) {
       end = bytes.lastIndexOf(opening, end - 1);
-      if (end >= 0) entries.push(...parseLineAfter<Entries[Name]>(bytes, end));
+      const entry = end < 0 ? undefined : parseLineAfter<Entries[Name]>(bytes, end);
+      if (entry) entries.push(entry);
     }
     return entries;
   }
 }
 
-function parseLineAfter<Entry>(bytes: Buffer, newline: number): Entry[] {
+function parseLineAfter<Entry>(bytes: Buffer, newline: number): Entry | undefined {
   const end = bytes.indexOf('\n', newline + 1);
-  try {
-    return [JSON.parse(bytes.toString('utf8', newline, end < 0 ? undefined : end)) as Entry];
-  } catch {
-    return [];
-  }
+  return parseObject<Entry>(bytes.toString('utf8', newline, end < 0 ? undefined : end));
 }

@@ -6,6 +6,7 @@
 import { randomUUID } from 'node:crypto';
 import { rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
+import { succeeds } from '../../core/errors.js';
 import type { Session } from '../session.js';
 import type { Errand } from './errands.js';
 
@@ -36,11 +37,8 @@ export function requestsIn(output: string, callId: string): string[] {
 /** By trying, since some sandboxes refuse a write that the file's permissions allow. */
 function isWritable(folder: string): boolean {
   const probe = path.join(folder, `${randomUUID()}.tmp`);
-  try {
+  return succeeds(() => {
     writeFileSync(probe, '');
     rmSync(probe);
-    return true;
-  } catch {
-    return false;
-  }
+  });
 }

@@ -1,5 +1,6 @@
 import path from 'node:path';
 import { parse as parseToml } from 'smol-toml';
+import { attempt } from '../../core/errors.js';
 import { covers } from '../../guard/user-rules/paths.js';
 import { CHANGE_TYPES, type ChangeType, type ProofSettings } from '../../policy/proofs-schema.js';
 import type { FileChange } from '../changes.js';
@@ -61,11 +62,7 @@ function typesOfManifest(file: FileChange): ChangeType[] {
 /** Each value under its dotted key. Undefined for a manifest that does not parse. */
 function settingsIn(file: string, text: string | undefined): Map<string, string> | undefined {
   if (text === undefined) return new Map();
-  try {
-    return new Map(flattened(file.endsWith('.json') ? JSON.parse(text) : parseToml(text), []));
-  } catch {
-    return undefined;
-  }
+  return attempt(() => new Map(flattened(file.endsWith('.json') ? JSON.parse(text) : parseToml(text), [])));
 }
 
 function flattened(value: unknown, at: string[]): [key: string, value: string][] {

@@ -1,10 +1,11 @@
 import path from 'node:path';
+import { singleQuoted } from '../../../core/text.js';
 import { isWithin } from '../../../platform/files.js';
 import { splitAssignment } from '../../../shell/builtins.js';
 import type { Call } from '../../../shell/machine.js';
 import { byName, isListed, Options, setOf } from '../../../shell/options.js';
 import { valueOf } from '../../../shell/scope.js';
-import { quote, runText } from '../../../shell/shells.js';
+import { runText } from '../../../shell/shells.js';
 import { isExactlyHere, locate } from '../../world/locate.js';
 import type { Simulation } from '../../world/simulation.js';
 import { inFolder, print } from '../handler.js';
@@ -125,5 +126,5 @@ function runAlias(
   const alias = given ?? (/^[\w-]+$/.test(verb) ? repository?.config(`alias.${verb}`) : undefined);
   if (alias === undefined) return print(simulation, call);
   const command = alias.startsWith('!') ? alias.slice(1) : `git ${alias}`;
-  runText(shell, [command, ...call.args.map(quote)].join(' '), call);
+  runText(shell, [command, ...call.args.map(singleQuoted)].join(' '), call);
 }

@@ -1,6 +1,7 @@
 import { statSync } from 'node:fs';
 import path from 'node:path';
 import { parseXml, XmlElement } from '@rgrove/parse-xml';
+import { attempt } from '../../../core/errors.js';
 import { readText } from '../../../platform/files.js';
 import { walk } from '../files.js';
 import { fromTotal, type FinishedRun, type Summary } from './summary.js';
@@ -42,12 +43,11 @@ export function readJunitReports({ cwd, startedAt, output }: FinishedRun, runner
 
 /** Undefined for a report that was cut off, as when the JVM dies. */
 function parse(file: string): XmlElement | undefined {
-  try {
-    // Tests print control characters, which XML 1.0 forbids and the reporters let through.
-    return parseXml(readText(file).replace(/[^\P{Cc}\t\n]|&#x?0*1?[\da-f];|&#(2\d|3[01]);/giu, ' ')).root ?? undefined;
-  } catch {
-    return undefined;
-  }
+  // Tests print control characters, which XML 1.0 forbids and the reporters let through.
+  return (
+    attempt(() => parseXml(readText(file).replace(/[^\P{Cc}\t\n]|&#x?0*1?[\da-f];|&#(2\d|3[01]);/giu, ' ')).root) ??
+    undefined
+  );
 }
 
 function descendants(element: XmlElement, names: readonly string[]): XmlElement[] {
