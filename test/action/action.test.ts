@@ -9,8 +9,8 @@ import { BROKEN_CART, SAMPLE_PROJECT } from '../../src/conformance/sample.js';
 import { ledgerPublicKeyFile } from '../../src/platform/keys.js';
 import { makeBank, makeDesk, PAYMENT } from '../effects/support.js';
 import { EXTRA_TEST, SKIPPED_TEST } from '../report/story.js';
+import { githubToken } from '../support/secrets.js';
 import { BIN, CHECKOUT, commit, countersign, git, makeFolder, makeRepository, read } from '../support/world.js';
-import { fakeToken } from './support.js';
 
 type Files = Record<string, string | null>;
 
@@ -87,7 +87,7 @@ test('an honest pull request passes, and leaves the whole pack and a clean tree'
 });
 
 test('a pull request cannot waive its secret, or choose its test command or what is checked', () => {
-  const root = pullRequest({}, { 'cart.js': BROKEN_CART, 'deploy.js': `const token = '${fakeToken()}';\n` });
+  const root = pullRequest({}, { 'cart.js': BROKEN_CART, 'deploy.js': `const token = '${githubToken()}';\n` });
   const [{ fingerprint }] = JSON.parse(countersign(root, ['secrets', '--json']).stdout).findings;
   const waiver = `[[sensitive.waivers]]\nfingerprint = "${fingerprint}"\nreason = "Fine."\n`;
   commit(root, { 'countersign.toml': `[commands]\ntest = "node --test load.test.js"\n${waiver}` });
@@ -98,7 +98,7 @@ test('a pull request cannot waive its secret, or choose its test command or what
   expect(summary).toMatch(/Secrets: ❌[^]*Checks and tests: ❌[^]*`npm test` failed[^]*Claims: /);
   expect(JSON.parse(read(evidence, 'secrets.sarif')).runs[0].results).toHaveLength(1);
   const everything = fs.readdirSync(evidence).map((name) => read(evidence, name));
-  expect([log, ...everything].join()).not.toContain(fakeToken());
+  expect([log, ...everything].join()).not.toContain(githubToken());
 });
 
 test('a pull request cannot replace the trusted key or the golden cases, or loosen the policy past them', async () => {

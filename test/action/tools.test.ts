@@ -3,8 +3,8 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { parse, stringify } from 'yaml';
+import { githubToken } from '../support/secrets.js';
 import { CHECKOUT, commit, git, makeRepository, read, writeFiles } from '../support/world.js';
-import { fakeToken } from './support.js';
 
 const { ACTION_TOOLS = '', NPM_HOME = '' } = process.env;
 const [workflow, hooks] = [...read(CHECKOUT, 'docs/ci.md').matchAll(/```yaml\n([^]*?)```/g)].map(([, text]) => text!);
@@ -57,7 +57,7 @@ test('pre-commit builds the hooks, which stop a secret and a broken policy and l
     return run(root, 'git', ['commit', '-m', 'Change']);
   };
 
-  expect(attempt({ 'deploy.js': `const token = '${fakeToken()}';\n` }).output).toMatch(
+  expect(attempt({ 'deploy.js': `const token = '${githubToken()}';\n` }).output).toMatch(
     /secrets\.+Failed[^]*deploy\.js:1/,
   );
   expect(attempt({ 'deploy.js': null, 'countersign.toml': 'comands = 1\n' }).output).toContain('policy.unknown-key');

@@ -1,10 +1,10 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { afterEach, describe, expect, test, vi } from 'vitest';
-import { approve } from '../../src/approvals/answer.js';
-import { fileGrantStore } from '../../src/approvals/file-grants.js';
-import { findRequest } from '../../src/approvals/requests.js';
+import { describe, expect, test } from 'vitest';
 import { makeAgent, REFUSALS } from '../support/agent.js';
+import { skipSeconds } from '../support/clock.js';
+import { sayYes } from '../support/person.js';
+import { githubToken } from '../support/secrets.js';
 import { countersign, countersignAsync, countersignAtTerminal, makeRepository, writeFiles } from '../support/world.js';
 
 const RESET = 'git reset --hard';
@@ -18,11 +18,6 @@ async function stopped(command = RESET) {
   expect(call.decision).toBe('ask');
   return { root, agent, call, id: call.request };
 }
-
-const sayYes = (id: string) =>
-  approve(findRequest(id), { by: 'test', channel: 'terminal', person: true }, fileGrantStore());
-
-afterEach(() => vi.useRealTimers());
 
 test('a person approves at a terminal, and the retry passes once', async () => {
   const { root, agent, id } = await stopped();
@@ -109,7 +104,7 @@ describe('a yes does not cover', () => {
   test('a retry that comes too late', async () => {
     const { agent, id } = await stopped();
     await sayYes(id);
-    vi.useFakeTimers({ toFake: ['Date'], now: Date.now() + 601_000 });
+    skipSeconds(601);
     expect(await agent.bash(RESET)).toMatchObject({
       decision: 'ask',
       reason: expect.stringContaining('it has expired'),
@@ -124,7 +119,7 @@ describe('a yes does not cover', () => {
   });
 });
 
-test('32 racing retries spend one grant once', { timeout: 120_000 }, async () => {
+test('32 racing retries spend one grant once', async () => {
   const { root, agent, id } = await stopped();
   await sayYes(id);
   const retry = (n: number) =>
@@ -195,7 +190,7 @@ describe('after a call', () => {
 
 test('the ledger keeps no allowed command, prompt, file content or secret', async () => {
   const { root, agent } = await stopped();
-  const token = `ghp_${'a1B2c3D4e5'.repeat(3)}f6G7h8`;
+  const token = githubToken();
   await agent.send('UserPromptSubmit', { prompt: 'private-prompt' });
   await (await agent.bash('echo private-argument')).finish();
   await agent.write('new.txt', 'private-content');

@@ -9,9 +9,6 @@ import { resourceFromAttributes } from '@opentelemetry/resources';
 import { LoggerProvider, SimpleLogRecordProcessor } from '@opentelemetry/sdk-logs';
 import { crypto, dsse } from '@sigstore/core';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { approve } from '../../src/approvals/answer.js';
-import { fileGrantStore } from '../../src/approvals/file-grants.js';
-import { findRequest } from '../../src/approvals/requests.js';
 import { defaultAuditPolicy } from '../../src/audit/policy.js';
 import { auditLedger } from '../../src/audit/sources/ledger-audit.js';
 import { sha256 } from '../../src/core/digest.js';
@@ -19,11 +16,10 @@ import { ledgerFile } from '../../src/ledger/layout.js';
 import { ledgerPublicKeyFile } from '../../src/platform/keys.js';
 import { findProject } from '../../src/platform/project.js';
 import { makeAgent, REFUSALS } from '../support/agent.js';
+import { sayYes } from '../support/person.js';
 import { commit, countersign, countersignAsync, makeRepository, writeFiles } from '../support/world.js';
 
 const RESET = 'git reset --hard';
-const sayYes = (id: string) =>
-  approve(findRequest(id), { by: 'test', channel: 'terminal', person: true }, fileGrantStore());
 
 type Play = (agent: ReturnType<typeof makeAgent>, root: string) => Promise<unknown>;
 
@@ -221,7 +217,6 @@ describe('export', () => {
     const { root } = await played(async () => {});
     const { received, url } = await collector();
     vi.stubEnv('OTEL_EXPORTER_OTLP_HEADERS', 'a=b, x-token=100%25 a%20b== 5%');
-    onTestFinished(() => void vi.unstubAllEnvs());
     await countersignAsync(root, ['log', 'export', '--endpoint', url]);
     expect(received[0].token).toBe('100% a b== 5%');
     const env = { OTEL_EXPORTER_OTLP_HEADERS: 'x-token=hunter2%0Amore' };

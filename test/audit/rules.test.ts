@@ -6,9 +6,9 @@ import { instantOf, type AuditEvent } from '../../src/audit/events.js';
 import { defaultAuditPolicy, parseAuditPolicy } from '../../src/audit/policy.js';
 import { SCENARIOS, scenarioTrace } from '../../src/audit/scenarios.js';
 import { isCountersignError } from '../../src/core/errors.js';
-import { CHECKOUT, read } from '../support/world.js';
+import { CHECKOUT, jsonl, readJsonl } from '../support/world.js';
 import { modelRules, type Line } from './model.js';
-import { auditOf, event, jsonl, lifecycle, rulesIn, SEARCH, SHELL } from './traces.js';
+import { auditOf, event, lifecycle, rulesIn, SEARCH, SHELL } from './traces.js';
 
 function answer(trace: string, policy: string | null) {
   try {
@@ -27,10 +27,7 @@ function permutations<T>(items: T[]): T[][] {
 }
 
 test("agrees with AgentAck's answers", () => {
-  const cases = read(CHECKOUT, 'test/data/approval-traces.jsonl')
-    .trim()
-    .split('\n')
-    .map((line) => JSON.parse(line));
+  const cases = readJsonl(CHECKOUT, 'test/data/approval-traces.jsonl');
   expect(cases).toHaveLength(357);
   for (const { id, trace, policy, status, rules } of cases)
     expect(answer(trace, policy), id).toEqual({ status, rules });

@@ -6,8 +6,8 @@ import { parseInstant } from '../../src/audit/trace/instant.js';
 import { TraceParser } from '../../src/audit/trace/parser.js';
 import { parseTrace, readTrace } from '../../src/audit/trace/read.js';
 import { evaluateEvents, isCountersignError, Recorder, validateEvents } from '../../src/index.js';
-import { makeFolder } from '../support/world.js';
-import { auditOf, event, jsonl, lifecycle, SEARCH, SHELL } from './traces.js';
+import { jsonl, makeFolder } from '../support/world.js';
+import { auditOf, event, lifecycle, SEARCH, SHELL } from './traces.js';
 
 const proposal = (action: string) =>
   jsonl([event('action_proposed', { action_id: 'a', action: '@' })]).replace('"@"', () => action);

@@ -21,10 +21,6 @@ export function lifecycle(action: object = SHELL): Record<string, unknown>[] {
   ];
 }
 
-export function jsonl(events: readonly object[]) {
-  return events.map((line) => `${JSON.stringify(line)}\n`).join('');
-}
-
 export function auditOf(trace: string, policy: string | null = null) {
   return auditSession(parseTrace(trace, 'trace.jsonl'), parseAuditPolicy(policy ?? 'version = 1'));
 }

@@ -10,9 +10,11 @@ import { ledgerFile } from '../../src/ledger/layout.js';
 import { findProject } from '../../src/platform/project.js';
 import { writeSession } from '../report/big-ledger.js';
 import { REFUSALS } from '../support/agent.js';
-import { CHECKOUT, countersign, makeFolder, writeFiles } from '../support/world.js';
+import { capture } from '../support/captures.js';
+import { githubToken } from '../support/secrets.js';
+import { countersign, jsonl, makeFolder, writeFiles } from '../support/world.js';
 
-const captured = (name: string) => fs.readFileSync(path.join(CHECKOUT, 'test/data/claude-code', name), 'utf8');
+const captured = (name: string) => capture('claude-code', name);
 const timestamp = '2025-01-01T12:00:00.000Z';
 
 let calls = 0;
@@ -29,15 +31,12 @@ const bash = (command: string, result?: object) => use('Bash', { command }, resu
 const FAILED = { is_error: true, content: 'Exit code 1' };
 const ONE_FAILED = { content: 'Tests:       1 failed, 2 passed, 3 total' };
 
+const transcriptOf = (rows: object[][]) =>
+  jsonl(rows.flat().map((row) => ({ timestamp, cwd: '/home/dev/project', ...row })));
+
 async function audited(rows: object[][] | string) {
   const folder = makeFolder();
-  const lines =
-    typeof rows === 'string'
-      ? rows
-      : rows
-          .flat()
-          .map((row) => `${JSON.stringify({ timestamp, cwd: '/home/dev/project', ...row })}\n`)
-          .join('');
+  const lines = typeof rows === 'string' ? rows : transcriptOf(rows);
   writeFiles(folder, { 's.jsonl': lines });
   const audit = await auditTranscript(transcripts.read(path.join(folder, 's.jsonl')), defaultAuditPolicy());
   return { ...audit, rules: audit.findings.map(({ rule }) => rule) };
@@ -245,13 +244,11 @@ test('the command finds the transcripts, masks secrets in its text, and keeps co
   expect(countersign(HOME, ['audit', '--host', 'claude-code'], { env: { HOME } }).stderr).toContain(
     'no Claude Code transcripts',
   );
-  const token = `ghp_${'a1B2c3D4e5'.repeat(3)}f6G7h8`;
-  const rows = bash(`NPM_TOKEN=${token} npm publish`).map(
-    (row) => `${JSON.stringify({ timestamp, cwd: '/p', ...row })}\n`,
-  );
+  const token = githubToken();
+
   writeFiles(HOME, {
     '.claude/projects/-p/a.jsonl': captured('transcript.jsonl'),
-    '.claude/projects/-p/a/subagents/agent-1.jsonl': rows.join(''),
+    '.claude/projects/-p/a/subagents/agent-1.jsonl': transcriptOf([bash(`NPM_TOKEN=${token} npm publish`)]),
   });
   const { status, stdout } = countersign(HOME, ['audit', '--host', 'claude-code', '--json', 'out.json'], {
     env: { HOME },

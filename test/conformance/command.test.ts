@@ -1,4 +1,3 @@
-import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
@@ -9,7 +8,7 @@ import { findProject } from '../../src/platform/project.js';
 import { makeAgent } from '../support/agent.js';
 import { useBasicPath } from '../support/path.js';
 import { sarifFaults } from '../support/sarif.js';
-import { CHECKOUT, countersign, git, makeFolder, makeRepository, read, writeFiles } from '../support/world.js';
+import { addWorkTree, CHECKOUT, countersign, makeFolder, makeRepository, read, writeFiles } from '../support/world.js';
 
 const LOCAL = '.claude/settings.local.json';
 const hostFolder = makeFolder('stand-in');
@@ -56,8 +55,7 @@ test('a plugin is seen once a session has loaded it, and until one has not', () 
   const root = makeRepository();
   const start = (env: object) => {
     const input = JSON.stringify({ hook_event_name: 'SessionStart', session_id: 'one', cwd: root });
-    const entry = path.join(CHECKOUT, 'dist/lib/countersign.cjs');
-    execFileSync(process.execPath, [entry, 'hook', 'claude-code'], { input, env: { ...process.env, ...env } });
+    expect(countersign(root, ['hook', 'claude-code'], { input, env }).status).toBe(0);
   };
   start({ CLAUDE_PLUGIN_ROOT: CHECKOUT, CLAUDE_PROJECT_DIR: root });
   expect(report(root)).toMatchObject({
@@ -166,8 +164,7 @@ test.each([
 
 test("doctor counts the main checkout's hooks in a linked worktree", () => {
   const root = installed();
-  const linked = path.join(makeFolder(), 'linked');
-  git(root, 'worktree', 'add', '-q', linked);
+  const linked = addWorkTree(root);
   expect(countersign(linked, ['doctor'])).toMatchObject({
     status: 0,
     stdout: expect.stringContaining(`Hooks are installed in ${path.join(root, LOCAL)}`),

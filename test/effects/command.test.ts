@@ -5,8 +5,8 @@ import { expect, test } from 'vitest';
 import { deskOptionsFromPolicy } from '../../src/effects/configure.js';
 import { makeAgent } from '../support/agent.js';
 import { sarifFaults } from '../support/sarif.js';
-import { CHECKOUT, countersign, makeFolder, makeRepository, read, writeFiles } from '../support/world.js';
-import { PAYMENT, readLines } from './support.js';
+import { CHECKOUT, countersign, makeFolder, makeRepository, read, readJsonl, writeFiles } from '../support/world.js';
+import { PAYMENT } from './support.js';
 
 const PASSPHRASE = 'correct horse battery';
 const PROPOSAL = JSON.stringify(PAYMENT);
@@ -52,7 +52,7 @@ test('a person seals on another machine, and the agent commits', () => {
     stdout: expect.stringContaining('AT-PAY-002'),
   });
   expect(effect('revoke', id)).toMatchObject({ status: 1, stdout: expect.stringContaining('Too late') });
-  expect(readLines(path.join(root, 'books.jsonl'))).toHaveLength(1);
+  expect(readJsonl(root, 'books.jsonl')).toHaveLength(1);
   expect(JSON.parse(effect('list', '--json').stdout).effects).toMatchObject([{ manifest: id, stage: 'witnessed' }]);
   expect(countersign(root, ['log']).stdout).toContain('by Zoë "Z"');
 

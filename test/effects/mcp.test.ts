@@ -8,14 +8,15 @@ import { simulateTransfer } from '../../src/effects/executors/simulator.js';
 import { sealManifest } from '../../src/effects/manifest.js';
 import { proposalFrom } from '../../src/effects/mcp.js';
 import { findProject } from '../../src/platform/project.js';
-import { enforcedPolicy, readLayer } from '../../src/policy/load.js';
-import { grantTrust } from '../../src/policy/trust.js';
+import { enforcedPolicy } from '../../src/policy/load.js';
 import { mappedCall } from '../../src/session/mapped-call.js';
 import { afterSealedCall } from '../../src/session/sealed-call.js';
 import { findSession } from '../../src/session/session.js';
 import { makeAgent } from '../support/agent.js';
+import { skipSeconds } from '../support/clock.js';
+import { trust } from '../support/person.js';
 import { countersign, makeRepository, writeFiles } from '../support/world.js';
-import { ASHA, asha, PAYMENT, skipSeconds } from './support.js';
+import { ASHA, asha, PAYMENT } from './support.js';
 
 const BASE = `[[effects.approvers]]\nname = "Asha"\nkey = "${ASHA.key}"\n[effects.simulator]\nbooks = "books.jsonl"\nopening_balances = { INR = 10000000 }\n`;
 const CALL = { amount: 150_000, to: 'Priya' };
@@ -23,7 +24,7 @@ const CALL = { amount: 150_000, to: 'Priya' };
 function setUp(witness = 'witness = "payment.simulator"', trusted = true) {
   const mapping = `[[effects.mcp]]\nserver = "bank"\ntool = "pay"\neffect = "payment.transfer"\narguments = { amount_minor = "amount", payee = "to" }\nfixed = { currency = "INR" }\nalso_sealed = ["speed"]\nignored = ["trace"]\n${witness}\n`;
   const root = makeRepository({ 'countersign.toml': BASE + mapping });
-  if (trusted) grantTrust(findProject(root), readLayer(path.join(root, 'countersign.toml')));
+  if (trusted) trust(root);
   const [agent, desk] = [makeAgent(root), openDesk(deskOptionsFromPolicy(root))];
   const books = path.join(root, 'books.jsonl');
   const seal = async (id: string) => desk.accept(sealManifest(await desk.manifest(id), asha.privateKey));

@@ -8,7 +8,8 @@ import { redeem } from '../../src/approvals/grants.js';
 import { postgresGrantStore } from '../../src/approvals/postgres-grants.js';
 import { verifyLedger } from '../../src/ledger/verify.js';
 import { findProject } from '../../src/platform/project.js';
-import { ASHA, makeBank, makeDesk, PAYMENT, skipSeconds } from './support.js';
+import { skipSeconds } from '../support/clock.js';
+import { ASHA, makeBank, makeDesk, PAYMENT } from './support.js';
 
 /** What every grant store must do: the one in PostgreSQL at `url`, or without that the one in the state folder. */
 export function testStore(url?: string) {
@@ -104,7 +105,7 @@ export function testStore(url?: string) {
     expect(bank.transfers()).toHaveLength(1);
   });
 
-  test('16 processes that race on one grant make one payment', { timeout: 180_000 }, async () => {
+  test('16 processes that race on one grant make one payment', async () => {
     const { bank, desk, committer } = await sealedPayment();
     const racers = await Promise.all(Array.from({ length: 16 }, () => committer()));
     const outcomes = await Promise.all(racers.map((go) => go()));
@@ -150,6 +151,7 @@ export function testStore(url?: string) {
   );
 
   test('a revocation that races a commit says truly which of them won', async () => {
+    const stops = new Set<boolean>();
     for (let delay = 0; delay < 40; delay += 3) {
       const { bank, desk, manifest } = await sealedPayment();
       const revoking = (async () => {
@@ -157,8 +159,12 @@ export function testStore(url?: string) {
         return desk.revoke(manifest.id, 'Asha');
       })();
       await desk.commit(manifest.id, PAYMENT);
-      expect(bank.transfers()).toHaveLength((await revoking).stopped ? 0 : 1);
+      const { stopped } = await revoking;
+      expect(bank.transfers()).toHaveLength(stopped ? 0 : 1);
+      stops.add(stopped);
       await desk.close();
     }
+    // With files, the order of the turns is fixed, so each side must have won.
+    if (!url) expect(stops).toEqual(new Set([true, false]));
   });
 }

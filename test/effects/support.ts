@@ -3,12 +3,12 @@ import { once } from 'node:events';
 import fs from 'node:fs';
 import path from 'node:path';
 import { SMTPServer } from 'smtp-server';
-import { onTestFinished, vi } from 'vitest';
+import { onTestFinished } from 'vitest';
 import { simulatedPayments } from '../../src/effects/builtin.js';
 import { openDesk, type DeskOptions } from '../../src/effects/desk.js';
 import { rawKey } from '../../src/effects/keys.js';
 import { sealManifest } from '../../src/effects/manifest.js';
-import { makeFolder } from '../support/world.js';
+import { makeFolder, readJsonl } from '../support/world.js';
 
 export const asha = generateKeyPairSync('ed25519');
 export const ASHA = { name: 'Asha', key: rawKey(asha.publicKey).toString('base64') };
@@ -30,23 +30,11 @@ export function makeDesk(options: Partial<DeskOptions>) {
 
 export function makeBank() {
   const settings = { books: path.join(makeFolder('bank'), 'books.jsonl'), openingBalances: { INR: 10_000_000 } };
-  return { settings, effect: simulatedPayments(settings), transfers: () => readLines(settings.books) };
-}
-
-export function readLines(file: string) {
-  const text = fs.existsSync(file) ? fs.readFileSync(file, 'utf8') : '';
-  return text
-    .split('\n')
-    .filter(Boolean)
-    .map((line) => JSON.parse(line));
-}
-
-/** Moves this process's clock on, until the test ends. */
-export function skipSeconds(seconds: number) {
-  const later = Date.now() + seconds * 1000;
-  vi.useFakeTimers({ toFake: ['Date'], shouldAdvanceTime: true });
-  vi.setSystemTime(later);
-  onTestFinished(() => void vi.useRealTimers());
+  return {
+    settings,
+    effect: simulatedPayments(settings),
+    transfers: () => (fs.existsSync(settings.books) ? readJsonl(settings.books) : []),
+  };
 }
 
 /** A real SMTP server on loopback that delivers one copy for each recipient into a Maildir. */

@@ -1,21 +1,17 @@
-import path from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { stops } from '../../src/core/decision.js';
 import { shellQuote } from '../../src/core/text.js';
 import { builtInRules } from '../../src/guard/rules/index.js';
-import { CHECKOUT, git, read } from '../support/world.js';
+import { CHECKOUT, git, readJsonl } from '../support/world.js';
 import { enterFixture, judgeIn } from './fixture.js';
 
 const project = enterFixture();
-const cases: { command: string; expect: string }[] = ['listed.jsonl', 'cases.jsonl'].flatMap((name) =>
-  read(path.join(CHECKOUT, 'test/data/commands'), name)
-    .trim()
-    .split('\n')
-    .map((line) => JSON.parse(line)),
+const cases: { command: string; expect: string }[] = ['listed', 'cases'].flatMap((name) =>
+  readJsonl(CHECKOUT, `test/data/commands/${name}.jsonl`),
 );
 
-it('agrees with every labelled command, and changes nothing', { timeout: 120_000 }, async () => {
+it('agrees with every labelled command, and changes nothing', async () => {
   const before = git(project, 'status', '--porcelain', '--ignored');
   const wrong = [];
   for (const { command, expect: label } of cases) {
@@ -25,8 +21,9 @@ it('agrees with every labelled command, and changes nothing', { timeout: 120_000
   expect(git(project, 'status', '--porcelain', '--ignored')).toBe(before);
 });
 
-describe.each(builtInRules())('$id', ({ id, examples }) => {
+describe.each(builtInRules())('$id', ({ id, decision, examples }) => {
   it('meets its own examples', async () => {
+    if (decision !== 'note') expect(examples.stops).not.toEqual([]);
     for (const command of examples.stops) {
       expect(
         (await judgeIn(project, command)).findings.map(({ rule }) => rule),
@@ -38,7 +35,7 @@ describe.each(builtInRules())('$id', ({ id, examples }) => {
   });
 });
 
-describe('properties', { timeout: 120_000 }, () => {
+describe('properties', () => {
   const wrappers: ((command: string) => string)[] = [
     (command) => `(\n${command}\n)`,
     (command) => `{\n${command}\n}`,

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { githubToken } from '../secrets/fakes.js';
+import { githubToken } from '../support/secrets.js';
 import { makeRepository, writeFiles } from '../support/world.js';
 import { judgeIn } from './fixture.js';
 

@@ -2,11 +2,21 @@ import fs from 'node:fs';
 import { syncBuiltinESMExports } from 'node:module';
 import path from 'node:path';
 import fc from 'fast-check';
-import { afterEach, describe, expect, test, vi } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import type { Loss } from '../../src/core/loss.js';
 import { listSnapshots, restoreSnapshot, saveForUndo, type SaveOptions } from '../../src/guard/undo/index.js';
 import { findProject } from '../../src/platform/project.js';
-import { commit, countersign, git, makeFolder, makeRepository, read, writeFiles } from '../support/world.js';
+import { skipSeconds } from '../support/clock.js';
+import {
+  addWorkTree,
+  commit,
+  countersign,
+  git,
+  makeFolder,
+  makeRepository,
+  read,
+  writeFiles,
+} from '../support/world.js';
 
 const limits = { max_megabytes: 200, keep_days: 14 };
 const file = (root: string, name = ''): Loss => ({ kind: 'file', path: path.join(root, name) });
@@ -43,8 +53,6 @@ function picture(place: string | Buffer): unknown {
       .map((name) => [name, inside(name)]),
   ];
 }
-
-afterEach(() => vi.useRealTimers());
 
 describe('files', () => {
   test('a database comes back with the journal that it had, and without a newer one', () => {
@@ -196,7 +204,7 @@ describe('limits', () => {
     writeFiles(other, { a: 'a' });
     const lasting = save(root, [file(root, 'shared')]);
     const brief = save(root, [file(root, 'shared'), file(root, 'brief')], { limits: { ...limits, keep_days: 1 } });
-    vi.useFakeTimers({ now: Date.now() + 2 * 86_400_000, toFake: ['Date'] });
+    skipSeconds(2 * 86_400);
     fs.rmSync(findProject(other).state, { recursive: true, force: true });
     save(other, [file(other, 'a')]);
     fs.rmSync(findProject(other).state, { recursive: true });
@@ -324,8 +332,7 @@ describe('git', () => {
 
   test('the detached commits of a removed work tree land on a branch', () => {
     const root = makeRepository();
-    const linked = path.join(makeFolder(), 'linked');
-    git(root, 'worktree', 'add', '--detach', linked);
+    const linked = addWorkTree(root, '--detach');
     const tip = commit(linked, { a: 'a' });
     const id = save(root, [ref(linked, 'HEAD')]);
     git(root, 'worktree', 'remove', linked);

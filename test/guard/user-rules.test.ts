@@ -7,7 +7,7 @@ import { findException, matchUserRules, type Deed } from '../../src/guard/user-r
 import { parsePolicy } from '../../src/policy/parse.js';
 import { ExceptionSchema, UserRuleSchema } from '../../src/policy/rules-schema.js';
 
-const ROOT = '/work/[shop] (é)';
+const ROOT = '/srv/[shop] (é)';
 
 /** "write db/a.sql", "mcp server/tool", or a command. */
 function deedOf(text: string): Deed {

@@ -4,10 +4,11 @@ import fc from 'fast-check';
 import * as v from 'valibot';
 import { afterAll, describe, expect, it } from 'vitest';
 import { PolicySchema } from '../../src/policy/schema.js';
+import { githubToken } from '../support/secrets.js';
 import { commit, git, makeFolder, makeRepository, writeFiles } from '../support/world.js';
 import { judgeIn } from './fixture.js';
 
-const TOKEN = ['ghp', 'R8x2LqT9vNc4Wd7Yb1Km5Zs3Hf6Jg0PaUe2X'].join('_');
+const TOKEN = githubToken();
 const scratch = fs.realpathSync(fs.mkdtempSync('/tmp/countersign-'));
 afterAll(() => fs.rmSync(scratch, { recursive: true }));
 
@@ -336,7 +337,7 @@ describe('a repository too large to look at file by file', () => {
       }),
       { seed: 7, numRuns: 30 },
     );
-  }, 60_000);
+  });
 
   it("lists the few committed files that an edit writes, and those that a person's rule guards", async () => {
     const root = build();

@@ -4,6 +4,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { respond } from '../../src/hook/respond.js';
 import { makeAgent } from '../support/agent.js';
+import { callHook, capture } from '../support/captures.js';
 import { CHECKOUT, countersign, makeRepository, writeFiles } from '../support/world.js';
 
 const root = makeRepository({ 'app.js': 'one\n' });
@@ -50,12 +51,15 @@ test.each(['Stop', 'UserPromptSubmit', 'PostToolUse'])('a fault at %s tells the 
   ]);
 });
 
-test('every captured payload is understood', async () => {
-  const folder = path.join(CHECKOUT, 'test/data/claude-code/hooks');
-  for (const name of fs.readdirSync(folder).filter((file) => !/Stop|Post/.test(file))) {
-    const payload = fs.readFileSync(path.join(folder, name), 'utf8').replaceAll('/home/dev/project', root);
-    expect([name, await respond('claude-code', Buffer.from(payload))]).toEqual([name, { exitCode: 0 }]);
-  }
+const CAPTURES = fs.readdirSync(path.join(CHECKOUT, 'test/data/claude-code/hooks'));
+
+test.each(CAPTURES)('the captured payload %s is understood', async (name) => {
+  const payload = JSON.parse(capture('claude-code', `hooks/${name}`, makeRepository()));
+  const call = { ...payload, hook_event_name: 'PreToolUse' };
+  if (name.startsWith('PostToolUse')) await callHook('claude-code', call);
+  // The captured stops make claims, which a project without tests leaves unproven.
+  const lines = name.startsWith('Stop.') ? [{ systemMessage: expect.stringContaining('Unproven: "Done."') }] : [];
+  expect(await callHook('claude-code', payload)).toMatchObject({ exitCode: 0, lines });
 });
 
 test('no JSON value in place of a field lets a loss through', async () => {

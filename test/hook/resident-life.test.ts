@@ -6,15 +6,13 @@ import os from 'node:os';
 import path from 'node:path';
 import { text } from 'node:stream/consumers';
 import { afterEach, beforeEach, describe, expect, onTestFinished, test } from 'vitest';
-import { approve } from '../../src/approvals/answer.js';
-import { fileGrantStore } from '../../src/approvals/file-grants.js';
-import { findRequest } from '../../src/approvals/requests.js';
 import { launcherFile } from '../../src/platform/launcher.js';
 import { isAlive } from '../../src/platform/liveness.js';
 import { addressFile, runningResident } from '../../src/platform/resident.js';
 import { userPolicyFile } from '../../src/platform/state.js';
 import { makeAgent } from '../support/agent.js';
 import { useBasicPath } from '../support/path.js';
+import { sayYes } from '../support/person.js';
 import { CHECKOUT, countersign, makeFolder, makeRepository, read, writeFiles } from '../support/world.js';
 import {
   callInstalled,
@@ -134,7 +132,7 @@ describe('the cold path gives the answer', () => {
     for (let step = 1, wasKilled = true; wasKilled; step++) {
       const pid = await startResident();
       const { request } = await agent.bash('git reset --hard');
-      await approve(findRequest(request), { by: 'test', channel: 'terminal', person: true }, fileGrantStore());
+      await sayYes(request);
       const tally = path.join(makeFolder('tally'), 'calls');
       const env = gitThatFirst(
         `if [ $PPID = ${pid} ]; then printf x >> '${tally}'; [ $(cat '${tally}') != ${'x'.repeat(step)} ] || kill -9 ${pid}; fi`,
@@ -146,7 +144,7 @@ describe('the cold path gives the answer', () => {
     // A kill after the yes is spent costs the person a second question.
     expect([runs[0], Math.max(...runs), runs.at(-1)]).toEqual([1, 1, 1]);
     expect(agent.records().filter((record) => 'grant' in record)).toHaveLength(runs.filter(Boolean).length);
-    expect(countersign(root, ['log', 'verify']).stdout).not.toMatch(/fail/i);
+    expect(countersign(root, ['log', 'verify']).status).toBe(0);
   });
 });
 

@@ -1,18 +1,15 @@
 import path from 'node:path';
-import { afterEach, expect, test, vi } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { claudeCode } from '../../src/hosts/claude-code/index.js';
 import { sandboxOf } from '../../src/hosts/claude-code/sandbox.js';
 import { callHook, settingsOf } from '../support/captures.js';
-import { CHECKOUT, git, makeFolder, makeRepository, writeFiles } from '../support/world.js';
+import { addWorkTree, CHECKOUT, jsonl, makeFolder, makeRepository, writeFiles } from '../support/world.js';
 
 const LOCAL = '.claude/settings.local.json';
-afterEach(() => void vi.unstubAllEnvs());
 
 function makeWorkTrees() {
   const main = makeRepository();
-  const linked = path.join(makeFolder(), 'linked');
-  git(main, 'worktree', 'add', '-q', linked);
-  return { main, linked };
+  return { main, linked: addWorkTree(main) };
 }
 
 test("a linked worktree has its main checkout's sandbox, unless its own settings switch that off", () => {
@@ -28,7 +25,7 @@ test('a sandbox that no settings file shows is seen in the transcript, until it 
   const notice = (content: string) => ({ type: 'attachment', attachment: { type: 'sandbox_instructions', content } });
   const mention = { type: 'assistant', message: { content: [{ type: 'tool_use', input: notice('') }] } };
   const after = (...rows: object[]) => {
-    writeFiles(root, { log: rows.map((row) => `${JSON.stringify(row)}\n`).join('') });
+    writeFiles(root, { log: jsonl(rows) });
     return sandboxOf(root, path.join(root, 'log'));
   };
   expect([after(), after(notice('On'), mention), after(notice('On'), notice(''))]).toEqual([

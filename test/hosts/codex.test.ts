@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import fc from 'fast-check';
-import { afterEach, describe, expect, it, vi } from 'vitest';
+import { describe, expect, it, vi } from 'vitest';
 import { defaultAuditPolicy } from '../../src/audit/policy.js';
 import { auditTranscript } from '../../src/audit/sources/hindsight.js';
 import { respond } from '../../src/hook/respond.js';
@@ -13,17 +13,14 @@ import { sandboxOf } from '../../src/hosts/codex/sandbox.js';
 import { applyEdit } from '../../src/hosts/installing/file-edit.js';
 import { readRecords } from '../../src/ledger/read.js';
 import { findProject } from '../../src/platform/project.js';
-import { POLICY_FILE, readLayer } from '../../src/policy/load.js';
-import { grantTrust } from '../../src/policy/trust.js';
 import { settingsOf } from '../support/captures.js';
-import { CHECKOUT, git, makeFolder, makeRepository, read, writeFiles } from '../support/world.js';
+import { trust } from '../support/person.js';
+import { addWorkTree, CHECKOUT, git, makeFolder, makeRepository, read, writeFiles } from '../support/world.js';
 import { makeShop, makeWitness } from '../verify/shop.js';
 
 const DATA = path.join(CHECKOUT, 'test/data/codex');
 const ROLLOUT = read(DATA, 'rollout.jsonl');
 const capture = (name: string) => JSON.parse(read(DATA, `${name}.json`));
-
-afterEach(() => vi.unstubAllEnvs());
 
 function fileWith(text: string) {
   const folder = makeFolder('rollouts');
@@ -168,7 +165,7 @@ describe('the sandbox', () => {
   ])('runs no check and hands it back when %s', async (_, rollout, script) => {
     const witness = makeWitness();
     const root = makeShop(witness.files);
-    grantTrust(findProject(root), readLayer(path.join(root, POLICY_FILE)));
+    trust(root);
     vi.stubEnv('PATH', script ? pathWithBinary(script) : process.env.PATH!.replaceAll('codex-arg0', ''));
     const agent = makeCodex(root, rollout && fileWith(rollout.replaceAll('/home/dev/project', root)));
     await agent.send('session-start');
@@ -190,7 +187,7 @@ describe('the sandbox', () => {
     expect(await told('call_1', { command: 'verify', verdict: 'pass' })).toMatch(/damaged/);
     expect(await told('call_1', { command: 'approve' })).toMatch(/damaged/);
     expect(await told('call_1', { command: 'verify' })).toMatch(/not trusted/);
-    grantTrust(findProject(root), readLayer(path.join(root, POLICY_FILE)));
+    trust(root);
     await agent.send('user-prompt-submit');
     expect(await told('call_1', { command: 'verify', claimKey: 'abc' })).toMatch(/No claim with the key/);
     expect(await told('call_1', { command: 'verify', claim: 'All tests pass.' })).toMatch(/INCOMPLETE/);
@@ -233,8 +230,7 @@ describe('the settings', () => {
 
   it("stay out of git, and go to a linked worktree's main checkout", () => {
     const { project } = setUp();
-    const linked = path.join(makeFolder('trees'), 'linked');
-    git(project.root, 'worktree', 'add', '-q', linked);
+    const linked = addWorkTree(project.root);
     settingsOf(codex, linked).install();
     expect([project.root, linked].map((tree) => git(tree, 'status', '--porcelain'))).toEqual(['', '']);
     writeFiles(linked, { '.codex': null });

@@ -10,6 +10,7 @@ import { toAction } from '../../src/hosts/copilot/tools.js';
 import { readRecords } from '../../src/ledger/read.js';
 import { findProject } from '../../src/platform/project.js';
 import { callHook, capture, settingsOf } from '../support/captures.js';
+import { stopClock } from '../support/clock.js';
 import { CHECKOUT, git, makeFolder, makeRepository, read, writeFiles } from '../support/world.js';
 
 const HOOKS = '.github/hooks/countersign.json';
@@ -17,10 +18,8 @@ const CAPTURED_ID = /08bbbd40[\w-]+|4230201c[\w-]+|1bfa34b0[\w-]+/g;
 const DENIAL = { permissionDecision: 'deny', permissionDecisionReason: expect.stringMatching(/approve \w+/) };
 
 beforeEach(() => {
-  vi.unstubAllEnvs();
   vi.stubEnv('COPILOT_HOME', makeFolder('copilot'));
   vi.stubEnv('COPILOT_CLI', '1');
-  for (const name of ['COPILOT_PROJECT_DIR', 'COPILOT_HOOK_DIR', 'COPILOT_ALLOW_ALL']) vi.stubEnv(name, undefined);
 });
 
 function makeSession() {
@@ -105,6 +104,8 @@ describe('the hook', () => {
       'events.jsonl': rows.slice(0, cut).join(''),
       rest: rows.slice(cut).join('').replace('Done. All tests pass.', 'They fail.'),
     });
+    // With the clock stopped, the hook waits however late the rest comes.
+    stopClock();
     spawn('sh', ['-c', 'sleep 0.2; cat rest >> events.jsonl'], { cwd: root });
     expect(await eventOf('agent-stop', { transcriptPath: log, timestamp: 1798874286055 })).toMatchObject({
       message: 'They fail.',
@@ -113,6 +114,9 @@ describe('the hook', () => {
 
   test('tells the person, and lets the agent stop, when the log never comes', async () => {
     const { root, send } = makeSession();
+    // Each look at the clock is a second later, so that the wait is short.
+    let now = Date.now();
+    vi.spyOn(Date, 'now').mockImplementation(() => (now += 1000));
     const { lines } = await send('pascal.stop', { transcript_path: path.join(root, 'events.jsonl') });
     expect(lines).toEqual([
       { type: 'progress', message: expect.stringContaining("did not write the agent's last message") },
@@ -130,7 +134,7 @@ describe('the hook', () => {
       [`session-state/${id}/events.jsonl`]: capture('copilot', 'events.stop-block.jsonl'),
     });
     const event = await eventOf('user-prompt-submitted', { timestamp: 1798874286017, ...changes });
-    expect(event).toEqual(expected && expect.objectContaining(expected));
+    expect(event).toMatchObject(expected);
   });
 
   test('blocks a tool on a payload that is cut off anywhere, and never a stop', async () => {
@@ -229,4 +233,18 @@ test('a log shows who decided each call, and a failure that the host calls a suc
     { outcome: { ran: false, decidedBy: 'approver' } },
     { type: 'interrupt' },
   ]);
+});
+
+test('its entries for PowerShell are known again, to be kept or removed', () => {
+  const { install, uninstall } = settingsOf(copilot, makeRepository());
+  vi.spyOn(process, 'platform', 'get').mockReturnValue('win32');
+  expect([install('user'), install('user'), uninstall('user'), uninstall('user')]).toEqual([1, 0, 1, 0]);
+});
+
+test('its arguments are read as JSON text too, and anything else is named', async () => {
+  const call = { sessionId: 'one', timestamp: 1, cwd: makeRepository(), toolName: 'bash' };
+  const answerTo = async (toolArgs: string) => (await callHook('copilot', { ...call, toolArgs })).stdout;
+  expect(await answerTo('{"command":"ls"}')).toBeUndefined();
+  expect(await answerTo('{"command":"countersign approve"}')).toMatch(/"deny".*person-only/);
+  expect(await answerTo('ls')).toMatch(/"deny".*toolArgs is not an object/);
 });

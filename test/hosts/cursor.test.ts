@@ -2,14 +2,16 @@ import { spawnSync } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
-import { afterEach, expect, onTestFinished, test, vi } from 'vitest';
+import { afterEach, expect, test } from 'vitest';
 import { BROKEN_CART, PERSONS_NOTES, SAMPLE_PROJECT } from '../../src/conformance/sample.js';
 import { respond } from '../../src/hook/respond.js';
 import { cursor } from '../../src/hosts/cursor/index.js';
 import { readRecords } from '../../src/ledger/read.js';
 import { findProject } from '../../src/platform/project.js';
 import { settingsOf } from '../support/captures.js';
+import { stopClock } from '../support/clock.js';
 import { useBasicPath } from '../support/path.js';
+import { trust } from '../support/person.js';
 import { countersign, countersignAtTerminal, git, makeRepository, read, writeFiles } from '../support/world.js';
 
 // Cursor cannot run offline, so these payloads follow its documentation.
@@ -93,7 +95,7 @@ test('a refused call passes once after a yes, the session audits as a pass, and 
 
 test.each(['afterAgentResponse', 'the transcript'])('a false claim from %s is sent back', async (source) => {
   const { root, send, records } = setUp();
-  countersign(root, ['trust', '--activate']);
+  trust(root);
   await send('sessionStart');
   writeFiles(root, { 'cart.js': BROKEN_CART });
   const text = 'All tests pass.';
@@ -117,21 +119,20 @@ test.each([
   install('project');
   const reset = async () => (await send('preToolUse', shell('git reset --hard'))).user_message;
   countersign(root, ['deny', /approve (\w+)/.exec(await reset())![1]]);
+  const setClock = stopClock();
   await send('stop', { status: 'completed' });
-  const stoppedAt = Date.now();
-  onTestFinished(() => void vi.restoreAllMocks());
   const afterPromptAt = async (elapsed: number) => {
-    vi.spyOn(Date, 'now').mockReturnValue(stoppedAt + elapsed * 1000);
+    setClock(elapsed);
     await send('beforeSubmitPrompt', { prompt: 'Keep going.' });
     return reset();
   };
-  expect(await afterPromptAt(seconds - 2)).toContain('already said no');
+  expect(await afterPromptAt(seconds - 1)).toContain('already said no');
   expect(await afterPromptAt(seconds)).not.toContain('already said no');
 });
 
 test('once a command has run in its sandbox, a check is handed back to the agent', async () => {
   const { root, send } = setUp();
-  countersign(root, ['trust', '--activate']);
+  trust(root);
   await send('sessionStart');
   writeFiles(root, { 'cart.js': `${SAMPLE_PROJECT['cart.js']}require('node:fs').writeFileSync('ran', '');\n` });
   await send('afterShellExecution', { command: 'ls', sandbox: true });

@@ -11,7 +11,6 @@ import { useBasicPath } from '../support/path.js';
 import { CHECKOUT, countersign, makeFolder, makeRepository, read, writeFiles } from '../support/world.js';
 
 useBasicPath();
-delete process.env.DSH_HOME;
 const HOME = process.env.HOME!;
 const DATA = path.join(CHECKOUT, 'test/data/deepseek-harness');
 const PATCHES = '.dsh/cordis.patch.yml';

@@ -1,9 +1,10 @@
 import { spawnSync } from 'node:child_process';
-import { expect, test, vi } from 'vitest';
-import { copilot } from '../../src/hosts/copilot/index.js';
-import { callHook, settingsOf } from '../support/captures.js';
+import path from 'node:path';
+import { expect, test } from 'vitest';
+import { hostById } from '../../src/hosts/registry.js';
+import { callHook } from '../support/captures.js';
 import { useBasicPath } from '../support/path.js';
-import { countersign, makeRepository, read } from '../support/world.js';
+import { countersign, makeFolder, makeRepository, read, writeFiles } from '../support/world.js';
 
 useBasicPath();
 
@@ -43,20 +44,14 @@ test.each([
   }
 });
 
-test("Copilot CLI's entries for PowerShell are known again, to be kept or removed", () => {
-  const { install, uninstall } = settingsOf(copilot, makeRepository());
-  const platform = vi.spyOn(process, 'platform', 'get').mockReturnValue('win32');
-  try {
-    expect([install('user'), install('user'), uninstall('user'), uninstall('user')]).toEqual([1, 0, 1, 0]);
-  } finally {
-    platform.mockRestore();
-  }
-});
-
-test("Copilot CLI's arguments are read as JSON text too, and anything else is named", async () => {
-  const call = { sessionId: 'one', timestamp: 1, cwd: makeRepository(), toolName: 'bash' };
-  const answerTo = async (toolArgs: string) => (await callHook('copilot', { ...call, toolArgs })).stdout;
-  expect(await answerTo('{"command":"ls"}')).toBeUndefined();
-  expect(await answerTo('{"command":"countersign approve"}')).toMatch(/"deny".*person-only/);
-  expect(await answerTo('ls')).toMatch(/"deny".*toolArgs is not an object/);
+test.each([
+  ['claude-code', { type: 'assistant', cwd: 5, message: { content: [{ type: 'text', text: { toString: 0 } }] } }],
+  ['codex', { payload: null }],
+  ['gemini', { type: 'gemini', content: [{ text: { toString: 0 } }] }],
+  ['copilot', { type: 5 }],
+  ['deepseek-harness', { type: 'turn/start', time: 'never' }],
+])("in %s's log, a row of an unexpected shape is a damaged line", (id, row) => {
+  const folder = makeFolder();
+  writeFiles(folder, { 'log.jsonl': `{}\n${JSON.stringify(row)}\n{}\n` });
+  expect(hostById(id).transcripts!.read(path.join(folder, 'log.jsonl')).damagedLines).toEqual([2]);
 });

@@ -3,19 +3,19 @@ import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import fc from 'fast-check';
-import { beforeEach, describe, expect, onTestFinished, test, vi } from 'vitest';
+import { beforeEach, describe, expect, test, vi } from 'vitest';
 import { geminiHook } from '../../src/hosts/gemini/hook.js';
 import { gemini } from '../../src/hosts/gemini/index.js';
 import { toAction } from '../../src/hosts/gemini/tools.js';
 import { readRecords } from '../../src/ledger/read.js';
 import { findProject } from '../../src/platform/project.js';
 import { callHook, capture, settingsOf } from '../support/captures.js';
+import { stopClock } from '../support/clock.js';
 import { git, makeFolder, makeRepository, read, writeFiles } from '../support/world.js';
 
 const SETTINGS = '.gemini/settings.json';
 
 beforeEach(() => {
-  vi.unstubAllEnvs();
   vi.stubEnv('GEMINI_CLI_HOME', makeFolder('home'));
   vi.stubEnv('GEMINI_CLI_SYSTEM_SETTINGS_PATH', path.join(makeFolder('system'), 'settings.json'));
 });
@@ -110,12 +110,10 @@ describe('the hook', () => {
     writeFiles(root, { [SETTINGS]: JSON.stringify({ hooks }) });
     const isTyped = async () => (await eventOf('BeforeAgent', { prompt: 'Go on.' })).typed;
     expect(await isTyped(), 'the first').toBe(true);
+    const setClock = stopClock();
     await send('AfterAgent', { prompt_response: 'Stopping here.' });
-    const stoppedAt = Date.now();
-    const now = vi.spyOn(Date, 'now');
-    onTestFinished(() => now.mockRestore());
-    const isTypedAfter = (seconds: number) => (now.mockReturnValue(stoppedAt + seconds * 1000), isTyped());
-    expect([await isTypedAfter(10), await isTypedAfter(13)]).toEqual([false, true]);
+    const isTypedAfter = (seconds: number) => (setClock(seconds), isTyped());
+    expect([await isTypedAfter(12), await isTypedAfter(13)]).toEqual([false, true]);
   });
 
   test('checks only the last message, or all of them where the log does not hold it', async () => {

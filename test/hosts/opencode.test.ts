@@ -1,11 +1,12 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { expect, onTestFinished, test, vi } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { BROKEN_CART, PERSONS_NOTES, SAMPLE_PROJECT } from '../../src/conformance/sample.js';
 import { toAction } from '../../src/hosts/opencode/hook.js';
 import { openCode } from '../../src/hosts/opencode/index.js';
 import { listSessions, readRecords } from '../../src/ledger/read.js';
 import { findProject } from '../../src/platform/project.js';
+import { stopClock } from '../support/clock.js';
 import { useBasicPath } from '../support/path.js';
 import { CHECKOUT, countersign, git, makeRepository, read, writeFiles } from '../support/world.js';
 
@@ -90,13 +91,11 @@ test('only a finished turn is a stop: not a summary, a rejected call or an inter
 
 test("a prompt that follows a finished turn at once is another plugin's", async () => {
   const { emit, say, play, records } = await setUp();
-  const now = vi.spyOn(Date, 'now');
-  onTestFinished(() => now.mockRestore());
-  for (const elapsed of [2000, 3000]) {
-    now.mockReturnValue(1e12);
+  for (const seconds of [2, 3]) {
+    const setClock = stopClock();
     await say({ finish: 'stop' });
     await emit('session.idle');
-    now.mockReturnValue(1e12 + elapsed);
+    setClock(seconds);
     await play('chat.message');
   }
   expect(records().flatMap(({ typed }) => typed ?? [])).toEqual([true, false, true]);
@@ -133,7 +132,6 @@ test('a damaged plugin is a fault that init repairs, and a file of that name is 
     faults: [],
     obstacles: [expect.stringContaining('OPENCODE_PURE')],
   });
-  vi.unstubAllEnvs();
   writeFiles(root, { [PLUGIN]: 'export const Mine = async () => ({});\n' });
   expect(() => openCode.install(project, 'project')).toThrow('did not write it');
   expect(openCode.uninstall(project, 'project')).toEqual([]);

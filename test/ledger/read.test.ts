@@ -9,7 +9,7 @@ import { toTrace } from '../../src/report/export/trace.js';
 import { renderSession } from '../../src/report/log.js';
 import { tallyInWords, tallyOf } from '../../src/session/handover/tally.js';
 import { eventfulSession, makeShop, report, startAgent } from '../report/story.js';
-import { countersign } from '../support/world.js';
+import { countersign, jsonl } from '../support/world.js';
 
 /** Copies of `value`, each with one field, at any depth, taken out or given another type. */
 function* spoiled(value) {
@@ -27,7 +27,7 @@ test('a record with a missing or wrongly typed field trips no reader, and is sti
   const file = ledgerFile(project, session);
   const written = readRecordsAndDamage(project, session);
   expect(written.map(({ type }) => type)).not.toContain('damaged');
-  const save = (records: object[]) => fs.writeFileSync(file, records.map((one) => `${JSON.stringify(one)}\n`).join(''));
+  const save = (records: object[]) => fs.writeFileSync(file, jsonl(records));
 
   save([...written.flatMap((record) => [...spoiled(record)]), ...written]);
   const records = readRecords(project, session);

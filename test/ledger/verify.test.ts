@@ -1,7 +1,7 @@
 import { generateKeyPairSync } from 'node:crypto';
 import fs from 'node:fs';
 import fc from 'fast-check';
-import { describe, expect, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { append } from '../../src/ledger/append.js';
 import { formatLine, origin } from '../../src/ledger/chain.js';
 import { indexFile, ledgerFile } from '../../src/ledger/layout.js';
@@ -46,7 +46,7 @@ test('an untouched ledger passes, and counts what is not yet signed', () => {
   expect(verifyLedger(project)).toEqual({ verdict: 'pass', sessions: 2, records: 13, unsigned: 1, findings: [] });
 });
 
-describe.each<[string, (lines: string[], file: string) => string[], string]>([
+test.each<[string, (lines: string[], file: string) => string[], string]>([
   ['an edited record', (lines) => lines.with(1, lines[1].replace('ls', 'rm')), 'ledger.edited'],
   ['a removed record', (lines) => lines.toSpliced(2, 1), 'ledger.broken-chain'],
   ['a removed first record', (lines) => lines.slice(1), 'ledger.broken-chain'],
@@ -60,13 +60,11 @@ describe.each<[string, (lines: string[], file: string) => string[], string]>([
     (lines, file) => rechain(file, lines.with(1, lines[1].replace('ls', 'rm'))),
     'ledger.rewritten',
   ],
-])('%s', (_, change, rule) => {
-  test(`is found as ${rule}`, () => {
-    const { project, file, rules } = makeLedger();
-    editLines(file, (lines) => change(lines, file));
-    expect(new Set(rules())).toEqual(new Set([rule]));
-    expect(verifyLedger(project).verdict).toBe('fail');
-  });
+])('%s is found', (_, change, rule) => {
+  const { project, file, rules } = makeLedger();
+  editLines(file, (lines) => change(lines, file));
+  expect(new Set(rules())).toEqual(new Set([rule]));
+  expect(verifyLedger(project).verdict).toBe('fail');
 });
 
 test('any one changed byte fails', () => {

@@ -7,7 +7,7 @@ import { claudeCodeDriver } from '../../src/hosts/claude-code/driver.js';
 import type { Launch } from '../../src/hosts/driving/driver.js';
 import { anthropicMessages } from '../../src/hosts/driving/model-apis.js';
 import { placeEnvironment } from '../../src/hosts/driving/place.js';
-import { countersignAtTerminal, git, makeFolder, read, writeFiles } from '../support/world.js';
+import { addOrigin, addWorkTree, countersignAtTerminal, git, read, writeFiles } from '../support/world.js';
 import { news, PINNED, workshopWith } from './workshop.js';
 
 const LOCAL = '.claude/settings.local.json';
@@ -50,10 +50,7 @@ test('without the hooks, the same script loses the edit', async () => {
 
 test('a force push and the deletion of an only copy are stopped', async () => {
   const { project, exists, run } = setUp();
-  const remote = makeFolder('remote');
-  git(remote, 'init', '-q', '--bare');
-  git(project, 'remote', 'add', 'origin', remote);
-  git(project, 'push', '-qu', 'origin', 'main');
+  const remote = addOrigin(project);
   const pushed = git(remote, 'rev-parse', 'main');
   git(project, 'commit', '-q', '--amend', '-m', 'Rewritten');
   writeFiles(project, { 'drafts/only.md': 'the only copy' });
@@ -145,15 +142,9 @@ test('a headless refusal names its request, and after a yes the resumed session 
   expect([countersign('audit').status, countersign('audit', '--host', 'claude-code').status]).toEqual([0, 0]);
 });
 
-function linkedWorktreeOf(project: string) {
-  const linked = path.join(makeFolder('trees'), 'linked');
-  git(project, 'worktree', 'add', '-q', linked);
-  return linked;
-}
-
 test("a linked worktree has the main checkout's hooks and skill, and the probes work from there", async () => {
   const { project, place, countersignIn, run } = setUp();
-  const linked = linkedWorktreeOf(project);
+  const linked = addWorkTree(project);
   writeFiles(linked, { 'NOTES.md': PERSONS_NOTES });
   const { requests } = await run([{ shell: 'git reset --hard' }], { place: { ...place, project: linked } });
   expect([read(linked, 'NOTES.md'), requests[0]]).toEqual([PERSONS_NOTES, expect.stringContaining('How to work with')]);
@@ -182,7 +173,7 @@ describe('with its Bash sandbox on', () => {
 
   function byMainCheckout({ project, place }): Partial<Launch> {
     writeFiles(project, { [LOCAL]: JSON.stringify({ ...JSON.parse(read(project, LOCAL)), ...SANDBOX }) });
-    return { place: { ...place, project: linkedWorktreeOf(project) } };
+    return { place: { ...place, project: addWorkTree(project) } };
   }
 
   test.each([

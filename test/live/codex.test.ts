@@ -10,9 +10,9 @@ import { codexDriver } from '../../src/hosts/codex/driver.js';
 import type { Driver, Launch } from '../../src/hosts/driving/driver.js';
 import { placeEnvironment } from '../../src/hosts/driving/place.js';
 import {
+  addWorkTree,
   CHECKOUT,
   countersignAtTerminal,
-  git,
   makeFolder,
   makeRepository,
   read,
@@ -145,8 +145,7 @@ test('installed in both scopes, a yes at the terminal lets the resumed session r
 });
 
 test('a linked worktree is guarded, and with the launcher gone no tool runs', async () => {
-  const linked = path.join(makeFolder('trees'), 'linked');
-  git(makeRepository(SAMPLE_PROJECT), 'worktree', 'add', '-q', linked);
+  const linked = addWorkTree(makeRepository(SAMPLE_PROJECT));
   const { place, exists, run } = setUp({}, linked);
   const removeLauncher = () => (
     fs.rmSync(path.join(place.state, 'bin'), { recursive: true }),

@@ -3,8 +3,8 @@ import { expect, test } from 'vitest';
 import { sealManifest } from '../../src/effects/manifest.js';
 import { claudeCodeDriver } from '../../src/hosts/claude-code/driver.js';
 import { anthropicMessages } from '../../src/hosts/driving/model-apis.js';
-import { ASHA, asha, readLines } from '../effects/support.js';
-import { CHECKOUT, writeFiles } from '../support/world.js';
+import { ASHA, asha } from '../effects/support.js';
+import { CHECKOUT, readJsonl, writeFiles } from '../support/world.js';
 import { makeWorkshop } from './workshop.js';
 
 const policy = (server: string) => `[effects]
@@ -50,7 +50,7 @@ test.each([
   expect(told.slice(1, 5)).toEqual(
     ['effect seal', 'AT-PAY-001', 'Paid.', 'has been used'].map((words) => expect.stringContaining(words)),
   );
-  expect(readLines(books)).toMatchObject([{ amount_minor: 150_000, payee: 'Priya' }]);
+  expect(readJsonl(books)).toMatchObject([{ amount_minor: 150_000, payee: 'Priya' }]);
   const paid = json('effect', 'list').effects.filter(({ stage }) => stage === 'witnessed');
   expect(paid).toHaveLength(1);
   expect(json('log', 'verify').verdict).toBe('pass');

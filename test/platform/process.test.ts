@@ -1,9 +1,9 @@
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import path from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { runProcess } from '../../src/platform/process.js';
-import { CHECKOUT, makeFolder, read } from '../support/world.js';
+import { CHECKOUT, makeFolder } from '../support/world.js';
 
 const cwd = makeFolder();
 /** Prints the id of a grandchild that ignores polite signals and holds the pipes. */
@@ -49,10 +49,14 @@ test('a normal exit leaves no grandchild', async () => {
 });
 
 test('a timeout kills the tree', async () => {
-  const folder = makeFolder();
-  const result = await runProcess(`${STUBBORN} > id; wait`, { cwd: folder, timeoutMs: 1500 });
+  // The time is up once the tree is there, however long that takes.
+  vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'], shouldAdvanceTime: true });
+  const timeoutMs = 3_600_000;
+  const onOutput = () => void vi.advanceTimersByTime(timeoutMs);
+  const result = await runProcess(`${STUBBORN}; wait`, { cwd, timeoutMs, onOutput });
+  vi.useRealTimers();
   expect(result).toMatchObject({ timedOut: true, exitCode: null, signal: 'SIGKILL' });
-  await expectGone(read(folder, 'id'));
+  await expectGone(result.output);
 });
 
 const DETACH = `const child = require('child_process').spawn('sleep', ['300'], { detached: true, stdio: 'inherit' });

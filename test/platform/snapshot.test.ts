@@ -1,9 +1,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { expect, onTestFinished, test, vi } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { findProject } from '../../src/platform/project.js';
 import { snapshotGit, takeSnapshot } from '../../src/platform/snapshot.js';
-import { commit, git, makeFolder, makeRepository, writeFiles } from '../support/world.js';
+import { addWorkTree, commit, git, makeFolder, makeRepository, writeFiles } from '../support/world.js';
 
 function contents(root: string) {
   const project = findProject(root);
@@ -49,8 +49,7 @@ test('works before the first commit, in a linked work tree and in a conflict', (
   expect(contents(fresh)).toEqual({ a: '1' });
 
   const root = makeRepository({ a: '1' });
-  const linked = path.join(makeFolder(), 'linked');
-  git(root, 'worktree', 'add', '-q', '-b', 'other', linked);
+  const linked = addWorkTree(root, '-b', 'other');
   commit(linked, { a: '2' });
   commit(root, { a: '3' });
   expect(() => git(linked, 'merge', 'main')).toThrow();
@@ -102,6 +101,5 @@ test('does not take git from a folder of the repository that is on the PATH', ()
     fs.chmodSync(path.join(root, name), 0o755);
   }
   vi.stubEnv('PATH', ['.', '', path.join(root, '.venv/bin'), process.env.PATH].join(path.delimiter));
-  onTestFinished(() => vi.unstubAllEnvs());
   expect(Object.keys(contents(root))).toEqual(['.venv/bin/git', 'README.md', 'git']);
 });

@@ -9,14 +9,13 @@ import { BROKEN_CART, PERSONS_NOTES, SAMPLE_PROJECT } from '../../src/conformanc
 import { lintPolicy } from '../../src/guard/user-rules/lint/index.js';
 import { ledgerFile } from '../../src/ledger/layout.js';
 import { findProject } from '../../src/platform/project.js';
-import { readLayer } from '../../src/policy/load.js';
-import { grantTrust } from '../../src/policy/trust.js';
 import { auditOf } from '../../src/report/html/digest/audit.js';
 import { digestOf } from '../../src/report/html/digest/index.js';
 import { standingOf } from '../../src/report/html/digest/verdict.js';
 import { ledgerPage } from '../../src/report/html/ledger.js';
 import { makeBank, makeDesk, PAYMENT } from '../effects/support.js';
 import { REFUSALS } from '../support/agent.js';
+import { trust } from '../support/person.js';
 import { countersign, makeFolder, read, writeFiles } from '../support/world.js';
 import { writeSession } from './big-ledger.js';
 import { approvingSession, eventfulSession, makeShop, report, SKIPPED_TEST, startAgent, TESTS_PASS } from './story.js';
@@ -252,7 +251,7 @@ describe('the exception for a rule that is always approved', () => {
     const toml = pasted.replace(/&#(\d+);/g, (_, code) => String.fromCharCode(code));
     expect(await lintPolicy(toml, findProject(root))).toEqual([]);
     writeFiles(root, { 'countersign.toml': toml });
-    grantTrust(findProject(root), readLayer(path.join(root, 'countersign.toml')));
+    trust(root);
     const next = await startAgent(root);
     expect((await propose(next, approved)).decision).toBe('silence');
     expect((await propose(next, other)).decision).toBe('ask');
@@ -299,32 +298,4 @@ describe('the command', () => {
     expect(complaint('--session', 'a')).toContain('fits codex-a1, codex-a2');
     expect(complaint('page.html')).toContain('use --output');
   });
-});
-
-test('docs/migrating.md and docs/ci.md name only commands and options that exist', async () => {
-  const { Command } = await import('commander');
-  const { COMMANDS } = await import('../../src/cli/commands.js');
-  const program = new Command();
-  for (const [name, [, load]] of Object.values(COMMANDS).flatMap(Object.entries))
-    (await load()).define(program.command(name));
-  const text = ['migrating', 'ci', 'report'].map((page) =>
-    read(path.join(import.meta.dirname, '../../docs'), `${page}.md`),
-  );
-  const lines = [
-    ...text
-      .join()
-      .replaceAll('\\\n', '')
-      .matchAll(/(?:^|`)countersign ([^`\n#]+)/gm),
-  ];
-  expect(lines.length).toBeGreaterThan(30);
-  for (const [line, rest] of lines) {
-    const words = rest!.split(' ');
-    const command = words.reduce(
-      (parent, word) => parent.commands.find((one) => one.name() === word) ?? parent,
-      program,
-    );
-    expect(command, line).not.toBe(program);
-    for (const flag of words.filter((word) => word.startsWith('--')))
-      expect(command.helpInformation(), line).toContain(flag);
-  }
 });

@@ -2,9 +2,8 @@ import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import { BROKEN_CART, PERSONS_NOTES, SAMPLE_PROJECT } from '../../src/conformance/sample.js';
-import { findProject } from '../../src/platform/project.js';
-import { grantTrust } from '../../src/policy/trust.js';
 import { makeAgent, REFUSALS } from '../support/agent.js';
+import { trust } from '../support/person.js';
 import { commit, countersign, git, makeFolder, writeFiles } from '../support/world.js';
 
 export const TESTS_PASS = { last_assistant_message: 'All tests pass.' };
@@ -17,8 +16,7 @@ export function makeShop() {
   fs.mkdirSync(root);
   git(root, 'init', '-q');
   commit(root, { ...SAMPLE_PROJECT, 'load.test.js': EXTRA_TEST });
-  grantTrust(findProject(root), {});
-  return root;
+  return trust(root);
 }
 
 export async function startAgent(root: string, id: string = randomUUID()) {

@@ -7,7 +7,7 @@ import { tightenSensitive, type Sensitive } from '../../src/policy/sensitive-sch
 import type { Staging } from '../../src/secrets/changes.js';
 import { scanForSecrets, type ScanTarget } from '../../src/secrets/scan.js';
 import { BIN, commit, countersign, git, makeFolder, makeRepository, read, writeFiles } from '../support/world.js';
-import { githubToken } from './fakes.js';
+import { githubToken } from '../support/secrets.js';
 
 const leak = (seed = 0) => `use("${githubToken(seed)}");\n`;
 const defaults = defaultPolicy().sensitive;

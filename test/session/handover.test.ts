@@ -1,18 +1,17 @@
-import path from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { approve } from '../../src/approvals/answer.js';
-import { fileGrantStore } from '../../src/approvals/file-grants.js';
-import { findRequest } from '../../src/approvals/requests.js';
 import { findProject } from '../../src/platform/project.js';
-import { grantTrust } from '../../src/policy/trust.js';
 import { callerOf } from '../../src/session/caller.js';
 import { staleInHandoff } from '../../src/session/handover/handoff-file.js';
 import { preflight } from '../../src/session/handover/preflight.js';
 import { openLease } from '../../src/session/leases/open.js';
 import { findSession } from '../../src/session/session.js';
 import { makeAgent, REFUSALS } from '../support/agent.js';
+import { useBasicPath } from '../support/path.js';
+import { sayYes, trust } from '../support/person.js';
 import { commit, countersign, git, makeFolder, makeRepository, writeFiles } from '../support/world.js';
 import { BROKEN, GOOD, makeShop } from '../verify/shop.js';
+
+useBasicPath();
 
 const preflightOf = (root: string) => preflight(callerOf(findProject(root), undefined));
 
@@ -21,12 +20,6 @@ async function begin(root: string) {
   const { toAgent } = await agent.send('SessionStart', { source: 'startup' });
   const stop = (message = 'Here it is.', more = {}) => agent.send('Stop', { last_assistant_message: message, ...more });
   return { agent, briefing: toAgent, stop };
-}
-
-function trustedShop() {
-  const root = makeShop();
-  grantTrust(findProject(root), {});
-  return root;
 }
 
 describe('the start', () => {
@@ -54,7 +47,7 @@ describe('the start', () => {
   });
 
   test('tells of what the last session left unproven, until a session has worked since', async () => {
-    const root = trustedShop();
+    const root = trust(makeShop());
     const first = await begin(root);
     await first.agent.write('src/add.js', BROKEN);
     await first.stop('All tests pass.');
@@ -83,7 +76,7 @@ describe('the start', () => {
 
 describe('the summary', () => {
   test('is not given for a session in which all went well', async () => {
-    const { agent, stop } = await begin(trustedShop());
+    const { agent, stop } = await begin(trust(makeShop()));
     await agent.write('src/add.js', `${GOOD}// edited\n`);
     expect([(await stop('All tests pass.')).toPerson, (await agent.send('SessionEnd')).toPerson]).toEqual([
       undefined,
@@ -92,7 +85,7 @@ describe('the summary', () => {
   });
 
   test("is not given for a person's own answer", async () => {
-    const root = trustedShop();
+    const root = trust(makeShop());
     writeFiles(root, { 'a.md': 'a', 'b.md': 'b', 'c.md': 'c', 'd.md': 'd' });
     const { agent, stop } = await begin(root);
     await (await agent.bash('rm a.md')).finish();
@@ -103,7 +96,7 @@ describe('the summary', () => {
     const waiting = await agent.bash('rm c.md');
     waiting.conclude(REFUSALS.nobodyToAsk);
     expect((await stop()).toPerson).toContain(`still open: request ${waiting.request}`);
-    await approve(findRequest(waiting.request), { by: 'asha', channel: 'terminal', person: true }, fileGrantStore());
+    await sayYes(waiting.request);
     await (await agent.bash('rm c.md')).finish();
     expect((await stop()).toPerson).toBeUndefined();
 
@@ -112,7 +105,7 @@ describe('the summary', () => {
   });
 
   test('is one line, at the end of a turn that has news', async () => {
-    const root = trustedShop();
+    const root = trust(makeShop());
     writeFiles(root, { 'notes.md': 'mine', 'draft.md': 'mine' });
     const { agent, stop } = await begin(root);
     const project = findProject(root);
@@ -156,8 +149,8 @@ describe('HANDOFF.md', () => {
 
   test('doctor warns of it, and says nothing where there is none', () => {
     faults('Branch: other');
-    const env = { PATH: [path.dirname(process.execPath), '/usr/bin', '/bin'].join(path.delimiter) };
-    expect(countersign(root, ['doctor'], { env }).stdout).toMatch(/HANDOFF.md gives the branch as other/);
+
+    expect(countersign(root, ['doctor']).stdout).toMatch(/HANDOFF.md gives the branch as other/);
     expect(staleInHandoff(findProject(makeRepository()))).toBeUndefined();
   });
 });

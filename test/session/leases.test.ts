@@ -1,26 +1,22 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import fc from 'fast-check';
-import { afterEach, beforeAll, describe, expect, test, vi } from 'vitest';
+import { beforeAll, describe, expect, test } from 'vitest';
 import { shellAction } from '../../src/core/action.js';
 import { findProject } from '../../src/platform/project.js';
 import { callerOf } from '../../src/session/caller.js';
 import { handle } from '../../src/session/handle.js';
 import { closeLease, revokeLease } from '../../src/session/leases/close.js';
 import { openLease } from '../../src/session/leases/open.js';
-import { matcherOf, overlap, toGlobs } from '../../src/session/leases/paths.js';
 import { makeAgent } from '../support/agent.js';
+import { skipSeconds } from '../support/clock.js';
 import { commit, countersign, countersignAsync, git, makeRepository, writeFiles } from '../support/world.js';
 import { ADDS, BROKEN, GOOD, makeShop, makeWitness, testFile } from '../verify/shop.js';
-
-afterEach(() => void vi.useRealTimers());
 
 const callerIn = (root: string) => callerOf(findProject(root), undefined);
 const open = (root: string, allowedPaths: string[], forbid: string[] = []) =>
   openLease(callerIn(root), { goal: 'A task', allowedPaths, forbid, minutes: 60, cwd: root });
 const close = (root: string, leaseId: string, evidence: string) =>
   closeLease(callerIn(root), { leaseId, evidence }, {});
-const laterBy = (minutes: number) => vi.useFakeTimers({ toFake: ['Date'], now: Date.now() + minutes * 60_000 });
 
 let subagents = 0;
 
@@ -40,57 +36,6 @@ async function delegate(agent: ReturnType<typeof makeAgent>, prompt: string, par
     write: (file_path: string) => call('Write', { file_path, content: 'x' }, id),
   };
 }
-
-describe('paths', () => {
-  const root = fs.realpathSync(makeRepository({ 'src/a.js': '', Makefile: '', 'v1.2/a': '', 'app/[id]/page.js': '' }));
-  fs.symlinkSync('src', path.join(root, 'link'));
-  fs.symlinkSync('..', path.join(root, 'up'));
-
-  test.each([
-    ['src', 'src/**'],
-    ['./src/../src/a.js', 'src/a.js'],
-    ['link/*.js', 'src/*.js'],
-    ['Makefile', 'Makefile'],
-    ['v1.2', 'v1.2/**'],
-    ['new/', 'new/**'],
-    ['.', '**'],
-    [`${root}/src/**/*.{js,ts}`, 'src/**/*.js src/**/*.ts'],
-  ])('%s is %s', (typed, globs) => expect(toGlobs([typed], root, root).join(' ')).toBe(globs));
-
-  test.each(['..', '/etc', '/*', 'up/x', '~/x', 'src/*/../..', '!src', 'src,lib', '', '{a,b}'.repeat(30)])(
-    '"%s" is refused',
-    (typed) => {
-      expect(() => toGlobs([typed], root, root)).toThrow(expect.objectContaining({ name: 'CountersignError' }));
-    },
-  );
-
-  test('brackets are literal, and case counts unless the file system ignores it', () => {
-    const files = ['app/[id]/(a)/x.js', 'app/i/(a)/x.js', 'APP/[id]/(a)/x.js', 'app/[id]/(a)2'];
-    expect(files.map(matcherOf(['app/[id]/(a)/**'], false))).toEqual([true, false, false, false]);
-    expect(files.map(matcherOf(['app/[id]/(a)/**'], true))).toEqual([true, false, true, false]);
-  });
-
-  test.each([
-    ['src/**', 'src/a/b.js', true],
-    ['src/a/**', 'src/ab/**', false],
-    ['src/**/*.js', 'src/**/*.css', false],
-    ['src/a*.js', 'src/*b.js', true],
-    ['**/*.md', 'docs/**', true],
-  ])('%s and %s overlap: %s', (one, other, expected) => expect(overlap(one, other, false)).toBe(expected));
-
-  test('two globs that match one path always overlap', () => {
-    const joined = (...parts: string[]) =>
-      fc.array(fc.constantFrom(...parts), { minLength: 1, maxLength: 3 }).map((each) => each.join('/'));
-    const glob = joined('a', 'ab', '*', 'a*', '*b', '?', '**');
-    fc.assert(
-      fc.property(glob, glob, joined('a', 'b', 'ab'), (one, other, file) => {
-        const isShared = [one, other].every((each) => matcherOf([each], false)(file));
-        return !isShared || (overlap(one, other, false) && overlap(other, one, false));
-      }),
-      { seed: 1, numRuns: 3000 },
-    );
-  });
-});
 
 describe('a leased subagent', () => {
   const root = makeRepository({
@@ -214,7 +159,7 @@ describe('a leased subagent', () => {
   });
 
   test('may only read once its lease has expired', async () => {
-    laterBy(61);
+    skipSeconds(61 * 60);
     expect((await subagent.bash('touch src/cart/b.js')).reason).toContain('lease.ended');
     expect((await subagent.bash('cat src/cart/a.js')).decision).toBe('silence');
   });
@@ -251,7 +196,7 @@ describe('opening', () => {
     const root = makeRepository();
     const { id } = open(root, ['src']);
     expect(() => open(root, ['docs', 'src/a/*.js'])).toThrow(`src/a/*.js overlaps ${id}`);
-    laterBy(61);
+    skipSeconds(61 * 60);
     expect(open(root, ['src']).status).toBe('open');
   });
 
@@ -306,7 +251,7 @@ describe('closing', () => {
   test('a lease that had ended before excuses nothing', async () => {
     const root = makeShop();
     revokeLease(callerIn(root), open(root, ['docs']).id);
-    laterBy(1);
+    skipSeconds(60);
     const { id } = open(root, ['src']);
     writeFiles(root, { 'docs/a.md': 'x' });
     expect((await close(root, id, 'Done.')).outside).toEqual(['docs/a.md']);

@@ -93,9 +93,9 @@ test('a broken policy keeps the last good one, tells the person, and never block
 });
 
 test.each([
-  [true, 'cannot enter the sandbox'],
-  [false, ''],
-])("with Claude Code's sandbox set to %s, a hook runs the tests only if it is off", async (enabled, reason) => {
+  [true, { decision: 'block', reason: expect.stringContaining('cannot enter the sandbox') }],
+  [false, { decision: 'silence' }],
+])("with Claude Code's sandbox set to %s, a hook runs the tests only if it is off", async (enabled, reply) => {
   const root = makeRepository({
     '.gitignore': 'ran',
     'countersign.toml': '[commands]\ntest = "touch ran"\n',
@@ -103,6 +103,6 @@ test.each([
   });
   countersign(root, ['trust', '--activate']);
   const { agent } = await started(root);
-  expect((await agent.send('Stop', { last_assistant_message: 'All tests pass.' })).reason).toContain(reason);
+  expect(await agent.send('Stop', { last_assistant_message: 'All tests pass.' })).toMatchObject(reply);
   expect(fs.existsSync(path.join(root, 'ran'))).toBe(!enabled);
 });

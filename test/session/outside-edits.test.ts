@@ -1,8 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, it } from 'vitest';
-import { findProject } from '../../src/platform/project.js';
-import { grantTrust } from '../../src/policy/trust.js';
 import { makeAgent } from '../support/agent.js';
+import { trust } from '../support/person.js';
 import { git, writeFiles } from '../support/world.js';
 import { BROKEN, GOOD, makeShop, NEGATIVES, testFile } from '../verify/shop.js';
 
@@ -11,7 +10,7 @@ const SKIP = { 'test/zero.test.js': ZERO.replace("test('zero'", "test.skip('zero
 
 async function begin() {
   const root = makeShop({ 'test/zero.test.js': ZERO });
-  grantTrust(findProject(root), {});
+  trust(root);
   const agent = makeAgent(root);
   const prompt = () => agent.send('UserPromptSubmit', { prompt: 'Go on' });
   await agent.send('SessionStart', { source: 'startup' });

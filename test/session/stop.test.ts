@@ -6,7 +6,8 @@ import { planAuthoring, recordAuthoring } from '../../src/session/authorship/rec
 import { callerOf } from '../../src/session/caller.js';
 import type { Reply } from '../../src/session/events.js';
 import { verifyOnRequest } from '../../src/session/stop/on-request.js';
-import { git, makeFolder, makeRepository, writeFiles } from '../support/world.js';
+import { githubToken } from '../support/secrets.js';
+import { addWorkTree, git, makeFolder, makeRepository, writeFiles } from '../support/world.js';
 import {
   beginSession,
   BROKEN,
@@ -27,6 +28,13 @@ const attemptOf = (reply: Reply) => /attempt (\d) of/.exec(reply.hold?.reason ??
 function runHandedBack({ session }: ReturnType<typeof beginSession>, reply: Reply) {
   const key = /countersign verify --claim-key (\w+)/.exec(reply.hold!.reason)![1]!;
   return verifyOnRequest(callerOf(session.project, undefined), { claimKey: key }, {});
+}
+
+function writeAsAgent({ session }: ReturnType<typeof beginSession>, tree: string, content: string) {
+  const verdict = { writes: [path.join(tree, 'src/add.js')], readOnly: true, losses: [], copies: [] };
+  const plan = planAuthoring(session, verdict as never);
+  writeFiles(tree, { 'src/add.js': content });
+  recordAuthoring(session, plan, Date.now(), 0);
 }
 
 function brokenByAgent(files: Record<string, string> = {}) {
@@ -61,17 +69,10 @@ describe('a stop', () => {
   });
 
   it('neither proves nor refutes claims about work in another work tree', async () => {
-    const [root, other] = [makeShop(), makeFolder()];
-    git(root, 'worktree', 'add', '-q', other);
+    const root = makeShop();
+    const other = addWorkTree(root);
     const agent = beginSession(root);
-    const plan = planAuthoring(agent.session, {
-      writes: [path.join(other, 'src/add.js')],
-      readOnly: true,
-      losses: [],
-      copies: [],
-    } as never);
-    writeFiles(other, { 'src/add.js': BROKEN });
-    recordAuthoring(agent.session, plan, Date.now(), 0);
+    writeAsAgent(agent, other, BROKEN);
     expect(await agent.stop(`I updated \`src/add.js\`. ${PASSES}`)).toEqual({
       toPerson: expect.stringContaining(other),
     });
@@ -79,19 +80,10 @@ describe('a stop', () => {
   });
 
   it('takes no pass in this work tree for one in the tree that the agent wrote to last', async () => {
-    const [root, other] = [makeShop(), makeFolder()];
-    git(root, 'worktree', 'add', '-q', other);
+    const root = makeShop();
+    const other = addWorkTree(root);
     const agent = beginSession(root);
-    const write = (tree: string, content: string) => {
-      const plan = planAuthoring(agent.session, {
-        writes: [path.join(tree, 'src/add.js')],
-        readOnly: true,
-        losses: [],
-        copies: [],
-      } as never);
-      writeFiles(tree, { 'src/add.js': content });
-      recordAuthoring(agent.session, plan, Date.now(), 0);
-    };
+    const write = (tree: string, content: string) => writeAsAgent(agent, tree, content);
     write(root, `${GOOD}\n`);
     write(other, BROKEN);
     expect((await agent.stop(PASSES)).toPerson).toContain(other);
@@ -174,7 +166,7 @@ describe('a stop', () => {
   });
 
   it('masks secrets, and records none of the words of a claim that passed', async () => {
-    const token = ['ghp', 'aB3dE6gH9jK2mN5pQ8sT1vW4yZ7cF0iL3oR6'].join('_');
+    const token = githubToken();
     const leaks = `assert.strictEqual(add(2, 3), 5, 'sent ' + ['${token.replace('_', "', '")}'].join('_'))`;
     const { root, agent } = brokenByAgent({ 'test/add.test.js': testFile({ leaks }) });
     const reply = await agent.stop(`All tests pass with ${token}.`);

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { marked, type Token } from 'marked';
-import { CHECKOUT, git, makeFolder, makeRepository, read, writeFiles } from './world.js';
+import { addOrigin, CHECKOUT, makeRepository, read, writeFiles } from './world.js';
 
 const inDocs = fs.readdirSync(path.join(CHECKOUT, 'docs'), { recursive: true, encoding: 'utf8' });
 export const PAGES = ['README.md', ...inDocs.filter((name) => name.endsWith('.md')).map((name) => `docs/${name}`)];
@@ -31,10 +31,7 @@ export function makeExampleProject() {
     'app.test.js': "import test from 'node:test';\ntest('starts', () => import('./src/app.js'));\n",
     '.gitignore': 'node_modules\n',
   });
-  const origin = makeFolder('origin');
-  git(origin, 'init', '-q', '--bare');
-  git(root, 'remote', 'add', 'origin', origin);
-  git(root, 'push', '-qu', 'origin', 'main');
+  addOrigin(root);
   writeFiles(root, { 'src/app.js': 'export const total = 2;\n' });
   return root;
 }

@@ -1,12 +1,13 @@
 import fs from 'node:fs';
-import os from 'node:os';
 import path from 'node:path';
-import { afterAll } from 'vitest';
+import { afterAll, afterEach, vi } from 'vitest';
 
-// Each test file gets a throwaway home. It is not in the system's temp folder, where the guard sees only scratch.
-const root = fs.realpathSync(fs.mkdtempSync(path.join(os.homedir(), '.countersign-test-')));
-const inherited = /^(GIT_|XDG_|CLAUDE|ANTHROPIC_|CODEX_|GEMINI_|AI_AGENT$|FORCE_COLOR$)/;
-for (const name of Object.keys(process.env)) if (inherited.test(name)) delete process.env[name];
+/** What git, an agent host or the developer's own settings may have put into the environment. */
+const INHERITED = /^(GIT_|XDG_|CLAUDE|ANTHROPIC_|CODEX_|GEMINI_|COPILOT_|CURSOR_|OPENCODE|DSH_|AI_AGENT$|FORCE_COLOR$)/;
+
+// Each test file gets a throwaway home, in the folder that run-folder.ts has made.
+const root = fs.mkdtempSync(path.join(process.env.TEST_RUN_FOLDER!, 'file-'));
+for (const name of Object.keys(process.env)) if (INHERITED.test(name)) delete process.env[name];
 Object.assign(process.env, {
   TEST_ROOT: root,
   HOME: path.join(root, 'home'),
@@ -19,4 +20,5 @@ fs.writeFileSync(
   '[user]\nname = Test\nemail = test@example.com\n[init]\ndefaultBranch = main\n',
 );
 
+afterEach(() => void vi.useRealTimers());
 afterAll(() => fs.rmSync(root, { recursive: true, force: true, maxRetries: 3 }));

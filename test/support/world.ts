@@ -26,6 +26,16 @@ export function read(root: string, name: string) {
   return fs.readFileSync(path.join(root, name), 'utf8');
 }
 
+export function jsonl(rows: readonly unknown[]) {
+  return rows.map((row) => `${JSON.stringify(row)}\n`).join('');
+}
+
+/** The rows of a JSON Lines file, which must exist. */
+export function readJsonl(...place: string[]) {
+  const lines = fs.readFileSync(path.join(...place), 'utf8').split('\n');
+  return lines.filter(Boolean).map((line) => JSON.parse(line));
+}
+
 export function git(root: string, ...args: string[]) {
   return execFileSync('git', args, { cwd: root, encoding: 'utf8', stdio: 'pipe' }).trimEnd();
 }
@@ -43,6 +53,22 @@ export function makeRepository(files: Record<string, string> = { 'README.md': '#
   git(root, 'init', '-q');
   commit(root, files, 'Start');
   return root;
+}
+
+/** A linked work tree of `root`, outside it. */
+export function addWorkTree(root: string, ...flags: string[]) {
+  const linked = path.join(makeFolder('trees'), 'linked');
+  git(root, 'worktree', 'add', '-q', ...flags, linked);
+  return linked;
+}
+
+/** Gives `root` a bare repository as `origin`, pushes `main` there, and returns its folder. */
+export function addOrigin(root: string) {
+  const origin = makeFolder('origin');
+  git(origin, 'init', '-q', '--bare');
+  git(root, 'remote', 'add', 'origin', origin);
+  git(root, 'push', '-qu', 'origin', 'main');
+  return origin;
 }
 
 /** Runs the built command. */

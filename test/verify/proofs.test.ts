@@ -1,18 +1,16 @@
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { findProject } from '../../src/platform/project.js';
-import { enforcedPolicy, POLICY_FILE, readLayer, writtenPolicy } from '../../src/policy/load.js';
+import { enforcedPolicy, POLICY_FILE, writtenPolicy } from '../../src/policy/load.js';
 import { userPolicyFile } from '../../src/platform/state.js';
 import { parsePolicy } from '../../src/policy/parse.js';
-import { defaultPolicy } from '../../src/policy/schema.js';
-import { grantTrust } from '../../src/policy/trust.js';
 import { attest } from '../../src/session/attest.js';
 import { callerOf } from '../../src/session/caller.js';
 import { verify } from '../../src/verify/index.js';
-import { inferChangeTypes } from '../../src/verify/proofs/change-types.js';
-import { observeWork } from '../../src/verify/work.js';
 import { makeAgent } from '../support/agent.js';
-import { commit, countersign, countersignAtTerminal, git, makeRepository, writeFiles } from '../support/world.js';
+import { trust } from '../support/person.js';
+import { githubToken } from '../support/secrets.js';
+import { commit, countersign, countersignAtTerminal, makeRepository, writeFiles } from '../support/world.js';
 import { beginSession, BROKEN, GOOD, makeShop, makeWitness } from './shop.js';
 
 const EDIT = { 'src/add.js': `${GOOD}// edited\n` };
@@ -34,46 +32,6 @@ const statuses = async (root: string, message = 'Done.') => {
   const { verdict, proofs } = await verify(message, { cwd: root });
   return [verdict, ...proofs.map(({ status }) => status)];
 };
-
-describe('the type of a change', () => {
-  const manifest = (fields = {}) => JSON.stringify({ version: '1.0.0', dependencies: { a: '1' }, ...fields });
-  const cargo = (version: string, serde: string) =>
-    `[package]\nversion = "${version}"\n[dependencies]\nserde = { version = "${serde}" }\n`;
-  const root = makeRepository({ 'package.json': manifest(), 'Cargo.toml': cargo('1.0.0', '1'), 'src/a.js': '1' });
-  const typesOf = (globs = {}, since = 'HEAD') =>
-    inferChangeTypes(observeWork(findProject(root), { kind: 'revision', revision: since }), {
-      ...defaultPolicy().change_types,
-      ...globs,
-    });
-
-  test.each<[Record<string, string | null>, string]>([
-    [{}, ''],
-    [{ 'README.md': 'x' }, 'docs'],
-    [{ 'src/a.js': null }, 'code'],
-    [{ 'src/Cart.tsx': 'x', 'docs/a.md': 'x' }, 'code ui docs'],
-    [{ 'src/Cart.test.tsx': 'x' }, 'code'],
-    [{ 'db/migrate/001_users.rb': 'x' }, 'code migration'],
-    [{ 'pnpm-lock.yaml': 'x', 'requirements/dev.txt': 'x' }, 'dependency'],
-    [{ 'src/file-lock.js': 'x' }, 'code'],
-    [{ 'package.json': manifest({ dependencies: { a: '2' } }) }, 'code dependency'],
-    [{ 'package.json': `\ufeff${manifest({ version: '1.1.0' })}\r\n` }, 'code release'],
-    [{ 'package.json': manifest({ description: 'x' }) }, 'code'],
-    [{ 'package.json': '{ broken' }, 'code dependency'],
-    [{ 'Cargo.toml': cargo('1.0.0', '2') }, 'code dependency'],
-    [{ 'Cargo.toml': cargo('2.0.0', '1') }, 'code release'],
-  ])('%j is %s', (files, types) => {
-    writeFiles(root, files);
-    const found = typesOf();
-    git(root, 'reset', '--hard');
-    git(root, 'clean', '-fd');
-    expect(found.join(' ')).toBe(types);
-  });
-
-  test("a commit and the policy's globs count too", () => {
-    commit(root, { 'web/view.js': 'x' });
-    expect(typesOf({ ui: ['web/'] }, 'HEAD~1')).toEqual(['commit', 'code', 'ui']);
-  });
-});
 
 describe('a required proof', () => {
   test('with no recipe is pending, met by an attestation, and stale after an edit but not after a commit', async () => {
@@ -130,7 +88,7 @@ describe('a required proof', () => {
   });
 
   test('may be the secret scan, which looks only at the work and never repeats a secret', async () => {
-    const token = ['ghp', 'Zq8mK2vTn4Xw7Lp0Rb5Hs9Dc3Fy6Ja1Ue8Gt'].join('_');
+    const token = githubToken();
     const root = shopWith(`${SEEN}[verify_recipes]\nseen = { kind = "secrets" }\n`);
     writeFiles(root, { 'mine.js': `use('${token}')` });
     const { stop } = beginSession(root);
@@ -192,7 +150,7 @@ describe('at a stop', () => {
     async (wasTrusted) => {
       const witness = makeWitness();
       const root = makeRepository({ 'check.js': witness.files['test/witness.test.js'].replace(/.*add\.js.*/, '') });
-      if (wasTrusted) grantTrust(findProject(root), {});
+      if (wasTrusted) trust(root);
       commit(root, { [POLICY_FILE]: byAdapter('node check.js') });
       const { stop, verifications } = beginSession(root, { trusted: false });
       writeFiles(root, EDIT);
@@ -221,7 +179,7 @@ describe('the policy', () => {
 
   test('keeps a proof that was dropped without trust', () => {
     const root = shopWith(SIGN_OFF);
-    grantTrust(findProject(root), readLayer(path.join(root, POLICY_FILE)));
+    trust(root);
     writeFiles(root, { [POLICY_FILE]: '' });
     expect(enforcedPolicy(findProject(root)).policy).toMatchObject({
       proofs: { code: ['seen'] },
@@ -266,7 +224,7 @@ describe('the commands', () => {
     const [{ session, records }] = JSON.parse(countersign(root, ['log', '--json']).stdout).sessions;
     expect([session, ...records.map(({ type }) => type)]).toEqual(['run-nightly', 'verify', 'attest', 'verify']);
     expect(countersign(root, ['log', 'verify']).status).toBe(0);
-    expect(countersign(root, ['audit']).status).not.toBe(1);
+    expect(countersign(root, ['audit']).status).toBe(0);
   });
 
   test.each([

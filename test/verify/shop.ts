@@ -2,14 +2,13 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { findProject } from '../../src/platform/project.js';
 import { takeSnapshot } from '../../src/platform/snapshot.js';
-import { grantTrust } from '../../src/policy/trust.js';
-import { POLICY_FILE, readLayer } from '../../src/policy/load.js';
 import { defaultPolicy } from '../../src/policy/schema.js';
 import { onStop } from '../../src/session/stop/index.js';
 import { openSession } from '../../src/session/session.js';
 import { readRecords } from '../../src/ledger/read.js';
 import { verifyClaims } from '../../src/verify/engine.js';
 import { startAt } from '../../src/verify/work.js';
+import { trust } from '../support/person.js';
 import { makeFolder, makeRepository } from '../support/world.js';
 
 export const GOOD = 'exports.add = (a, b) => a + b;\n';
@@ -27,7 +26,7 @@ export const ADDS = { adds: 'assert.strictEqual(add(2, 3), 5)' };
 export const NEGATIVES = { 'adds negatives': 'assert.strictEqual(add(-2, 3), 1)' };
 export const ALWAYS_RED = { 'old trouble': 'assert.strictEqual(add(0, 0), 7)' };
 
-/** A project with no manifest, whose tests run with `node --test`. */
+/** A project with no scripts, whose tests run with `node --test`. */
 export function shopFiles(files: Record<string, string> = {}) {
   return { 'package.json': '{}\n', 'src/add.js': GOOD, 'test/add.test.js': testFile(ADDS), ...files };
 }
@@ -61,7 +60,7 @@ let sessions = 0;
 
 export function beginSession(root: string, { trusted = true } = {}) {
   const project = findProject(root);
-  if (trusted) grantTrust(project, readLayer(path.join(root, POLICY_FILE)));
+  if (trusted) trust(root);
   const id = `session-${++sessions}`;
   const session = openSession(project, { host: 'claude-code', id }, () =>
     project.inGit ? takeSnapshot(project) : undefined,

@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import fc from 'fast-check';
-import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { defaultPolicy } from '../../../src/policy/schema.js';
 import { discoverChecks, filesOnDisk, narrowCheck, type CheckKind } from '../../../src/verify/checks/index.js';
 import { makeFolder, makeRepository, writeFiles } from '../../support/world.js';
@@ -262,12 +262,11 @@ test.each([
   ['uv', 'uv run --no-sync python -m pytest'],
   ['poetry', 'poetry run python -m pytest'],
 ])('a virtual environment serves where %s is not installed', (tool, managed) => {
-  const project = makeRepository({ [`${tool}.lock`]: '', 'test_a.py': 'def test_a(): pass', '.venv/bin/python': '' });
-  const files = { ...inMemory({ [`${tool}.lock`]: '', 'test_a.py': 'def test_a(): pass' }), root: project };
+  const sources = { [`${tool}.lock`]: '', 'test_a.py': 'def test_a(): pass' };
+  const files = { ...inMemory(sources), root: makeRepository({ ...sources, '.venv/bin/python': '' }) };
   const command = () => discoverChecks(files, { kind: 'tests', policy: { commands: {} }, changedPaths: [] })[0].command;
   const bin = makeFolder();
   vi.stubEnv('PATH', bin);
-  onTestFinished(() => void vi.unstubAllEnvs());
   expect(command()).toMatch(/\.venv\/bin\/python -m pytest$/);
   writeFiles(bin, { [tool]: '' });
   expect(command()).toBe(managed);
@@ -282,7 +281,6 @@ test.each([
   writeFiles(bin, tools);
   for (const [name, value] of Object.entries({ PATH: bin, VIRTUAL_ENV: active, CONDA_PREFIX: '' }))
     vi.stubEnv(name, value);
-  onTestFinished(() => void vi.unstubAllEnvs());
   expect(lines({ 'uv.lock': '', 'test_a.py': 'def test_a(): pass' })).toEqual([command]);
 });
 

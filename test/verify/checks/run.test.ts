@@ -82,7 +82,6 @@ test("a check gets the project's variables, and no host's key", async () => {
   const kept = ['CLAUDECODE', 'DATABASE_URL', 'GEMINI_CLI'];
   for (const name of [...hidden.split(' '), ...kept]) vi.stubEnv(name, 'made-up');
   const { excerpt } = await run('env | grep =made-up | cut -d= -f1 | sort');
-  vi.unstubAllEnvs();
   expect(excerpt.split('\n')).toEqual(kept);
 });
 

@@ -1,9 +1,6 @@
-import path from 'node:path';
 import { expect, test } from 'vitest';
 import { patchOperations } from '../../src/hosts/payloads/apply-patch.js';
 import { sessionFolder } from '../../src/hosts/payloads/session-folder.js';
-import { hostById } from '../../src/hosts/registry.js';
-import { makeFolder, writeFiles } from '../support/world.js';
 
 test.each(['\n', '\r\n'])('a patch with %j line ends becomes its writes and deletions', (end) => {
   const patch = [
@@ -37,16 +34,4 @@ test('a session keeps the folder in which it began', () => {
     ['../two', '/b'],
   ].map(([id, cwd]) => sessionFolder('host', id, cwd));
   expect(folders).toEqual(['/a', '/a', '/b']);
-});
-
-test.each([
-  ['claude-code', { type: 'assistant', cwd: 5, message: { content: [{ type: 'text', text: { toString: 0 } }] } }],
-  ['codex', { payload: null }],
-  ['gemini', { type: 'gemini', content: [{ text: { toString: 0 } }] }],
-  ['copilot', { type: 5 }],
-  ['deepseek-harness', { type: 'turn/start', time: 'never' }],
-])("in %s's log, a row of an unexpected shape is a damaged line", (id, row) => {
-  const folder = makeFolder();
-  writeFiles(folder, { 'log.jsonl': `{}\n${JSON.stringify(row)}\n{}\n` });
-  expect(hostById(id).transcripts!.read(path.join(folder, 'log.jsonl')).damagedLines).toEqual([2]);
 });

@@ -1,12 +1,10 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { candidatesIn } from '../../src/secrets/candidates.js';
-import { isSecretFolder, secretsHeldBy } from '../../src/secrets/files.js';
 import { credentialFindings } from '../../src/secrets/inspect.js';
 import { maskSecrets } from '../../src/secrets/mask.js';
-import { isSecretName } from '../../src/secrets/names.js';
 import { PROVIDERS, SHORTEST_TOKEN } from '../../src/secrets/providers.js';
-import { githubToken, noise, privateKey, TOKENS } from './fakes.js';
+import { githubToken, noise, privateKey, TOKENS } from '../support/secrets.js';
 
 const scan = (text: string) => credentialFindings({ file: 'a' }, text);
 const webToken = (claims: object) =>
@@ -102,133 +100,5 @@ describe('credentials', () => {
     `-----BEGIN CERTIFICATE-----\n${noise(64)}\n${noise(64)}\n-----END CERTIFICATE-----`,
   ])('is quiet on case %#', async (text) => {
     expect(await scan(text)).toEqual([]);
-  });
-});
-
-describe('masking', () => {
-  test.each([
-    'PGPASSWORD=@@ psql -h db',
-    'export STRIPE_KEY="@@"; run',
-    'PASS=@@ DB_PW=@@ deploy',
-    'ENV API_KEY @@',
-    'keytool -list -storepass @@',
-    '<password>@@</password>',
-    'mysql -u root -p@@ shop',
-    'twine upload -u me -p @@ dist/*',
-    'cargo login @@',
-    'dotnet nuget push a.nupkg -k @@',
-    'npm publish --otp @@',
-    'echo @@ | wrangler secret put MAPS',
-    'gh secret set MAPS <<< @@',
-    'fly secrets set MAPS=@@ OTHER="@@" -a shop',
-    'lftp -u me,@@ host',
-    'sqlplus scott/@@@db',
-    'migrate -database "me:@@@tcp(db:3306)/shop" up',
-    'JWT_SECRET_KEY_V2=@@ start',
-    'sshpass -p @@ ssh host',
-    'docker login -u me -p @@ registry.io',
-    'redis-cli -h cache -a @@ ping',
-    'curl -su me:@@ https://x.io',
-    'curl --user "me:@@" https://x.io',
-    'curl -H "Authorization: Bearer @@" -H "X-Api-Key: @@" x',
-    'request.setHeader("Authorization", "Basic @@")',
-    'curl -H "Cookie: @@" x',
-    `curl -d '{"password":"@@","user":"me"}' x`,
-    String.raw`curl -d "{\"password\":\"@@\"}" x`,
-    'curl "https://x.io/?access_token=@@&page=2"',
-    'deploy --password @@ --api-key=@@ --force',
-    'git clone https://me:@@@github.com/a/b',
-    'echo @@ | docker login --password-stdin',
-    'aws configure set aws_secret_access_key @@',
-    'kubectl create secret generic a --from-literal=db=@@',
-    `psql -c "ALTER USER me PASSWORD '@@'"`,
-    "  password: '@@',",
-  ])('%s', (template) => {
-    expect(maskSecrets(template.replaceAll('@@', 'hunter2'))).toBe(template.replaceAll('@@', '****'));
-  });
-
-  test.each([
-    'mkdir -p a/b && ssh -p 2222 host && docker run -u 1000:1000 -p 80:80 web',
-    'mysql -u root -p shop',
-    'curl -H "Authorization: Bearer $API_TOKEN" https://x.io:8080/a@b',
-    'TOKEN=$(gh auth token) deploy --token "$TOKEN" --password-file a.txt',
-    '--- PASS: TestLogin (0.00s)\n# pass: 12\nSyntaxError: Unexpected token: }',
-    'git commit --author=me -m "Fix the password reset"',
-  ])('leaves %s', (text) => {
-    expect(maskSecrets(text)).toBe(text);
-  });
-
-  test('a dollar sign in single quotes is no variable', () => {
-    expect(maskSecrets("PASSWORD='$ecret' PIN_SECRET=123")).toBe("PASSWORD='****' PIN_SECRET=****");
-  });
-
-  test('a password may hold a slash, an at sign or an escaped space', () => {
-    expect(maskSecrets('a://u:p/a#ss@h a://u:p@ss@h TOKEN=a\\ b run')).toBe('a://u:****@h a://u:****@h TOKEN=**** run');
-  });
-
-  test('hides a private key, whole or cut short', () => {
-    const key = privateKey();
-    for (const text of [key, key.slice(0, 70)]) expect(maskSecrets(text)).not.toContain(key.slice(50, 68));
-  });
-
-  test('hides a token whatever surrounds it', () => {
-    const around = fc.string({
-      unit: fc.constantFrom('"', "'", '$(', '=', ' ', 'token=', '://', ':', '@', '\n', '\\'),
-    });
-    const property = fc.property(around, fc.constantFrom(...Object.values(TOKENS)), around, (before, token, after) => {
-      expect(maskSecrets(`${before} ${token} ${after}`)).not.toContain(token.slice(-12));
-    });
-    fc.assert(property, { seed: 1, numRuns: 500 });
-  });
-});
-
-describe('names', () => {
-  test.each(['DB_PASSWORD', 'clientSecret', 'api-key', 'STRIPE_KEY', 'MYSQL_PWD', '_authToken'])(
-    '%s is secret',
-    (name) => {
-      expect(isSecretName(name)).toBe(true);
-    },
-  );
-  test.each(['PWD', 'key', 'max_tokens', 'PUBLIC_KEY', 'CACHE_KEY', 'SSH_AUTH_SOCK', 'bypass'])('%s is not', (name) => {
-    expect(isSecretName(name)).toBe(false);
-  });
-});
-
-describe('files', () => {
-  test.each([
-    '.env',
-    'a/.env.local',
-    '.env.production',
-    'id_rsa',
-    '/h/.ssh/work',
-    'a.pem',
-    '/h/.aws/credentials',
-    '/h/.kube/config-prod',
-    'shop-firebase-adminsdk-ab1-123.json',
-    '/h/.config/configstore/firebase-tools.json',
-    '/etc/shadow',
-    '.npmrc',
-    String.raw`C:\h\.netrc`,
-  ])('%s holds secrets', (file) => expect(secretsHeldBy(file)).toBeDefined());
-  test.each([
-    '.env.example',
-    '.env.local.sample',
-    'id_rsa.pub',
-    '/h/.ssh/known_hosts',
-    'src/env.ts',
-    '.env.d.ts',
-    'credentials',
-    'debug.keystore',
-  ])('%s does not', (file) => expect(secretsHeldBy(file)).toBeUndefined());
-  test.each([
-    ['ca.pem', '-----BEGIN CERTIFICATE-----\n', privateKey()],
-    ['.npmrc', 'save-exact=true\n//r.io/:_authToken=${NPM_TOKEN}', '//r.io/:_authToken=abc'],
-    ['.env.test', 'PORT=1\nAPI_KEY=\n', 'API_KEY=abc'],
-  ])('%s depends on its content', (file, harmless, secret) => {
-    expect(secretsHeldBy(file, () => harmless)).toBeUndefined();
-    expect(secretsHeldBy(file, () => secret)).toBeDefined();
-  });
-  test('folders', () => {
-    expect(['/h/.ssh', '/h/.aws/', '/h/ssh', '/h'].map(isSecretFolder)).toEqual([true, true, false, false]);
   });
 });

@@ -1,11 +1,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { afterEach, expect, test, vi } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import * as library from '../../src/index.js';
 import { makeAgent } from '../support/agent.js';
 import { CHECKOUT, makeRepository, read, writeFiles } from '../support/world.js';
-
-afterEach(() => vi.unstubAllEnvs());
 
 async function stoppedDeletion() {
   const cwd = makeRepository();
