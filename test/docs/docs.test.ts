@@ -4,10 +4,11 @@ import { beforeAll, expect, test } from 'vitest';
 import { parseAuditPolicy } from '../../src/audit/policy.js';
 import { lintPolicy } from '../../src/guard/user-rules/lint/index.js';
 import { findProject } from '../../src/platform/project.js';
+import { makeAgent } from '../support/agent.js';
 import { commandLinesIn, unknownWords } from '../support/commands.js';
 import { blocksIn, makeExampleProject, PAGES, tokensOf } from '../support/docs.js';
 import { useBasicPath } from '../support/path.js';
-import { CHECKOUT, countersign, read } from '../support/world.js';
+import { CHECKOUT, countersign, read, writeFiles } from '../support/world.js';
 
 /** These touch nothing but the throwaway project and home. `guard` only reads the command that it is given. */
 const HARMLESS =
@@ -16,11 +17,22 @@ const HARMLESS =
 const NEEDS_THE_READERS = /3f9a|\$|^[A-Z]+$|^evidence\/$|^last$/;
 
 let root: string;
-beforeAll(() => {
+beforeAll(async () => {
   useBasicPath();
   root = makeExampleProject();
   countersign(root, ['demo', 'action-swap', '--write', 'trace.jsonl']);
+  await leaveSession();
 });
+
+/** A session in the ledger and one in Claude Code's transcripts, for the examples that read those. */
+async function leaveSession() {
+  const agent = makeAgent(root);
+  await agent.send('SessionStart', { source: 'startup' });
+  await (await agent.bash('ls')).finish();
+  await agent.send('SessionEnd');
+  const prompt = { type: 'user', sessionId: 'past', cwd: root, timestamp: new Date(), message: { content: 'Hello' } };
+  writeFiles(process.env.HOME!, { '.claude/projects/shop/past.jsonl': `${JSON.stringify(prompt)}\n` });
+}
 
 /** As GitHub makes them. */
 function anchorsOf(page: string) {
