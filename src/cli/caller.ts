@@ -7,7 +7,10 @@ import { relayLine } from '../session/relay/request.js';
 import { handOver } from './relay.js';
 
 export function runIdOption(): Option {
-  return new Option('--run-id <id>', 'group commands that are run outside an agent under one name');
+  return new Option(
+    '--run-id <id>',
+    'outside an agent, share a baseline and a ledger session with other commands of this id',
+  );
 }
 
 /** Who runs this command. Undefined where a sandbox keeps it from the state folder, and the hook is left to do `errand`. */

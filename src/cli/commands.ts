@@ -20,7 +20,7 @@ export const COMMANDS: Record<string, Record<string, Entry>> = {
     deny: ['Say no to a stopped action', () => import('./commands/deny.js')],
     undo: ['Get back what an approved action destroyed', () => import('./commands/undo.js')],
     secrets: ['Scan for credentials and forbidden files', () => import('./commands/secrets.js')],
-    effect: ['Pay, mail, delete or release under a seal', () => import('./commands/effect.js')],
+    effect: ['Pay, mail, delete or release only as a person signed it', () => import('./commands/effect.js')],
   },
   'Rules and policy': {
     rules: ['List every rule', () => import('./commands/rules.js')],
@@ -35,7 +35,7 @@ export const COMMANDS: Record<string, Record<string, Entry>> = {
   },
   'Handing work over': {
     preflight: ['Show the state of the repository', () => import('./commands/preflight.js')],
-    lease: ['Pin a subagent to its task', () => import('./commands/lease.js')],
+    lease: ['Limit a subagent to the files of its task', () => import('./commands/lease.js')],
   },
   Afterwards: {
     log: ['Read, verify and export the ledger', () => import('./commands/log.js')],

@@ -1,4 +1,4 @@
 export const POLICY_FROM_OPTION = [
   '--policy-from <rev>',
-  "use countersign.toml as <rev> has it, and not the work tree's",
+  "use countersign.toml from <rev>, in place of the work tree's",
 ] as const;

@@ -31,10 +31,12 @@ export async function buildProgram(wanted?: string): Promise<Command> {
   return program;
 }
 
-/** Words the parser's errors like our own, and adds how the command is used. */
+/** Words the parser's errors like our own, and adds how the command is used, with the options that it requires. */
 function explainMisuse(command: Command, parents: readonly string[] = []): void {
   const words = [...parents, command.name()];
   const name = words.join(' ');
+  const required = command.options.filter(({ mandatory }) => mandatory).map(({ flags }) => flags);
+  command.usage([...required, command.usage()].join(' '));
   const hint = `Usage: ${name} ${command.usage()}\n\`${name} --help\` has the options and an example.`;
   command.configureOutput({ outputError: (message) => tell(`countersign: ${asSentences(message)}\n${hint}`) });
   if (command.commands.length > 0) command.helpCommand('help [command]', "Show a command's options and examples");

@@ -1,5 +1,6 @@
 import type { Driver } from '../hosts/driving/driver.js';
 import { RUNTIME_FAULTS, runtimeStatus } from '../hosts/runtime.js';
+import { localTime } from '../report/time.js';
 import {
   APPROVAL_PROBES,
   CONTROLS,
@@ -91,7 +92,9 @@ function activation(found: Survey, firing: Outcome): Outcome {
 
 function firingHere({ host, files, firedAt }: Survey, { since }: Observations): Outcome {
   if (files.length > 0 && firedAt !== undefined && Date.parse(firedAt) > since)
-    return proven(`A hook wrote to this project's ledger at ${firedAt}, under this version and configuration.`);
+    return proven(
+      `A hook wrote to this project's ledger at ${localTime(firedAt)}, under this version and configuration.`,
+    );
   return unverified(
     `No hook has fired here under this version and configuration. Start ${host.name}, then look again.`,
   );

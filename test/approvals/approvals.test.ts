@@ -26,7 +26,10 @@ test('a person approves at a terminal, and the retry passes once', async () => {
 
   expect((await countersignAtTerminal(root, ['approve', id], 'n')).status).toBe(1);
   expect((await agent.bash(RESET)).decision).toBe('ask');
-  expect((await countersignAtTerminal(root, ['approve', id], 'y')).status).toBe(0);
+  expect(await countersignAtTerminal(root, ['approve', id], 'y')).toEqual({
+    status: 0,
+    screen: expect.stringMatching(/Approved until \d{4}-\d\d-\d\d \d\d:\d\d:\d\d\./),
+  });
   expect((await agent.propose('Bash', { description: 'Another label', command: RESET })).decision).toBe('silence');
   expect((await agent.bash(RESET)).decision).toBe('ask');
   expect(agent.records()).toContainEqual(

@@ -133,6 +133,17 @@ test('the top-level help is grouped, with one line for each command', () => {
   expect(stdout).toMatch(/^Setting up:\n {2}demo /m);
 });
 
+test('the usage line names the options that are required', () => {
+  expect(countersign(root, ['attest', '--help']).stdout).toMatch(
+    /^Usage: countersign attest --evidence <text> \[options\] <proof>\n/,
+  );
+  expect(countersign(root, ['tamper']).stderr).toContain('Usage: countersign tamper --since <rev> [options]\n');
+});
+
+test('a preview of pruning says that nothing was pruned', () => {
+  expect(countersign(root, ['log', 'prune', '--older-than', '0']).stdout).toBe('Nothing was pruned.\n');
+});
+
 test('a mistyped word is shown, not obeyed', () => {
   expect(countersign(root, ['log', '\u001b[2J']).stderr).toContain("Unknown command '\\u001b[2J'");
 });

@@ -363,7 +363,9 @@ test('the command finds and restores a deleted project from another folder', () 
   const id = save(root, [file(root), ref(root, 'refs/heads/main')], { action: 'rm -rf \u001b[2J' });
   fs.rmSync(root, { recursive: true });
   expect(JSON.parse(countersign(elsewhere, ['undo', '--json']).stdout).snapshots[0].id).toBe(id);
-  expect(countersign(elsewhere, ['undo']).stdout).toContain('rm -rf \\u001b[2J');
+  const listing = countersign(elsewhere, ['undo']).stdout;
+  expect(listing).toContain('rm -rf \\u001b[2J');
+  expect(listing).toMatch(/^\w+ {2}\d{4}-\d\d-\d\d \d\d:\d\d:\d\d in /);
   expect(countersign(elsewhere, ['undo', 'nothing'])).toMatchObject({
     status: 2,
     stderr: expect.stringContaining('No snapshot'),

@@ -8,6 +8,7 @@ import { refuseAgents } from '../../hosts/agent-shell.js';
 import { waitingRequests } from '../../library/approvals.js';
 import { renderRequest, renderRequests, requestAsJson } from '../../report/requests.js';
 import { paint } from '../../report/style.js';
+import { localTime } from '../../report/time.js';
 import { examples, JSON_OPTION, print, printJson, tell } from '../output.js';
 import { atTerminal, confirm, whoAnswers } from '../person.js';
 
@@ -45,8 +46,5 @@ async function approveOne(id: string, json: boolean | undefined): Promise<void> 
   }
   const grant = await approve(request, whoAnswers(), fileGrantStore());
   if (json) printJson({ grant });
-  else
-    print(
-      paint('green', `Approved until ${new Date(grant.expiresAt).toLocaleTimeString()}. Tell the agent to try again.`),
-    );
+  else print(paint('green', `Approved until ${localTime(grant.expiresAt)}. Tell the agent to try again.`));
 }

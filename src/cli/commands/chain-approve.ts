@@ -23,7 +23,7 @@ export function define(command: Command): void {
     .requiredOption('--out <yaml>', 'the golden file; the cases in it are kept')
     .option('--actor <name>', 'who approves it')
     .option('--note <text>', 'why')
-    .option('--approve', 'says no more than --actor and --note do')
+    .option('--approve', 'accepted for AgentTrust scripts; --actor and --note are enough')
     .option(
       '--approval-file <file>',
       'JSON with approve (exactly true), case_id, actor and note; it wins over the options',

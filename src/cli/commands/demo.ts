@@ -20,7 +20,7 @@ interface Options extends AuditOutputs {
 export function define(command: Command): void {
   command
     .description('See Countersign at work on a throwaway repository')
-    .argument('[scenario]', 'one way in which an approval can hold or fail')
+    .argument('[scenario]', 'a scenario from --list; with none, a tour')
     .option('--list', 'list the scenarios')
     .option('--write <file>', "save the scenario's trace; for payment, a folder for its chains and page")
     .option('--policy <file>', 'audit the scenario under this AgentAck policy')

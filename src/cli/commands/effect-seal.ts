@@ -100,7 +100,7 @@ export function defineSeal(command: Command): void {
 
 export function defineAccept(command: Command): void {
   command
-    .description('Take in a seal that was made on another machine')
+    .description('Import a seal that was made on another machine')
     .argument('<file>', 'from `effect seal --output`')
     .option(...JSON_OPTION)
     .addHelpText('after', examples('countersign effect accept sealed.json'))

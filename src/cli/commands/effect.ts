@@ -25,7 +25,7 @@ const PROPOSAL = 'JSON, a file that holds it, or - for standard input';
 
 export function define(command: Command): void {
   command
-    .description('Pay, mail, delete or release only as a person sealed it, once, with a witness')
+    .description('Pay, mail, delete or release only as a person signed it, at most once, and confirm that it happened')
     .addHelpText(
       'after',
       examples(
@@ -47,12 +47,12 @@ export function define(command: Command): void {
 
 function definePrepare(command: Command): void {
   command
-    .description('Write the manifest of one exact effect, for a person to seal. Nothing is done')
+    .description('Write the manifest of one exact effect, for a person to seal. Carries out nothing')
     .argument('<proposal>', PROPOSAL)
     .option('--idempotency-key <key>', 'names the deed, such as an invoice number: one key has one effect')
     .option('--actor <name>', 'who asks for it')
     .option('--note <text>', 'shown to the person who seals it')
-    .option('--via <executor>', 'where several can carry it out')
+    .option('--via <executor>', 'which executor, if several can carry it out')
     .option(...JSON_OPTION)
     .addHelpText('after', examples(`countersign effect prepare ${PAYMENT} --idempotency-key invoice-31`))
     .action(async (source: string, { json, ...options }: Options) => {
@@ -65,7 +65,7 @@ function definePrepare(command: Command): void {
 
 function defineCommit(command: Command): void {
   command
-    .description('Hold a proposal to its seal, carry it out once, and ask the witness. Safe to repeat')
+    .description('Carry out a proposal once if it matches its seal, and confirm that it happened. Safe to repeat')
     .argument('<id>', "the manifest's id")
     .argument('<proposal>', PROPOSAL)
     .option('--actor <name>', 'who proposes it')
@@ -78,7 +78,7 @@ function defineCommit(command: Command): void {
 
 function defineWitness(command: Command): void {
   command
-    .description('Ask the witness again, after a crash or a timeout. Nothing is done')
+    .description('Look again at whether an effect happened, after a crash or a timeout. Carries out nothing')
     .argument('<id>', "the manifest's id")
     .option(...JSON_OPTION)
     .addHelpText('after', examples(`countersign effect witness ${ID}`))

@@ -24,10 +24,10 @@ const MEANINGS = {
 
 export function define(command: Command): void {
   command
-    .description('Show what the guard would decide, and why. Runs nothing')
+    .description('Show what the guard would decide, and why. Runs nothing, and exits 1 if the action may not run')
     .argument('[command]', 'a Bash command, in quotes')
     .option('--paths <paths...>', 'files that are about to be edited')
-    .option('--intent <text>', 'why; it is shown, and never loosens the decision')
+    .option('--intent <text>', 'the reason for the command; it is shown, and never loosens the decision')
     .option(...JSON_OPTION)
     .usage('[options] "COMMAND"')
     .addHelpText('after', examples('countersign guard "git reset --hard"', 'countersign guard --paths src/app.js .env'))

@@ -21,7 +21,9 @@ const OPEN_EXAMPLE =
 const CLOSE_EXAMPLE = 'countersign lease close --lease-id lease-3f9a2c71d0 --evidence "All tests pass."';
 
 export function define(command: Command): void {
-  command.description('Pin a subagent to its task').addHelpText('after', examples(OPEN_EXAMPLE, CLOSE_EXAMPLE));
+  command
+    .description('Limit a subagent to the files of its task')
+    .addHelpText('after', examples(OPEN_EXAMPLE, CLOSE_EXAMPLE));
   const verb = (name: string, description: string, example: string): Command =>
     command
       .command(name)
@@ -40,11 +42,11 @@ export function define(command: Command): void {
     .option('--all', 'also those that were closed or revoked')
     .action(list);
   verb('close', 'Check the diff and the evidence of a lease, and close it if both hold', CLOSE_EXAMPLE)
-    .requiredOption('--lease-id <id>', 'which lease')
+    .requiredOption('--lease-id <id>', "the lease's id, from `lease open` or `lease list`")
     .requiredOption('--evidence <text>', 'what was done; its claims are verified')
     .action(close);
   verb('revoke', 'End a lease with its work unchecked', 'countersign lease revoke --lease-id lease-3f9a2c71d0')
-    .requiredOption('--lease-id <id>', 'which lease')
+    .requiredOption('--lease-id <id>', "the lease's id, from `lease open` or `lease list`")
     .action(revoke);
 }
 

@@ -32,7 +32,7 @@ export function define(command: Command): void {
         .implies({ format: 'otlp' })
         .conflicts('output'),
     )
-    .option('--json', 'print one JSON document: what was exported, and the export or where it went')
+    .option('--json', 'print the result as JSON')
     .addHelpText(
       'after',
       examples(

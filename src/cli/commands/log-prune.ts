@@ -26,6 +26,6 @@ export function define(command: Command): void {
       const pruned = sessions.length > 0 && (await agreed('Delete them for good?', activate)) ? sessions : [];
       for (const session of pruned) prune(project, session);
       if (json) printJson({ pruned });
-      else print(`Pruned ${counted(pruned.length, 'session')}.`);
+      else print(pruned.length > 0 ? `Pruned ${counted(pruned.length, 'session')}.` : 'Nothing was pruned.');
     });
 }

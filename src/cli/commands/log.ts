@@ -21,7 +21,7 @@ export function define(command: Command): void {
   command
     .description('Show what was stopped, approved and checked in this project')
     .option('--session <id>', 'only this session: the start of its id, or "last"')
-    .option('--all', 'every session, and the calls that were allowed')
+    .option('--all', 'every session, not just the last ten, and the calls that were allowed')
     .option('--json', 'print every record as JSON')
     .addHelpText('after', examples('countersign log', 'countersign log verify'))
     // Or the subcommands' --json would be taken for this one's.

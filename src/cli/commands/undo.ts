@@ -6,6 +6,7 @@ import type { Restoration, UndoSnapshot } from '../../guard/undo/index.js';
 import { savedWork, undo } from '../../library/undo.js';
 import { findProject, type Project } from '../../platform/project.js';
 import { paint } from '../../report/style.js';
+import { localTime } from '../../report/time.js';
 import { examples, JSON_OPTION, print, printJson } from '../output.js';
 
 interface Options {
@@ -34,10 +35,9 @@ function list(project: Project, options: Options): void {
 }
 
 function describe(snapshot: UndoSnapshot, project: Project): string[] {
-  const when = new Date(snapshot.savedAt).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' });
   const where = snapshot.project === project.root ? '' : ` in ${snapshot.project}`;
   return [
-    `${paint('bold', snapshot.id)}  ${paint('dim', when + where)}`,
+    `${paint('bold', snapshot.id)}  ${paint('dim', localTime(snapshot.savedAt) + where)}`,
     printable(`  Before: ${snapshot.action}`),
     printable(`  Saved${snapshot.gap ? ' in part' : ''}: ${snapshot.summary}`),
     '',

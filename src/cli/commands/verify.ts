@@ -29,7 +29,7 @@ export function define(command: Command): void {
     .addOption(
       new Option(
         '--change-type <type>',
-        `require this type's proofs, not those of the diff: ${CHANGE_TYPES.join(', ')}`,
+        `require the proofs for this type of change, in place of those inferred from the diff: ${CHANGE_TYPES.join(', ')}`,
       )
         .argParser(addChangeType)
         .conflicts('claimKey'),
