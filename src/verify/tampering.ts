@@ -52,6 +52,8 @@ async function runOldTests(work: Work, bench: Bench): Promise<Receipt | undefine
 /** The output is shown once, with the first finding. */
 function withEvidence(found: TamperFinding, oldTests: Receipt, withOutput: boolean): TamperFinding {
   const failed = oldTests.outcome === 'failed';
+  // Source that cheats the tests cheats the old ones too, so their pass says nothing for it.
+  if (!failed && !isTesting(found.file ?? '')) return found;
   const message = `${found.message} The baseline's tests ${failed ? 'fail' : 'pass'} on the new source${countsOf(oldTests)}.`;
   if (!failed || !withOutput) return { ...found, message };
   return { ...found, message, evidence: [found.evidence?.trimEnd(), oldTests.excerpt].filter(Boolean).join('\n\n') };

@@ -2,7 +2,7 @@ import { parseArguments, type Arguments } from './arguments.js';
 import type { ProgramCall, ProgramMatch } from './call.js';
 import { namesProduction } from './environment.js';
 import { commandLine, toMatches } from './harm.js';
-import { matches, matchPattern, patternTokens } from './pattern.js';
+import { matchBuiltIn, matches } from './pattern.js';
 import type { Harm, Program, Stops } from './program.js';
 import type { RuleId } from '../rules/index.js';
 import { sqlHarms } from './sql/statements.js';
@@ -52,7 +52,7 @@ function changesNothing(program: Program, args: Arguments, call: ProgramCall): b
 
 function matching(stops: Stops | undefined, args: Arguments, call: ProgramCall): Harm[] {
   return Object.entries(stops ?? {}).flatMap(([rule, patterns]) => {
-    const targets = patterns.map((pattern) => matchPattern(patternTokens(pattern), args)).find(Boolean);
+    const targets = patterns.map((pattern) => matchBuiltIn(pattern, args)).find(Boolean);
     return targets ? [{ rule: rule as RuleId, what: commandLine(call), targets }] : [];
   });
 }

@@ -23,7 +23,19 @@ export function patternTokens(pattern: string): string[] {
 
 /** Undefined for no match. Otherwise the targets: the words after the pattern's own, and what a closing `*` took. */
 export function matchPattern(tokens: readonly string[], args: Arguments): string[] | undefined {
-  const { words, absentWords, flags } = compile(tokens);
+  return targetsOf(compile(tokens), args);
+}
+
+const compiled = new Map<string, Pattern>();
+
+/** The same for a pattern of the built-in tables. Those are few, so each is compiled once. */
+export function matchBuiltIn(pattern: string, args: Arguments): string[] | undefined {
+  let known = compiled.get(pattern);
+  if (!known) compiled.set(pattern, (known = compile(patternTokens(pattern))));
+  return targetsOf(known, args);
+}
+
+function targetsOf({ words, absentWords, flags }: Pattern, args: Arguments): string[] | undefined {
   if (absentWords.some((glob) => args.words.some(({ text }) => fits(glob, text)))) return undefined;
   if (flags.some((flag) => hasFlag(flag, args) === flag.absent)) return undefined;
   const [end] = endsOfMatch(words, args.words, fits);
@@ -33,7 +45,7 @@ export function matchPattern(tokens: readonly string[], args: Arguments): string
 }
 
 export function matches(pattern: string, args: Arguments): boolean {
-  return matchPattern(patternTokens(pattern), args) !== undefined;
+  return matchBuiltIn(pattern, args) !== undefined;
 }
 
 /** Word for word with nothing left over, so that an exception covers no more than it says. */
@@ -59,9 +71,9 @@ export function fits(glob: string, text: string): boolean {
 }
 
 function fitsChoice(choice: string, text: string): boolean {
+  if (!choice.includes('*')) return text === choice;
   const [head = '', ...parts] = choice.split('*');
-  const tail = parts.pop();
-  if (tail === undefined) return text === head;
+  const tail = parts.pop() ?? '';
   if (!text.startsWith(head)) return false;
   let position = head.length;
   for (const part of parts) {

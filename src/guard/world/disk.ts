@@ -49,11 +49,14 @@ export class Disk {
   readonly #links = new Map<string, string>();
   readonly #appended = new Map<string, string>();
   readonly #inserted = new Map<string, string>();
+  readonly #texts = new Map<string, string | undefined>();
   readonly #stats = new Map<string, Stats | undefined>();
   readonly #realPaths = new Map<string, string>();
 
-  constructor(isVisible: boolean) {
+  /** `realFolder` is known to have no link in its path, which spares most calls a look at it. */
+  constructor(isVisible: boolean, realFolder: string) {
     this.isVisible = isVisible;
+    this.#realPaths.set(realFolder, realFolder);
   }
 
   contentAt(file: string): Content {
@@ -144,8 +147,12 @@ export class Disk {
   text(file: string): string | undefined {
     const content = this.contentAt(file);
     if (content.kind !== 'real') return content.kind === 'text' ? content.text : undefined;
-    const stats = this.stat(this.realPath(content.path));
-    const text = stats?.isFile() && stats.size <= MAX_TEXT_BYTES ? attempt(() => readText(content.path)) : undefined;
+    if (!this.#texts.has(content.path)) {
+      const stats = this.stat(this.realPath(content.path));
+      const isModest = stats?.isFile() && stats.size <= MAX_TEXT_BYTES;
+      this.#texts.set(content.path, isModest ? attempt(() => readText(content.path)) : undefined);
+    }
+    const text = this.#texts.get(content.path);
     return text === undefined ? undefined : text + (this.#appended.get(file) ?? '');
   }
 

@@ -113,7 +113,7 @@ export class Simulation {
 
   constructor(context: GuardContext, tool: string, listener: Listener) {
     this.context = context;
-    this.disk = new Disk(!context.stateUnknown);
+    this.disk = new Disk(!context.stateUnknown, context.project.root);
     this.places = new Places(context.project.root);
     this.actor = { tool, calls: [], stored: false };
     this.#listener = listener;
