@@ -70,9 +70,14 @@ function changesSince(git: Git, base: string, stagings: readonly Staging[]): Map
     if (changes.size > 0) for (const replaced of list('--cached')) changes.delete(replaced);
     const edited = parseRaw(git.fields(['diff-index', ...RAW, base, '--', ...pathspecs]));
     const added = reach === 'tracked' ? [] : list('--others', ...(reach === 'ignored' ? [] : ['--exclude-standard']));
-    for (const change of [...edited, ...added.map(newFile)]) changes.set(change.file, change);
+    for (const change of [...edited.map(inWorkTreeIfRenamed), ...added.map(newFile)]) changes.set(change.file, change);
   }
   return changes;
+}
+
+/** To find a rename, git hashes the file in the work tree, and then names a blob that it has not stored. */
+function inWorkTreeIfRenamed(change: Change): Change {
+  return change.before.some(({ file }) => file !== change.file) ? { ...change, blob: undefined } : change;
 }
 
 /** What each commit changes, newest first. A merge counts only for what none of its parents has. */

@@ -146,3 +146,14 @@ test('the command masks what it prints, and a waiver covers one finding wherever
     waived: [{ line: 1 }],
   });
 });
+
+test('a file that was renamed and then edited is read from the work tree', async () => {
+  const text = 'const line = 1;\n'.repeat(20);
+  const root = makeRepository({ 'old.js': text });
+  git(root, 'mv', 'old.js', 'new.js');
+  writeFiles(root, { 'new.js': text + leak() });
+  expect(await scanForSecrets(new Git(root), committing('untracked'), defaults)).toMatchObject({
+    findings: [{ file: 'new.js', line: 21 }],
+    unread: [],
+  });
+});
