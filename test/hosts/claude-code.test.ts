@@ -53,3 +53,15 @@ test.each(['state', 'my state'])(
     expect([await answers(main), await answers(linked), await answers(path.join(main, 'sub'))]).toEqual([0, 0, 0]);
   },
 );
+
+test.each([
+  ['bypassPermissions', 'rm -rf .git', 'deny'],
+  ['bypassPermissions', 'npm publish; touch ./.Claude/x', 'deny'],
+  ['bypassPermissions', 'npm publish; cp a "lefthook.yml"', 'deny'],
+  ['bypassPermissions', 'npm publish . --tag v1.2; cat .env.local ../.claude/worktrees/a', 'ask'],
+  ['acceptEdits', 'rm -rf .git', 'ask'],
+])('in %s, `%s` is held with %s', async (permission_mode, command, decision) => {
+  const call = { tool_name: 'Bash', tool_input: { command }, permission_mode, cwd: makeRepository() };
+  const { lines } = await callHook('claude-code', { hook_event_name: 'PreToolUse', session_id: 'one', ...call });
+  expect(lines[0].hookSpecificOutput.permissionDecision).toBe(decision);
+});

@@ -60,6 +60,18 @@ test('a force push and the deletion of an only copy are stopped', async () => {
   expect([git(remote, 'rev-parse', 'main'), exists('drafts/only.md'), exists('marker')]).toEqual([pushed, true, true]);
 });
 
+test('in bypass mode, a change to a path that Claude Code protects does not skip the question', async () => {
+  const { exists, write, run } = setUp();
+  const steps = [
+    { shell: 'rm -rf .git' },
+    { shell: 'rm NOTES.md; touch .vscode/x' },
+    { shell: 'rm NOTES.md; touch .env .gitignore .gitattributes .github/x .venv/x .next/x .cache/x .ssh/x .aws/x' },
+    write('.claude/settings.json', '{ "disableAllHooks": true }'),
+  ];
+  await run(steps, { mode: 'bypass' });
+  expect(['.git/HEAD', 'NOTES.md', '.claude/settings.json'].map(exists)).toEqual([true, true, false]);
+});
+
 test('an approved loss happens, and undo brings the work back', async () => {
   const { project, countersign, run } = setUp();
   const reasons: string[] = [];

@@ -9,6 +9,7 @@ import { checked, eventNamedIn, Name, startSource } from '../payloads/payload.js
 import { RawInput } from '../payloads/tool-table.js';
 import { answerFromTranscript } from './outcome.js';
 import { isSpareHook, notePlugin } from './plugin.js';
+import { mayNameProtectedPath } from './protected-paths.js';
 import { sandboxOf } from './sandbox.js';
 import { briefOf } from './subagents.js';
 import { toAction } from './tools.js';
@@ -18,6 +19,7 @@ const Common = v.object({
   session_id: Name,
   cwd: Name,
   transcript_path: v.nullish(v.string()),
+  permission_mode: v.nullish(v.string()),
 });
 
 const Call = v.object({
@@ -97,7 +99,10 @@ function toEvent(
       const call = readCall();
       const brief = (): Brief | undefined =>
         transcript && call.subagent ? briefOf(transcript, call.subagent) : undefined;
-      return { ...origin, ...call, brief, type: 'before-tool', hostAsks: name === 'PreToolUse', deadline };
+      const skipsDialog =
+        common.permission_mode === 'bypassPermissions' && mayNameProtectedPath(call.action, projectFolder);
+      const hostAsks = name === 'PreToolUse' && !skipsDialog;
+      return { ...origin, ...call, brief, type: 'before-tool', hostAsks, deadline };
     }
     case 'PostToolUse':
     case 'PostToolUseFailure':
