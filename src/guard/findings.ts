@@ -49,8 +49,8 @@ export function lossesOf(hits: readonly RuleHit[]): Loss[] {
   return [...new Map(losses.map((loss) => [JSON.stringify(loss), loss])).values()];
 }
 
-function isAgentsWork({ why, path }: AtRisk, { session }: GuardContext): boolean {
-  return why !== 'history' && why !== 'folder' && attempt(() => session?.wroteByAgent(path)) === true;
+function isAgentsWork({ why, path, replacedBy }: AtRisk, { session }: GuardContext): boolean {
+  return why !== 'history' && why !== 'folder' && attempt(() => session?.wroteByAgent(path, replacedBy)) === true;
 }
 
 function describeFiles(files: readonly AtRisk[], places: Places): string[] {

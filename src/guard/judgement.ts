@@ -9,7 +9,8 @@ export interface GuardContext {
   policy: Policy;
   /** Epoch milliseconds. A judgement that is not finished by then is `ask`. */
   deadline?: number;
-  session?: { id: string; startedAt: string; wroteByAgent(file: string): boolean };
+  /** `wroteByAgent`: whether all that is uncommitted in a file is the agent's, or else all that its `backup` lacks. */
+  session?: { id: string; startedAt: string; wroteByAgent(file: string, backup?: string): boolean };
   /** For a past transcript: neither the disk nor git is consulted. */
   stateUnknown?: boolean;
   /** Asks for `changes`, which can take a further look at git. */
@@ -30,6 +31,16 @@ export interface TraceStep {
   text: string;
 }
 
+/** Where an action puts content that it does not make, which may be anybody's work. */
+export interface Carriage {
+  /** The files and folders that it copies, moves or unstashes to. */
+  to: string[];
+  /** Git may write any file that it tracks. */
+  toTracked: boolean;
+  /** As by unpacking an archive. */
+  toAnywhere: boolean;
+}
+
 export interface Judgement {
   decision: Decision;
   findings: GuardFinding[];
@@ -46,8 +57,9 @@ export interface Judgement {
   copies: { from: string; to: string }[];
   /** Every program in it is known to write nothing beyond `writes` and `losses`. */
   readOnly: boolean;
-  /** It copies, moves, unpacks or checks out files, so what it leaves on the disk may be anybody's work. */
-  carriesFiles: boolean;
+  carriage: Carriage;
+  /** It runs a formatter, which may rewrite any file. */
+  formats: boolean;
   /** Names only. */
   programs: string[];
   /** The arguments of each Countersign command that it runs. */

@@ -116,3 +116,60 @@ test('an overwrite that a person agreed to is asked about once', async () => {
   await first.finish();
   expect((await agent.bash('node report.js --all --output report.md')).decision).toBe('silence');
 });
+
+test("a backup that the agent's command leaves is the agent's, unless it holds a person's work", async () => {
+  const { root, agent, shell } = await start({ 'notes.js': 'mine\n' });
+  await agent.write('new.js', 'a\n');
+  await shell('node rename.js', () => {
+    for (const name of ['app.js', 'new.js', 'notes.js']) {
+      fs.renameSync(path.join(root, name), path.join(root, `${name}.bak`));
+      writeFiles(root, { [name]: `renamed ${name}\n` });
+    }
+  });
+  await sleep(15);
+  writeFiles(root, { 'kept-by-person.js': 'a\n' });
+  const names = ['app.js.bak', 'new.js.bak', 'notes.js.bak', 'kept-by-person.js'];
+  const decisions = [];
+  for (const name of names) decisions.push((await agent.bash(`rm ${name}`)).decision);
+  expect(decisions).toEqual(['silence', 'silence', 'ask', 'ask']);
+});
+
+test("the agent's files stay its own in a folder that it moves, and a person's stay theirs", async () => {
+  const { root, agent, shell } = await start({ 'src/mine.js': 'mine\n' });
+  await agent.write('src/new.js', 'a\n');
+  await shell('mv src lib', () => fs.renameSync(path.join(root, 'src'), path.join(root, 'lib')));
+  expect((await agent.bash('rm lib/new.js')).decision).toBe('silence');
+  expect((await agent.bash('rm lib/mine.js')).decision).toBe('ask');
+});
+
+test("putting a backup back may lose the agent's edits, but not a person's", async () => {
+  const { root, agent, shell } = await start({ 'app.js': 'mine\n' });
+  await shell('cp app.js app.keep', () => writeFiles(root, { 'app.keep': 'mine\n' }));
+  await agent.write('app.js', 'mine\ndebug\n');
+  expect((await agent.bash('mv app.keep app.js')).decision).toBe('silence');
+  writeFiles(root, { 'app.js': 'mine\ndebug\nmore of mine\n' });
+  expect((await agent.bash('mv app.keep app.js')).decision).toBe('ask');
+});
+
+test("what a program creates beside a checkout, a copy or a stash is the agent's, and what those bring is not", async () => {
+  const { root, agent, shell } = await start({ 'a.md': 'a' });
+  writeFiles(root, { 'stashed.md': 'mine' });
+  git(root, 'stash', '-qu', '--', 'stashed.md');
+  await shell('git switch -c topic && git stash pop && cp a.md copy.md && npm pack', () => {
+    git(root, 'stash', 'pop', '-q');
+    writeFiles(root, { 'copy.md': 'a', 'shop-1.0.0.tgz': 'packed' });
+  });
+  const decisions = [];
+  for (const name of ['shop-1.0.0.tgz', 'stashed.md', 'copy.md'])
+    decisions.push((await agent.bash(`rm ${name}`)).decision);
+  expect(decisions).toEqual(['silence', 'ask', 'ask']);
+});
+
+test.each(['npx prettier --write .', 'cargo fmt'])("what `%s` does to committed files is the agent's", async (line) => {
+  const { root, agent, shell } = await start();
+  commit(root, { 'other.js': 'other\n' });
+  writeFiles(root, { 'other.js': 'mine\n' });
+  await shell(line, () => writeFiles(root, { 'app.js': 'one;\n', 'other.js': 'mine;\n' }));
+  expect((await agent.bash('git restore app.js')).decision).toBe('silence');
+  expect((await agent.bash('git restore other.js')).decision).toBe('ask');
+});

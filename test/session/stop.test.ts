@@ -31,7 +31,13 @@ function runHandedBack({ session }: ReturnType<typeof beginSession>, reply: Repl
 }
 
 function writeAsAgent({ session }: ReturnType<typeof beginSession>, tree: string, content: string) {
-  const verdict = { writes: [path.join(tree, 'src/add.js')], readOnly: true, losses: [], copies: [] };
+  const verdict = {
+    carriage: { to: [] },
+    writes: [path.join(tree, 'src/add.js')],
+    readOnly: true,
+    losses: [],
+    copies: [],
+  };
   const plan = planAuthoring(session, verdict as never);
   writeFiles(tree, { 'src/add.js': content });
   recordAuthoring(session, plan, Date.now(), 0);

@@ -54,6 +54,7 @@ function edits(writes: (options: Options) => boolean): Handler {
   return (simulation, call) => {
     const options = new Options(call.args, '-c --config --ignore-path --ext');
     const files = options.operands.filter((operand) => /[./]/.test(operand) || !isKnown(operand));
+    simulation.formats ||= writes(options);
     if (writes(options)) for (const file of files) writeFile(simulation, file, call, 'edit', '');
     print(simulation, call);
   };

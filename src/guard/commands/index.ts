@@ -1,5 +1,5 @@
 import type { Call } from '../../shell/machine.js';
-import { byName, setOf } from '../../shell/options.js';
+import { byName, isListed, setOf } from '../../shell/options.js';
 import { remoteOf, runRemote } from '../../shell/remote.js';
 import { runScriptFile } from '../../shell/shells.js';
 import { matchUserRules } from '../user-rules/index.js';
@@ -49,7 +49,8 @@ export function runProgram(simulation: Simulation, call: Call): boolean {
   const isTransparent = handlers.transparent.has(name);
   const handler = handlers.transparent.get(name) ?? handlers.opaque.get(name);
   const isHelp = call.args[0] === '--help' || call.args[0] === '--version';
-  if (CARRIERS.has(name)) simulation.carriesFiles = true;
+  if (CARRIERS.has(name)) simulation.carriage.toAnywhere = true;
+  if (isListed('fmt format', call.args[0])) simulation.formats = true;
   if (!isTransparent) {
     simulation.readOnly = false;
     matchPrograms(simulation, call);

@@ -106,7 +106,7 @@ function receive(simulation: Simulation, call: Call, from: string, to: string): 
   const { machine } = simulation.shell;
   if (isRemote(to) || to === '-' || from.endsWith('/')) return;
   const file = machine.kindOf(to, call) === 'folder' ? `${to}/${path.basename(from.replace(/^[^/]+:/, ''))}` : to;
-  simulation.carriesFiles = true;
+  simulation.carriage.toAnywhere = true;
   // A name with no ending, where nothing is yet, may become a folder.
   if (machine.kindOf(file, call) === 'missing' && path.extname(file) === '') return;
   writeFile(simulation, file, call, 'replace', simulation.holes.add({ source: `$(${call.program})` }));

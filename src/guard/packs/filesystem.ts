@@ -120,7 +120,12 @@ function isSystemPart(simulation: Simulation, { path: file }: Target): boolean {
 }
 
 function displacing(simulation: Simulation, rule: Hit['rule'], displaced: readonly string[]): Hit[] {
-  const files = displaced.flatMap((file) => atRiskIn(simulation, file));
+  const files = displaced
+    .flatMap((file) => atRiskIn(simulation, file))
+    .map((risk) => {
+      const content = simulation.disk.contentAt(risk.path);
+      return content.kind === 'real' && content.path !== risk.path ? { ...risk, replacedBy: content.path } : risk;
+    });
   return files.length > 0 ? [{ rule, files }] : [];
 }
 

@@ -15,6 +15,8 @@ export interface AtRisk {
   why: 'edited' | 'untracked' | 'ignored' | 'unversioned' | 'history' | 'folder';
   path: string;
   losses: Loss[];
+  /** The existing file whose content takes its place. */
+  replacedBy?: string;
 }
 
 /** A folder with more entries is named as a whole. */

@@ -5,7 +5,7 @@ import { Holes, type Origin } from '../../shell/holes.js';
 import type { Call, Shell, Site } from '../../shell/machine.js';
 import type { Consequence } from '../consequence.js';
 import type { readProgram } from '../inline/index.js';
-import type { GuardContext } from '../judgement.js';
+import type { Carriage, GuardContext } from '../judgement.js';
 import type { ProgramMatch } from '../programs/call.js';
 import type { Deed } from '../user-rules/index.js';
 import { Disk } from './disk.js';
@@ -97,7 +97,8 @@ export class Simulation {
   /** By path, the SHA-256 of each script that runs. */
   readonly scripts = new Map<string, string>();
   readOnly = true;
-  carriesFiles = false;
+  readonly carriage: Carriage = { to: [], toTracked: false, toAnywhere: false };
+  formats = false;
   /** Package scripts that the action has set with `npm pkg set`. */
   readonly addedScripts: Record<string, string> = {};
   /** How to take back the steps that look set to fail. They hold only for what runs because they succeeded. */

@@ -35,7 +35,6 @@ const MAX_MERGED_FILES = 5000;
 export function transfer(simulation: Simulation, from: string, to: string, site: Site, how: Transfer): void {
   const { disk, holes, places } = simulation;
   simulation.readOnly = false;
-  simulation.carriesFiles = true;
   if (/^\/dev\/(?:std(?:out|err)|tty)$/.test(to)) return site.frame.out(readFile(simulation, from, site));
   const destinations = locate(simulation, to, site, { follow: !how.moves && !how.links });
   // A committed file matters only for what it may land on.
@@ -78,6 +77,8 @@ function carry(simulation: Simulation, source: Target, target: Target, how: Tran
   const { skips } = how;
   const from = isExactlyHere(source) ? source.path : undefined;
   if (how.onlyFiles && from !== undefined && disk.kindOf(from) === 'folder') return;
+  if (isExactlyHere(source) && isExactlyHere(target)) simulation.carriage.to.push(target.path);
+  else simulation.carriage.toAnywhere = true;
   if (isExactlyHere(target)) {
     const lacks = skips && ((file: string): boolean => skips(path.relative(source.path, file)));
     merge(simulation, how.links ? undefined : from, target.path, { ...how, lacks, filesLeft: MAX_MERGED_FILES });

@@ -1,6 +1,7 @@
 import { appendFileSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { parseObject } from '../../core/json.js';
+import type { Carriage } from '../../guard/judgement.js';
 import { ifPresent } from '../../platform/files.js';
 import type { Session } from '../session.js';
 import type { Stamp } from './stamps.js';
@@ -16,6 +17,8 @@ export interface Write {
 export interface Period {
   from: number;
   to: number;
+  /** Where the call also put content that it did not make. */
+  carried?: Omit<Carriage, 'toAnywhere'>;
 }
 
 interface Entries {

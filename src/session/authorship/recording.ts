@@ -1,7 +1,10 @@
+import path from 'node:path';
 import type { Judgement } from '../../guard/judgement.js';
+import { isWithin } from '../../platform/files.js';
+import { Git } from '../../platform/git.js';
 import type { Session } from '../session.js';
-import { authorshipOf } from './index.js';
-import { Journal, type Write } from './journal.js';
+import { authorshipOf, filesWritten } from './index.js';
+import { Journal, type Period, type Write } from './journal.js';
 import { CLOCK_SLACK_MS, isCommitted, stampOf, type Stamp } from './stamps.js';
 
 /** What a call may write, noted before it runs. A file that does not exist yet has a null stamp. */
@@ -11,6 +14,9 @@ export interface Authoring {
   replaced: string[];
   /** It runs a program that may write files that the guard cannot name. */
   mayCreate: boolean;
+  carried: Period['carried'];
+  /** Before a formatter, the tracked files that had uncommitted edits. */
+  edited: string[] | undefined;
   /** The files that someone else has changed since the agent last wrote them. */
   touched: string[];
 }
@@ -26,7 +32,7 @@ const MAX_WATCHED_WRITES = 100;
 const MAX_REWRITE_MS = 30_000;
 
 export function planAuthoring(session: Session, judgement: Judgement): Authoring {
-  const { losses, readOnly, carriesFiles } = judgement;
+  const { losses, readOnly, formats } = judgement;
   const writes = [...judgement.writes.slice(0, MAX_STAMPED_FILES), ...harmlessCopies(session, judgement)];
   // If the call goes ahead, nothing is left of what a file that it overwrites held before.
   const lost = new Set(losses.flatMap((loss) => (loss.kind === 'file' ? loss.path : [])));
@@ -34,9 +40,18 @@ export function planAuthoring(session: Session, judgement: Judgement): Authoring
     const stamp = stampOf(file);
     return stamp === undefined ? [] : [[file, stamp] as const];
   });
-  const mayCreate = !readOnly && !carriesFiles;
-  const touched = mayCreate ? changedSinceWritten(session).map(({ file }) => file) : [];
-  return { before: Object.fromEntries(stamps), replaced: writes.filter((file) => lost.has(file)), mayCreate, touched };
+  const { to, toTracked, toAnywhere } = judgement.carriage;
+  const mayCreate = !readOnly && !toAnywhere && to.length <= MAX_STAMPED_FILES;
+  const carried = mayCreate && (to.length > 0 || toTracked) ? { to, toTracked } : undefined;
+  const mayRewrite = mayCreate && !carried;
+  return {
+    before: Object.fromEntries(stamps),
+    replaced: writes.filter((file) => lost.has(file)),
+    mayCreate,
+    carried,
+    edited: mayRewrite && formats ? editedFiles(session) : undefined,
+    touched: mayRewrite ? changedSinceWritten(session).map(({ file }) => file) : [],
+  };
 }
 
 /** `durationMs` leaves out the time for which the call waited for a person, who may have been editing. */
@@ -53,12 +68,12 @@ export function recordAuthoring(
   });
   const to = Date.now();
   const from = Math.max(startedAt, to - (durationMs ?? Infinity) - HOOK_DELAY_MS);
-  if (plan.mayCreate) new Journal(session, 'periods').add([{ from, to }]);
-  if (plan.mayCreate && to - startedAt <= MAX_REWRITE_MS) {
+  if (plan.mayCreate) new Journal(session, 'periods').add([{ from, to, carried: plan.carried }]);
+  if (plan.mayCreate && !plan.carried && to - startedAt <= MAX_REWRITE_MS) {
     // A formatter or a generator that the agent ran has rewritten the agent's own work.
     const isRewrite = ({ file, after }: Write): boolean =>
       after.changed >= from - CLOCK_SLACK_MS && !plan.touched.includes(file) && !Object.hasOwn(plan.before, file);
-    writes.push(...changedSinceWritten(session).filter(isRewrite));
+    writes.push(...[...changedSinceWritten(session), ...newlyEdited(session, plan)].filter(isRewrite));
   }
   new Journal(session, 'writes').add(writes);
 }
@@ -68,7 +83,30 @@ function harmlessCopies(session: Session, { copies }: Judgement): string[] {
   const wroteByAgent = authorshipOf(session);
   return copies.slice(0, MAX_COPIES).flatMap(({ from, to }) => {
     const stamp = stampOf(from);
-    return stamp && (wroteByAgent(from) || isCommitted(from, stamp)) ? to : [];
+    if (stamp) return wroteByAgent(from) || isCommitted(from, stamp) ? to : [];
+    const inside = filesWritten(session).filter((file) => isWithin(from, file));
+    const own = inside.slice(0, MAX_WATCHED_WRITES).filter((file) => wroteByAgent(file));
+    return own.map((file) => path.join(to, path.relative(from, file)));
+  });
+}
+
+/** Undefined where git cannot say. */
+function editedFiles({ project }: Session): string[] | undefined {
+  const flags = ['--porcelain', '-z', '--no-renames', '--untracked-files=no'];
+  const { status, stdout } = project.inGit ? new Git(project.root).run(['status', ...flags]) : {};
+  if (status !== 0) return undefined;
+  const entries = String(stdout).split('\0').filter(Boolean);
+  return entries.map((entry) => path.join(project.root, entry.slice('XY '.length)));
+}
+
+/** The files that were as committed before a formatter ran, and are not any more. */
+function newlyEdited(session: Session, { edited }: Authoring): Write[] {
+  if (!edited) return [];
+  const earlier = new Set(edited);
+  const files = (editedFiles(session) ?? []).filter((file) => !earlier.has(file));
+  return files.slice(0, MAX_STAMPED_FILES).flatMap((file) => {
+    const after = stampOf(file);
+    return after ? { file, before: null, after } : [];
   });
 }
 

@@ -32,6 +32,16 @@ export function stampOf(file: string, known?: Stamp): Stamp | null | undefined {
   }
 }
 
+/** When a file last got its name or its content. No program can set this time. */
+export function placedAt(file: string): number {
+  return lstatSync(file).ctimeMs;
+}
+
+export function isTracked(file: string): boolean {
+  const root = workTreeOf(path.dirname(file));
+  return root !== undefined && new Git(root).ask(['ls-files', '--', `:(literal)${path.relative(root, file)}`]) !== '';
+}
+
 export function isCommitted(file: string, { blob }: Stamp): boolean {
   const root = workTreeOf(path.dirname(file));
   return (

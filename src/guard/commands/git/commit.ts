@@ -122,6 +122,7 @@ function stash(git: GitCall): void {
   const [verb = 'push', ...operands] = options.beforeDashes === 0 ? ['push', ...options.operands] : options.operands;
   const index = Number(/\d+/.exec(operands[0] ?? '0')?.[0] ?? 0);
   const own = repository?.saves.filter(({ by }) => by === 'stash') ?? [];
+  if (isListed('pop apply branch', verb)) bringBack(git, own.length);
   if (isThrowaway) return;
   if (verb === 'push' || verb === 'save') {
     const matches = pathspecMatcher(git, verb === 'push' ? operands : []);
@@ -146,6 +147,16 @@ function stash(git: GitCall): void {
     if (isAll || index >= own.length)
       simulation.record({ kind: 'drop-stash', repository, which: isAll ? 'all' : index - own.length });
   } else print(simulation, call);
+}
+
+/** A stash also holds files that git does not track, or will not once they are back. */
+function bringBack({ simulation: { carriage }, repository, call }: GitCall, madeByAction: number): void {
+  const isLatest = call.args.slice(1).every((arg) => isListed('-q --quiet --index', arg));
+  if (!repository || !isLatest) carriage.toAnywhere = true;
+  else {
+    const stashed = repository.filesInStash('refs/stash');
+    carriage.to = carriage.to.concat(stashed, madeByAction > 0 ? [...repository.status.keys()] : []);
+  }
 }
 
 /** Takes back the last stash that the action made. */

@@ -27,7 +27,8 @@ const HARMLESS = setOf(`remote notes archive bundle format-patch hash-object wri
 
 const RUNS_HOOKS = 'commit push merge pull rebase am cherry-pick revert';
 const CHECKS_OUT =
-  'checkout checkout-index switch restore reset read-tree stash apply am merge merge-file pull rebase cherry-pick revert clone worktree submodule sparse-checkout bisect';
+  'checkout checkout-index switch restore reset read-tree stash merge pull rebase cherry-pick revert clone worktree submodule sparse-checkout bisect';
+const PATCHES = 'apply am merge-file';
 
 let subcommands: ReadonlyMap<string, GitHandlers[string]> | undefined;
 
@@ -50,7 +51,8 @@ export function runGit(simulation: Simulation, outer: Call): void {
     // Most calls only read, and are answered without a look for the repository.
     const isQuery = QUERIES.has(verb) || (verb === 'status' && args.length === 0);
     if (!isQuery && !Object.hasOwn(LISTING, verb)) simulation.readOnly = false;
-    if (isListed(CHECKS_OUT, verb)) simulation.carriesFiles = true;
+    if (isListed(CHECKS_OUT, verb)) simulation.carriage.toTracked = true;
+    if (isListed(PATCHES, verb)) simulation.carriage.toAnywhere = true;
     if (verb === 'grep' && args.some((arg) => isListed('--no-index --no-exclude-standard', arg)))
       simulation.shell.invoke(['grep', '-r', ...args], call);
     else if (isQuery || HARMLESS.has(verb)) print(simulation, { ...call, args: outer.args });
