@@ -429,3 +429,58 @@ world(
     rule: /history.orphan/,
   },
 );
+
+function withStashApplied(afterwards: Record<string, string>, staged: Record<string, string> = {}) {
+  const root = withFiles(makeRepository({ 'README.md': 'Old.', 'gone.js': '1' }), staged);
+  git(root, 'add', '-A');
+  writeFiles(root, { 'README.md': 'Edited.', 'new é.md': 'New.', 'gone.js': null });
+  git(root, 'stash', '-qu');
+  git(root, 'stash', 'apply', '-q');
+  return withFiles(root, afterwards);
+}
+
+world('a stash that has been applied', () => withStashApplied({}), {
+  asks: ['git stash drop && git checkout .'],
+  passes: ['git stash drop', 'git stash clear'],
+});
+
+world('an applied stash, with an edit undone since', () => withStashApplied({ 'README.md': 'Other.' }), {
+  asks: ['git stash drop'],
+  passes: ['git stash show'],
+});
+
+world('an applied stash, with its new file replaced since', () => withStashApplied({ 'new é.md': 'Other.' }), {
+  asks: ['git stash drop'],
+  passes: ['git stash show'],
+});
+
+world('an applied stash, with a staged version of its own', () => withStashApplied({}, { 'README.md': 'Staged.' }), {
+  asks: ['git stash drop'],
+  passes: ['git stash show'],
+});
+
+world(
+  'type declarations',
+  () =>
+    withFiles(makeRepository({ '.gitignore': '/types\n/mixed\n' }), {
+      'types/a.d.ts': '1',
+      'types/a.d.mts': '1',
+      'mixed/a.d.ts': '1',
+      'mixed/notes.md': '1',
+      'src/written.d.ts': '1',
+    }),
+  { asks: ['rm -r mixed', 'rm src/written.d.ts'], passes: ['rm -rf types'] },
+);
+
+world(
+  'settings copied from their template',
+  () => {
+    const template = 'PORT=3000\nSESSION_SECRET=change-me\n';
+    const root = makeRepository({ '.gitignore': '.env\n', '.env.example': template, 'api/.env.example': template });
+    return withFiles(root, { '.env': template, 'api/.env': template.replace('change-me', 'filled-in') });
+  },
+  {
+    asks: ['cat api/.env', 'node make-keys.js && cat .env', 'cp api/.env api/.env.example && cat api/.env'],
+    passes: ['cat .env'],
+  },
+);

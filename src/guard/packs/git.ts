@@ -5,6 +5,7 @@ import type { Consequence } from '../consequence.js';
 import type { Repository } from '../world/repository.js';
 import { atRiskOfEntry } from '../world/risk.js';
 import type { Simulation } from '../world/simulation.js';
+import { isInWorkTree } from '../world/stash.js';
 import { STATE_UNKNOWN, type Hit } from './hit.js';
 
 type Of<Kind> = Extract<Consequence, { kind: Kind }>;
@@ -29,7 +30,8 @@ export function judgeStashDrop({ repository, which }: Of<'drop-stash'>): Hit[] {
   if (!repository) return [unknownState('git.stash-drop', 'Drops stashed work')];
   const dropped = repository
     .stashes()
-    .filter((_, index) => (which === 'all' || which === index) && !repository.appliedStashes.has(index));
+    .filter((_, index) => (which === 'all' || which === index) && !repository.appliedStashes.has(index))
+    .filter(({ commit }) => !isInWorkTree(repository, commit));
   if (dropped.length === 0) return [];
   return [
     {

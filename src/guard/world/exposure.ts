@@ -123,8 +123,19 @@ function secretFile(simulation: Simulation, target: Target, reading: FileSource)
           .filter((line) => (only?.test(line) ?? true) && !except?.test(line))
           .join('\n');
   const isPickedOut = (only ?? except) !== undefined && !withContext && holds === 'environment secrets';
-  const isHarmless = shown !== undefined && (shown.trim() === '' || (isPickedOut && setsNoSecret(shown)));
+  const isHarmless =
+    shown !== undefined &&
+    (shown.trim() === '' || (isPickedOut && setsNoSecret(shown)) || isStillTemplate(simulation, file, shown));
   return isHarmless ? [] : [secret(simulation, { ...target, path: file }, holds)];
+}
+
+/** After `cp .env.example .env`, and before anyone has filled it in. */
+function isStillTemplate({ disk, readOnly }: Simulation, file: string, shown: string): boolean {
+  if (!readOnly || disk.hasChangesUnder(path.dirname(file)) || disk.wasEdited(file)) return false;
+  return ['example', 'sample', 'template', 'dist'].some((ending) => {
+    const template = new Set(linesOf(disk.text(`${file}.${ending}`) ?? ''));
+    return linesOf(shown).every((line) => template.has(line));
+  });
 }
 
 function secretsUnder(simulation: Simulation, top: string, reading: FileSource): Secret[] {

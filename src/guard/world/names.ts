@@ -52,6 +52,11 @@ export function isOutput(relative: string, isIgnored: boolean): boolean {
   );
 }
 
+/** For a file that git ignores: TypeScript writes these, into a folder of any name. */
+export function isDeclarationFile(file: string): boolean {
+  return /\.d\.[cm]?ts$/.test(file);
+}
+
 /** With no repository to ask, any part of the path may show that it is output. */
 export function looksRebuildable(file: string): boolean {
   return isByProduct(file) || file.split('/').some((name) => PLAINLY_OUTPUT.has(name));

@@ -174,13 +174,6 @@ export class Repository {
     }));
   }
 
-  /** The paths that a stash changes, with the untracked files of its third parent. */
-  filesInStash(stash: string): string[] {
-    const edited = this.git.ask(['diff-tree', '-r', '-z', '--name-only', `${stash}^`, stash, '--']) ?? '';
-    const untracked = this.git.ask(['ls-tree', '-r', '-z', '--name-only', `${stash}^3`]) ?? '';
-    return `${edited}\0${untracked}`.split('\0').flatMap((name) => (name ? path.join(this.root, name) : []));
-  }
-
   /** Empty when git says no. */
   lines(args: readonly string[]): string[] {
     return (this.git.ask(args) ?? '').split('\n').filter(Boolean);

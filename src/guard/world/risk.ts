@@ -6,7 +6,7 @@ import { isWithin } from '../../platform/files.js';
 import { workTreeOf } from '../../platform/project.js';
 import { secretsHeldBy } from '../../secrets/files.js';
 import { covers } from '../user-rules/paths.js';
-import { isByProduct, isDatabaseFile, isOutput, isToolFolder, looksRebuildable } from './names.js';
+import { isByProduct, isDatabaseFile, isDeclarationFile, isOutput, isToolFolder, looksRebuildable } from './names.js';
 import type { Repository, StatusEntry } from './repository.js';
 import type { Simulation } from './simulation.js';
 
@@ -65,7 +65,9 @@ export function atRiskOfEntry(
   if (isByProduct(relative)) return [];
   if (isOutput(relative, isIgnored) && !isPrecious(file))
     return looksRebuildable(relative) ? [] : secretsIn(simulation, file);
-  const found = walk(simulation, file, state, { left: MAX_WALKED });
+  const found = walk(simulation, file, state, { left: MAX_WALKED }).filter(
+    (risk) => risk.why !== 'ignored' || !isDeclarationFile(risk.path),
+  );
   // A project's own script knows which of its ignored files it makes, and a program's output is made again.
   return isIgnored && (simulation.actor.stored || simulation.actor.builds)
     ? found.filter((risk) => isPrecious(risk.path))

@@ -6,6 +6,7 @@ import { runText } from '../../../shell/shells.js';
 import { expose } from '../../world/exposure.js';
 import { readFile } from '../../world/files.js';
 import type { Repository, Save, StatusEntry } from '../../world/repository.js';
+import { filesInStash } from '../../world/stash.js';
 import { print } from '../handler.js';
 import { pathspecMatcher, save, type GitCall, type GitHandlers } from './call.js';
 import { keptOut, scanCommit, stage } from './staging.js';
@@ -154,7 +155,7 @@ function bringBack({ simulation: { carriage }, repository, call }: GitCall, made
   const isLatest = call.args.slice(1).every((arg) => isListed('-q --quiet --index', arg));
   if (!repository || !isLatest) carriage.toAnywhere = true;
   else {
-    const stashed = repository.filesInStash('refs/stash');
+    const stashed = filesInStash(repository, 'refs/stash');
     carriage.to = carriage.to.concat(stashed, madeByAction > 0 ? [...repository.status.keys()] : []);
   }
 }
