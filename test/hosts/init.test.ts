@@ -34,6 +34,15 @@ test('a fresh install leaves nothing to commit, and uninstall leaves nothing at 
   expect(countersign(root, ['doctor']).status).toBe(1);
 });
 
+test('hooks installed before `git init` are not offered for a commit, and uninstall leaves nothing', () => {
+  const root = makeFolder();
+  countersign(root, ['init', '--activate']);
+  git(root, 'init', '-q');
+  expect(git(root, 'check-ignore', LOCAL)).toBe(LOCAL);
+  countersign(root, ['uninstall', '--activate']);
+  expect(fs.readdirSync(root)).toEqual(['.git']);
+});
+
 test.each([
   ['two spaces', pretty(theirs)],
   ['tabs', pretty(theirs, '\t')],

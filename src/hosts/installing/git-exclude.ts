@@ -42,10 +42,7 @@ export function checkExcludable(project: Project, file: string): void {
 /** Adds the files that git would otherwise offer to commit to the clone's list of excluded files. */
 export function exclude(project: Project, files: readonly string[]): FileEdit[] {
   const visible = inGit(project, files).filter(({ git, name }) => git.ask(['check-ignore', '--', name]) === undefined);
-  return editList(project, visible, (list, lines) => {
-    if (list.includes(lines)) return list;
-    return list === '' || list.endsWith('\n') ? list + lines : `${list}\n${lines}`;
-  });
+  return editList(project, visible, withLines);
 }
 
 /** Takes them off again, or git would hide a file that the person later means to commit. */
@@ -56,14 +53,46 @@ export function stopExcluding(project: Project, files: readonly string[]): FileE
   const isNeededElsewhere = ({ git, name }: FileInGit): boolean =>
     trees.some((tree) => tree !== git.folder && existsSync(path.join(tree, name)));
   const unneeded = located.filter((file) => !isNeededElsewhere(file));
-  return editList(project, unneeded, (list, lines) => list.replace(lines, ''));
+  return editList(project, unneeded, withoutLines);
 }
 
-function editList(project: Project, files: FileInGit[], change: (list: string, lines: string) => string): FileEdit[] {
+/** A folder outside git may become a repository, so there a `.gitignore` beside the file does the job. */
+export function ignoreOutsideGit(file: string): FileEdit[] {
+  return locate(file) ? [] : editBeside(file, withLines);
+}
+
+export function stopIgnoring(file: string): FileEdit[] {
+  return editBeside(file, withoutLines);
+}
+
+type Change = (list: string, lines: string) => string;
+
+function withLines(list: string, lines: string): string {
+  if (list.includes(lines)) return list;
+  return list === '' || list.endsWith('\n') ? list + lines : `${list}\n${lines}`;
+}
+
+function withoutLines(list: string, lines: string): string {
+  return list.replace(lines, '');
+}
+
+function editBeside(file: string, change: Change): FileEdit[] {
+  return editPatterns(path.join(path.dirname(file), '.gitignore'), [path.basename(file)], change);
+}
+
+function editList(project: Project, files: FileInGit[], change: Change): FileEdit[] {
   if (files.length === 0) return [];
   const file = new Git(project.root).text(['rev-parse', '--path-format=absolute', '--git-path', 'info/exclude']);
+  return editPatterns(
+    file,
+    files.map(({ name }) => name),
+    change,
+  );
+}
+
+function editPatterns(file: string, names: readonly string[], change: Change): FileEdit[] {
   return planEdit(file, (before) => {
-    const after = files.reduce((list, { name }) => change(list, linesFor(name)), before ?? '');
+    const after = names.reduce((list, name) => change(list, linesFor(name)), before ?? '');
     return after === '' && before !== '' ? undefined : after;
   });
 }

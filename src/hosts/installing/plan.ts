@@ -5,7 +5,7 @@ import type { Project } from '../../platform/project.js';
 import type { Host, Scope } from '../host.js';
 import { HOSTS } from '../registry.js';
 import { applyEdit, checkWritable, type FileEdit } from './file-edit.js';
-import { checkExcludable, exclude, stopExcluding } from './git-exclude.js';
+import { checkExcludable, exclude, ignoreOutsideGit, stopExcluding, stopIgnoring } from './git-exclude.js';
 import { backToOriginal, noteOriginal } from './originals.js';
 import { addSkill, isOurSkill, removeSkill, skillFile } from './skill.js';
 
@@ -31,7 +31,8 @@ export function planInstall(hosts: readonly Host[], project: Project, scope: Sco
   if (scope === 'user') return plan;
   const skills = plan.hosts.map((host) => skillFile(host, project, scope)).filter(isOurSkill);
   const files = [...plan.hosts.map((host) => host.hookFile(project, scope)), ...skills];
-  return { ...plan, edits: [...exclude(project, files), ...plan.edits] };
+  const ignores = plan.hosts.flatMap((host) => ignoreOutsideGit(host.hookFile(project, scope)));
+  return { ...plan, edits: [...exclude(project, files), ...ignores, ...plan.edits] };
 }
 
 /** Applies a plan from `planInstall`, and notes what `planUninstall` needs to give back each file's very bytes. */
@@ -60,7 +61,9 @@ function planRemoval(hosts: readonly Host[], project: Project, scope: Scope): Pl
   const plan = planEach(hosts, (host) => [...host.uninstall(project, scope), ...spareSkill(host).flatMap(removeSkill)]);
   if (scope === 'user') return plan;
   const files = plan.hosts.flatMap((host) => [host.hookFile(project, scope), ...spareSkill(host)]);
-  return { ...plan, edits: [...plan.edits, ...stopExcluding(project, files)] };
+  // First, so that a folder is empty once its hook file has gone.
+  const ignores = plan.hosts.flatMap((host) => stopIgnoring(host.hookFile(project, scope)));
+  return { ...plan, edits: [...ignores, ...plan.edits, ...stopExcluding(project, files)] };
 }
 
 export function hasHooks(host: Host, project: Project, scope: Scope): boolean {
