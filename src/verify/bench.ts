@@ -48,7 +48,7 @@ export class Bench {
   constructor(terms: RunTerms, start: Start) {
     const { root } = terms.project;
     this.#terms = terms;
-    this.#runner = new Runner(terms, () => this.treeDigest());
+    this.#runner = new Runner(terms, { treeDigest: () => this.treeDigest(), changedPaths: () => this.#changedPaths() });
     this.project = terms.project;
     this.policy = terms.policy;
     this.sandbox = terms.sandbox;

@@ -45,6 +45,12 @@ export interface RunOptions {
   fromAgent?: boolean;
 }
 
+/** What a runner needs to know of the work, each when it is first needed. */
+interface RunSubject {
+  treeDigest(): string;
+  changedPaths(): string[];
+}
+
 export interface NotRun {
   outcome: 'not-run';
   reason: string;
@@ -61,18 +67,18 @@ export class Runner {
   /** Whether a command has run in the work tree. */
   touchedTree: boolean = false;
   readonly #terms: RunTerms;
-  readonly #treeDigest: () => string;
+  readonly #work: RunSubject;
   readonly #runs = new Map<string, Run>();
   #spentMs = 0;
   #confinement: Promise<Confinement> | undefined;
 
-  constructor(terms: RunTerms, treeDigest: () => string) {
+  constructor(terms: RunTerms, work: RunSubject) {
     this.#terms = terms;
-    this.#treeDigest = treeDigest;
+    this.#work = work;
   }
 
   async run(check: Check, options: RunOptions = {}): Promise<Run> {
-    const tree = options.scratch?.digest ?? options.scratch?.tree ?? this.#treeDigest();
+    const tree = options.scratch?.digest ?? options.scratch?.tree ?? this.#work.treeDigest();
     const name = { check, tree, inScratch: options.scratch !== undefined };
     const key = JSON.stringify([check.kind, check.command, check.folder, tree, name.inScratch]);
     const run = this.#runs.get(key) ?? (await this.#firstRun(name, options));
@@ -136,7 +142,10 @@ export class Runner {
     const deadline = Date.now() + timeoutMs;
     try {
       return await inScratchCopy(scratch.git, scratch.tree, async (root) => {
-        const prepared = await prepareScratch(check, project.root, root, sandbox);
+        const prepared = await prepareScratch(check, project.root, root, {
+          sandbox,
+          changed: this.#work.changedPaths(),
+        });
         // Git must not find a repository above the copy.
         const env = { ...prepared.env, GIT_CEILING_DIRECTORIES: path.dirname(root) };
         const limits = { timeoutMs: Math.max(1, deadline - Date.now()), signal, sandbox };

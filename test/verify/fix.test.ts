@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { verify } from '../../src/verify/index.js';
-import { commit, git, read, writeFiles } from '../support/world.js';
+import { commit, git, makeRepository, read, writeFiles } from '../support/world.js';
 import {
   ADDS,
   ALWAYS_RED,
@@ -118,4 +118,27 @@ describe('a scratch copy', () => {
     expect(copies.map((folder) => fs.existsSync(path.dirname(folder)))).toEqual([false, false]);
     expect([read(root, 'data/keep.txt'), git(root, 'status', '--porcelain')]).toEqual(['kept', status]);
   });
+});
+
+it("a fix in a workspace package is proven with its dependencies' built files, unless the work changed those", async () => {
+  const manifest = (name: string, more = {}) => JSON.stringify({ name, main: 'dist/index.js', ...more });
+  const root = makeRepository({
+    '.gitignore': 'dist\nnode_modules\n',
+    'package.json': JSON.stringify({ workspaces: ['packages/*'] }),
+    'packages/zero/package.json': manifest('zero'),
+    'packages/zero/src/index.js': '',
+    'packages/shop/package.json': manifest('shop', { scripts: { test: 'node --test' }, dependencies: { zero: '*' } }),
+    'packages/shop/src/add.js': `require('zero');\n${BUGGY}`,
+    'packages/shop/test/add.test.js': testFile(ADDS),
+  });
+  writeFiles(root, { 'packages/zero/dist/index.js': '', 'node_modules/.keep': '' });
+  fs.symlinkSync('../packages/zero', path.join(root, 'node_modules/zero'));
+  const work = beginWork(root);
+  writeFiles(root, {
+    'packages/shop/src/add.js': `require('zero');\n${GOOD}`,
+    'packages/shop/test/negatives.test.js': testFile(NEGATIVES),
+  });
+  expect((await work.check(FIX)).verdict).toBe('pass');
+  writeFiles(root, { 'packages/zero/src/index.js': '// Changed.\n' });
+  expect((await work.check(FIX)).verdict).toBe('incomplete');
 });

@@ -54,6 +54,8 @@ export interface ScratchCopy {
   /** Both are absolute, with symbolic links resolved. */
   root: string;
   scratchRoot: string;
+  /** The paths that the work has changed. What was built from them must reach no copy, old or new. */
+  changed: readonly string[];
   /** Where any program that the preparation needs must run. */
   sandbox?: Sandbox;
   /** The ecosystem's project folders and those above them, relative to either root. */

@@ -17,7 +17,7 @@ export async function prepareScratch(
   check: Check,
   root: string,
   scratchRoot: string,
-  sandbox?: Sandbox,
+  { sandbox, changed = [] }: { sandbox?: Sandbox; changed?: readonly string[] } = {},
 ): Promise<{ check: Check; env: Record<string, string> }> {
   const roots = { root: realpathSync.native(root), scratchRoot: realpathSync.native(scratchRoot) };
   if (roots.root === roots.scratchRoot) throw new CountersignError('usage', `${root} cannot be its own scratch copy.`);
@@ -37,7 +37,7 @@ export async function prepareScratch(
     };
     supply(needs.link, link);
     supply(needs.copy, (from, to) => cpSync(from, to, { dereference: true, recursive: true }));
-    Object.assign(env, await needs.prepare?.({ ...roots, check, folders, sandbox }));
+    Object.assign(env, await needs.prepare?.({ ...roots, check, folders, changed, sandbox }));
   }
   const offline = invocationIn(check.command)?.runner.offlineFlag;
   return { check: offline ? { ...check, command: `${check.command} ${offline}` } : check, env };

@@ -20,6 +20,8 @@ const lines = (...args: Parameters<typeof discover>) =>
   discover(...args).map(({ folder, command }) => (folder === '.' ? command : `${folder}: ${command}`));
 
 const PROJECTS: [string, CheckKind, Files, string[]][] = [
+  ['gems from Bundler', 'tests', { Gemfile: 'gemspec', 'Gemfile.lock': 'GEM', '.rspec': '' }, ['bundle exec rspec']],
+  ['a Gemfile that was never bundled', 'tests', { Gemfile: 'gemspec', '.rspec': '' }, ['rspec']],
   ['nothing', 'tests', { 'README.md': '' }, []],
   ["npm's stub", 'tests', npm({ test: 'echo "Error: no test specified" && exit 1' }), []],
   ['a script that only succeeds', 'tests', npm({ test: 'exit 0' }), []],

@@ -1,8 +1,23 @@
-import { existsSync, mkdirSync, readdirSync, readlinkSync, realpathSync, symlinkSync, writeFileSync } from 'node:fs';
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readlinkSync,
+  realpathSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import path from 'node:path';
 import { isWithin, readTextIfPresent } from '../../../platform/files.js';
 import type { ScratchCopy } from '../ecosystem.js';
+import { filesOnDisk } from '../files.js';
+import { Folder, unlessBroken } from '../folder.js';
+import { isUnder } from '../layout.js';
 import { isTaken, link } from '../links.js';
+import { manifestOf, type Manifest } from './package-scripts.js';
+
+const BUILT = ['dist', 'lib', 'build', 'out', 'types', 'esm', 'cjs'];
 
 /** The other hidden entries of node_modules are caches, which a run would write to. */
 const HIDDEN_BUT_NEEDED = /^\.(bin|pnpm|bun|store|prisma|yarn-state\.yml)$/;
@@ -27,7 +42,26 @@ export function mirrorInstalls(copy: ScratchCopy): Record<string, string> {
     }
     movePlugAndPlayMap(folder, copy);
   }
+  copyBuiltDependencies(copy);
   return {};
+}
+
+/** A workspace package is imported by its built files, which git ignores. A link would let a build write to the real ones. */
+function copyBuiltDependencies({ check, folders, changed, root, scratchRoot }: ScratchCopy): void {
+  const sources = new Folder(filesOnDisk(scratchRoot));
+  const manifestAt = (folder: string): Manifest | undefined => unlessBroken(() => [manifestOf(sources.at(folder))])[0];
+  const folderOf = new Map(folders.map((folder) => [manifestAt(folder)?.name, folder]));
+  const needed = new Set([check.folder]);
+  for (const folder of needed) {
+    const { dependencies, devDependencies, peerDependencies } = manifestAt(folder) ?? {};
+    for (const name of Object.keys({ ...dependencies, ...devDependencies, ...peerDependencies }))
+      needed.add(folderOf.get(name) ?? folder);
+    if (folder === check.folder || changed.some((file) => isUnder(folder, file))) continue;
+    for (const output of BUILT) {
+      const [from, to] = [path.join(root, folder, output), path.join(scratchRoot, folder, output)];
+      if (existsSync(from) && !isTaken(to)) cpSync(from, to, { dereference: true, recursive: true });
+    }
+  }
 }
 
 /** A real folder of links, one for each package, so that what a run adds to node_modules stays in the copy. */

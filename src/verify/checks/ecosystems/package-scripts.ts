@@ -46,7 +46,7 @@ const SCRIPT_NAMES: Record<CheckKind, readonly string[]> = {
   lint: ['lint', 'lint:check', 'check:lint', 'lint:ci', 'eslint'],
 };
 
-type Manifest = v.InferOutput<typeof Manifest>;
+export type Manifest = v.InferOutput<typeof Manifest>;
 
 export function manifestOf(folder: Folder): Manifest {
   return v.parse(Manifest, { ...(folder.json('package.json') as object) });

@@ -46,7 +46,9 @@ export const ruby: Ecosystem = {
     const linter = folder.has('.rubocop.yml') ? { command: 'rubocop', source: '.rubocop.yml' } : undefined;
     const found = isProject && ((kind === 'tests' && findTests(folder)) || (kind === 'lint' && linter));
     if (!found) return undefined;
-    return folder.has('Gemfile') ? { ...found, command: `bundle exec ${found.command}` } : found;
+    // Bundler leaves a lock file, which git may ignore. With none, the gems were installed in some other way.
+    const usesBundler = folder.has('Gemfile') && folder.text('Gemfile.lock') !== '';
+    return usesBundler ? { ...found, command: `bundle exec ${found.command}` } : found;
   },
   sources: /\.rb$/,
   runners: [rspec, rake, minitest],
