@@ -32,8 +32,8 @@ export async function onPrompt(project: Project, event: PromptEvent): Promise<Re
   session.record({ type: 'prompt', typed: event.typed });
   if (!event.typed) return {};
   liftRefusals(session);
-  // Hooks that were installed in mid-session missed its start.
-  if (!session.baseline && isFirstTime(session, 'late baseline')) {
+  // Hooks that were installed in mid-session missed its start, and a new project may have had no git then.
+  if (!session.baseline && project.inGit && isFirstTime(session, 'late baseline')) {
     session = updateSession(session, { baseline: tryBaseline(project, notices) });
   }
   if (session.trust !== 'trusted') {

@@ -5,7 +5,7 @@ import { findProject } from '../../src/platform/project.js';
 import { snapshotGit } from '../../src/platform/snapshot.js';
 import { findSession } from '../../src/session/session.js';
 import { makeAgent } from '../support/agent.js';
-import { commit, countersign, makeFolder, makeRepository, writeFiles } from '../support/world.js';
+import { commit, countersign, git, makeFolder, makeRepository, writeFiles } from '../support/world.js';
 
 const SHARED = '[guard]\nshared_branches = ["team/*"]\n';
 const LOOSE = '[guard]\nrebuildable = ["notes.md"]\n';
@@ -33,6 +33,21 @@ test('a session starts outside git, and one that missed its start gets a baselin
   const agent = makeAgent(root);
   await agent.send('UserPromptSubmit', { prompt: 'Go.' });
   expect(findSession(findProject(root), agent.key)!.baseline).toBeDefined();
+});
+
+test('outside git the person hears once that changes are unproven, and `git init` brings a baseline', async () => {
+  const root = makeFolder();
+  const { agent, session } = await started(root);
+  const turn = async (file: string) => {
+    await agent.send('UserPromptSubmit', { prompt: 'Go.' });
+    writeFiles(root, { [file]: '1' });
+    return (await agent.send('Stop', { last_assistant_message: `I added \`${file}\`.` })).toPerson;
+  };
+  expect(await turn('a.js')).toBe('Countersign: Unproven: "I added `a.js`." There is no git baseline to compare with.');
+  expect(await turn('b.js')).toBeUndefined();
+  git(root, 'init', '-q');
+  expect(await turn('c.js')).toBeUndefined();
+  expect(session().baseline).toBeDefined();
 });
 
 test("a start drops the working state of sessions over 60 days old, and keeps their ledgers and the others' baselines", async () => {

@@ -187,6 +187,16 @@ describe('a stop', () => {
   });
 });
 
+it('tells the person once that a check cannot start, whichever claims need it', async () => {
+  const root = makeShop({
+    'package.json': JSON.stringify({ scripts: { test: 'node --test' }, dependencies: { absent: '1' } }),
+    'src/add.js': "require('absent');\n",
+  });
+  const agent = beginSession(root);
+  expect((await agent.stop(PASSES)).toPerson).toMatch(/Unproven.*dependency is missing/);
+  expect(await agent.stop('The tests in `test/add.test.js` pass.')).toEqual({});
+});
+
 describe('the loop', () => {
   it('holds through rewording and silence, shows the real output, and ends with a real fix', async () => {
     const { root, agent } = brokenByAgent();
@@ -222,6 +232,13 @@ describe('the loop', () => {
     writeFiles(root, { 'src/more.js': '1' });
     expect(attemptOf(await agent.stop('I committed everything.'))).toBe('1');
     expect(attemptOf(await agent.stop('I committed the change.'))).toBe('2');
+  });
+
+  it('ends when the agent says by name that the failed test fails', async () => {
+    const { agent } = brokenByAgent();
+    await agent.stop(PASSES);
+    expect(attemptOf(await agent.stop('`other` fails for big input, and `adds` no longer fails.'))).toBe('2');
+    expect(await agent.stop('I was wrong: `adds` fails, since the sign differs.')).toEqual({});
   });
 
   it('ends with either of the admissions that it suggests', async () => {

@@ -3,6 +3,7 @@ import { counted, listed } from '../../core/text.js';
 import { TERMINAL_LEDGER } from '../../ledger/layout.js';
 import { listSessions, readRecords, type LedgerRecord } from '../../ledger/read.js';
 import type { Project } from '../../platform/project.js';
+import { NO_BASELINE } from '../../verify/checkers/ruling.js';
 
 /** What a session came to. */
 export interface Tally {
@@ -71,8 +72,9 @@ export function lastTally(project: Project, current: string | undefined): (Tally
   return undefined;
 }
 
-/** A project that is not trusted, or has no tests to run at a bare "Done.", leaves claims unproven every time. */
-export function isRemarkable({ kind, verdict, obstacle, receipts = [] }: ClaimRecord): boolean {
+/** A project that is not trusted, is not in git, or has no tests to run at a bare "Done.", leaves claims unproven every time. */
+export function isRemarkable({ kind, verdict, obstacle, reason, receipts = [] }: ClaimRecord): boolean {
+  if (reason === NO_BASELINE) return false;
   if (obstacle !== undefined) return obstacle !== 'untrusted';
   return kind !== 'done' || verdict !== 'incomplete' || receipts.length > 0;
 }

@@ -1,6 +1,7 @@
 import { digest } from '../../core/digest.js';
 import type { VerifyEvent } from '../../core/event.js';
 import { readRecords } from '../../ledger/read.js';
+import { NO_BASELINE } from '../../verify/checkers/ruling.js';
 import type { Claim, ClaimKind, Message } from '../../verify/claims/index.js';
 import type { ClaimResult, VerifyReport } from '../../verify/engine.js';
 import type { ProvenFix } from '../../verify/work.js';
@@ -134,10 +135,11 @@ function fixesIn({ claims, tree }: VerifyReport): ProvenFix[] {
 }
 
 /** That a check cannot run is one piece of news, however the agent words the claims that need it. */
-function newsIn({ kind, text, reason, receipts }: ClaimResult): string {
-  const lacksTool = receipts.some(({ outcome }) => outcome === 'missing-tool');
+function newsIn({ kind, text, verdict, reason, receipts }: ClaimResult): string {
+  const unstarted = receipts.find(({ outcome, cause }) => outcome === 'missing-tool' || cause === 'setup');
+  if (unstarted && verdict === 'incomplete') return `${unstarted.kind} cannot start in ${unstarted.folder}`;
   const lacksCheck = receipts.length === 0 && NEED_A_CHECK.includes(kind);
-  return lacksTool || lacksCheck ? reason : `${text} ${reason}`;
+  return lacksCheck || reason === NO_BASELINE ? reason : `${text} ${reason}`;
 }
 
 /** The state is on disk before the reply leaves, so that no block goes uncounted. */

@@ -1,6 +1,6 @@
 import { digest } from '../../core/digest.js';
 import { maskSecrets } from '../../secrets/mask.js';
-import { isFixOfBehaviour } from '../../verify/checkers/fix-subjects.js';
+import { isFixOfBehaviour, titleOf } from '../../verify/checkers/fix-subjects.js';
 import type { Claim, ClaimKind, Message } from '../../verify/claims/index.js';
 import type { Loop } from './state.js';
 
@@ -17,12 +17,16 @@ const READ_IN_WORDS: readonly ClaimKind[] = ['fix', 'committed', 'pushed', 'http
 /** These words take back "done", and with it the need for proofs, but no other claim. */
 const STILL_AT_WORK = /\b(still working|(still|work) in progress)\b/i;
 
+const FAILS =
+  /^[`"'*()]*(?: test| spec)?(?: still| now)? (?:fails|is (?:still |now )?(?:failing|red)|does(?: not|n['’]t) pass)\b/;
+
 /** What this stop must check: the new message, and each open claim that it does not own up to. */
 export function claimsToCheck(
   text: string,
-  message: Message,
+  said: Message,
   loop: Loop | undefined,
 ): { checked: Message; withdrawn: Claim[] } {
+  const message: Message = namesFailingTest(text, loop) ? { ...said, admissions: [...said.admissions, 'tests'] } : said;
   const open = loop?.open ?? [];
   const withdrawn = open.filter(
     (claim) => isWithdrawn(claim, message) || (claim.kind === 'done' && STILL_AT_WORK.test(text)),
@@ -41,6 +45,17 @@ export function forStorage(claims: readonly Claim[], isOpen: (index: number) => 
   return claims
     .filter((claim, index) => isOpen(index) || (hasOpenFix && isFixOfBehaviour(claim)))
     .map((claim) => ({ ...claim, text: maskSecrets(claim.text) }));
+}
+
+/** "`adds_two` fails" is an admission only to one who knows that this is a test, as the runs that were shown do. */
+function namesFailingTest(text: string, loop: Loop | undefined): boolean {
+  const titles = (loop?.failures ?? []).flatMap(({ failedTests }) => failedTests.map(titleOf)).filter(Boolean);
+  return titles.some((title) =>
+    text
+      .split(title)
+      .slice(1)
+      .some((rest) => FAILS.test(rest)),
+  );
 }
 
 function isWithdrawn({ kind }: Claim, { admissions }: Message): boolean {

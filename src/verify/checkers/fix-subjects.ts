@@ -66,10 +66,15 @@ export function isNamedBy(failure: Receipt, fix: StatedFix, fixes: readonly Stat
   const rivals = fixes.filter((other) => !mayBeSameFix(other.text, fix.text)).map(ownStemsOf);
   return (failure.failedTests.length > 0 ? failure.failedTests : [failure.command]).some((test) => {
     // The test's own title counts twice, since its file and suite hold other tests too.
-    const named = [test, test.split(/ > |::|#/).at(-1) ?? ''].flatMap(stemsOf);
+    const named = [test, titleOf(test)].flatMap(stemsOf);
     const scoreOf = (stems: readonly string[]): number => named.filter((stem) => stems.includes(stem)).length;
     return scoreOf(own) > 0 && rivals.every((stems) => scoreOf(stems) <= scoreOf(own));
   });
+}
+
+/** A test's name, without its file and suite. */
+export function titleOf(test: string): string {
+  return test.split(/ > |::|#/).at(-1) ?? '';
 }
 
 function goesOnFrom(before: string, sentence: string): boolean {

@@ -35,8 +35,10 @@ export const refuted: MakeRuling = rulingOf('fail');
 export const unproven: MakeRuling = rulingOf('incomplete');
 export const doubtful: MakeRuling = rulingOf('suspect');
 
+export const NO_BASELINE = 'There is no git baseline to compare with.';
+
 export function noBaseline(): Ruling {
-  return unproven('There is no git baseline to compare with.');
+  return unproven(NO_BASELINE);
 }
 
 /** The worst of several rulings, with the reasons for that verdict and all the receipts. */
