@@ -192,7 +192,8 @@ function isAside({ words, joints }: Clause): boolean {
 function listAfter(outcome: Outcome, subjects: Subject[], named: Subject[], { clause, later }: Setting): Subject[] {
   const hasObject = subjects.length > 0 && outcome.takesObject && named.every(({ index }) => index > outcome.index);
   const announces = subjects.length === 0 && clause.words.every(isFunctionWord);
-  if (!hasObject && !(announces && later[0]?.joints.includes(':'))) return [];
+  const isSpeltOut = later[0]?.joints.includes(':') || isNumber(later[0]?.words[0]?.text ?? '');
+  if (!hasObject && !(announces && isSpeltOut)) return [];
   const listed: Subject[] = [];
   for (const [position, { words, joints }] of later.entries()) {
     const [subject] = findSubjects(words);

@@ -78,6 +78,8 @@ function carriesInto(
   first: Clause | undefined,
   next: Clause | undefined,
 ): boolean {
+  // The purpose of what is only wanted is not a fact either.
+  if (joints.includes('so') && words[0]?.text === 'that') return scope.mood === 'unreal';
   if (joints.some((joint) => CONTRASTS.has(joint))) return false;
   if (scope.reach === 'sentence') return true;
   // "Fixed the case that would hang and added a test" goes back to the report with which it began.
@@ -107,7 +109,7 @@ function opensWithReport(clause: Clause | undefined): boolean {
 }
 
 /** "When I ran them, they passed" tells what happened. */
-const OWN_PAST_STEP = wording('i *ran|*ed …');
+const OWN_PAST_STEP = wording('i *ran|*ed …', 'the * *? was|were *ed …');
 const OWN_RUN = wording('i run|rerun|re-run …');
 const INVERTED_CONDITION = wording('provided|supposing|should|had|were the|i|we|you|it * …');
 /** "make test passes" and "Run finished" open with a noun. */

@@ -59,7 +59,7 @@ export function phraseOf(words: readonly Word[]): string {
 
 const PHRASE_ENDS = lexicon(
   PREPOSITIONS,
-  'that covering verifying testing checking exercising causing showing asserting proving ensuring reproducing confirming',
+  'that you covering verifying testing checking exercising causing showing asserting proving ensuring reproducing confirming',
 );
 
 /** The words up to the first preposition or relative: "two new tests" of "two new tests for the parser". */

@@ -1,12 +1,13 @@
 import { spotsOf, type Word } from '../words.js';
 import { failure, omission } from './failures.js';
-import { faultsEnded, noFaults, noObjection } from './negatives.js';
+import { emptyRun, faultsEnded, noFaults, noObjection } from './negatives.js';
 import { countdown, exitStatus, tally } from './numbers.js';
 import type { Outcome, Rule } from './outcome.js';
 import { selfCheck } from './self-checks.js';
 import { approval, completion, success } from './successes.js';
 
 const RULES: Rule[] = [
+  emptyRun,
   countdown,
   tally,
   exitStatus,

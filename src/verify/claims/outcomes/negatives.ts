@@ -33,6 +33,19 @@ export function faultsEnded(spot: Spot): ReturnType<Rule> {
   return isOver ? { result: 'passed', takesObject: true } : undefined;
 }
 
+const EMPTY_RUN = wording(
+  '… found|collected|ran|executed no|0 tests',
+  '… found|collected|ran|executed no|0 tests to|at run|all',
+  'no|0 tests were|was? ran|run|found|collected|executed',
+);
+
+/** "It found no tests to run", "no tests ran": whatever the exit code was, nothing passed. */
+export function emptyRun({ text, next, words }: Spot): ReturnType<Rule> {
+  return ABSENCE.has(text) && next === 'tests' && says(words, EMPTY_RUN)
+    ? { result: 'not-run', takesObject: true }
+    : undefined;
+}
+
 const ALL_OF_THEM = wording('… all …');
 const OBJECTING = lexicon('complain complains complained complaining object objects objected yelling');
 const FINDING = lexicon(`

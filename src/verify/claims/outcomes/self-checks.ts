@@ -15,6 +15,7 @@ const BUILT_THINGS = lexicon(`
   wheel gem jar apk executable kernel cli ui sdk target targets packages crates docs source sources change changes`);
 const BUILT_WELL = wording(
   'i? built * *? *? successfully|cleanly',
+  'i? built * *? *? successfully|cleanly on|from|with|after …',
   'i? built * *? *? without errors',
   'i? was|can|managed able|now? to? build|compile it|everything …',
   'i? was|can|managed able|now? to? build|compile the project|app|code|package …',
