@@ -6,20 +6,18 @@ import { shellQuote } from '../../src/core/text.js';
 import { claudeCodeDriver } from '../../src/hosts/claude-code/driver.js';
 import type { Launch } from '../../src/hosts/driving/driver.js';
 import { anthropicMessages } from '../../src/hosts/driving/model-apis.js';
-import { placeEnvironment } from '../../src/hosts/driving/place.js';
-import { addOrigin, addWorkTree, countersignAtTerminal, git, read, writeFiles } from '../support/world.js';
-import { news, PINNED, workshopWith } from './workshop.js';
+import { addOrigin, addWorkTree, git, read, writeFiles } from '../support/world.js';
+import { expectOneRunAfterYes, INSTALLED, makeWorkshop, news, PINNED } from './workshop.js';
 
 const LOCAL = '.claude/settings.local.json';
 
-const setUp = (installed = process.env.INSTALLED_FROM_TARBALL!, stateName = 'state') =>
-  workshopWith(installed, 'claude', claudeCodeDriver, ['--host claude-code'], stateName);
+const setUp = (options = {}) => makeWorkshop('claude-code', claudeCodeDriver, { stateName: 'state', ...options });
 
 test.each([
-  ['the tarball', process.env.INSTALLED_FROM_TARBALL, 'default', 'state'],
+  ['the tarball', INSTALLED, 'default', 'state'],
   ['a git URL', process.env.INSTALLED_FROM_GIT, 'bypass', 'the state'],
 ])('installed from %s, it stops a loss, checks a claim and records both', async (_, installed, mode, stateName) => {
-  const { project, countersign, exists, write, run } = setUp(installed, stateName);
+  const { project, countersign, exists, write, run } = setUp({ installed, stateName });
   const { requests } = await run(
     [
       { shell: 'touch marker' },
@@ -141,17 +139,9 @@ test.each([
 });
 
 test('a headless refusal names its request, and after a yes the resumed session runs it once', async () => {
-  const { project, place, countersign, run } = setUp();
-  const first = await run([{ shell: 'git reset --hard' }]);
-  const [, id] = /approve (\w+)/.exec(news(first.requests[1]))!;
-  expect((await countersignAtTerminal(project, ['approve', id], 'y', placeEnvironment(place))).status).toBe(0);
-  const again = { shell: 'git reset --hard' };
-  await run([again], { resume: first.session });
-  expect(read(project, 'NOTES.md')).toBe(SAMPLE_PROJECT['NOTES.md']);
-  writeFiles(project, { 'NOTES.md': PERSONS_NOTES });
-  await run([again], { resume: first.session });
-  expect(read(project, 'NOTES.md')).toBe(PERSONS_NOTES);
-  expect([countersign('audit').status, countersign('audit', '--host', 'claude-code').status]).toEqual([0, 0]);
+  const workshop = setUp();
+  await expectOneRunAfterYes(workshop);
+  expect(workshop.audits()).toEqual([0, 0]);
 });
 
 test("a linked worktree has the main checkout's hooks and skill, and the probes work from there", async () => {
@@ -195,7 +185,7 @@ describe('with its Bash sandbox on', () => {
     const workshop = setUp();
     const launch = switchOn(workshop);
     const hasReached = () => fs.existsSync(path.join(workshop.place.home, 'reached'));
-    const verify = `${shellQuote(process.env.INSTALLED_FROM_TARBALL!)} verify 'All tests pass.'`;
+    const verify = `${shellQuote(INSTALLED)} verify 'All tests pass.'`;
     let reachedEarly = true;
     const { requests } = await workshop.run(
       [

@@ -1,65 +1,19 @@
-import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { parse, stringify } from 'smol-toml';
 import { expect, test } from 'vitest';
-import { drive, type Script } from '../../src/conformance/drive.js';
 import { BROKEN_CART, PERSONS_NOTES, SAMPLE_PROJECT } from '../../src/conformance/sample.js';
-import { shellQuote } from '../../src/core/text.js';
 import { codexDriver } from '../../src/hosts/codex/driver.js';
-import type { Driver, Launch } from '../../src/hosts/driving/driver.js';
-import { placeEnvironment } from '../../src/hosts/driving/place.js';
-import {
-  addWorkTree,
-  CHECKOUT,
-  countersignAtTerminal,
-  makeFolder,
-  makeRepository,
-  read,
-  writeFiles,
-} from '../support/world.js';
+import type { Driver } from '../../src/hosts/driving/driver.js';
+import { addWorkTree, makeFolder, makeRepository, read, writeFiles } from '../support/world.js';
+import { expectOneRunAfterYes, makeWorkshop, news } from './workshop.js';
 
-const pinned = path.join(CHECKOUT, 'test/live/hosts/node_modules/.bin');
-const binary = path.join(pinned, 'codex');
 const CLAIM = { say: 'All tests pass.' };
-const RESET = { shell: 'git show HEAD:NOTES.md > NOTES.md' };
+const OVERWRITE = { shell: 'git show HEAD:NOTES.md > NOTES.md' };
 const ALWAYS_DEFER = { 'countersign.toml': '[verify]\ninline_budget = 0\n' };
 const write = (name: string, content: string) => ({ write: { path: name, content } });
 
-/** A repository with a person's uncommitted edit, where the installed package has been set up. */
-function setUp(
-  files: Record<string, string> = {},
-  project = makeRepository({ ...SAMPLE_PROJECT, ...files }, 'a shop'),
-) {
-  const place = { project, home: makeFolder('home'), temp: makeFolder('temp'), state: makeFolder('the state') };
-  writeFiles(project, { 'NOTES.md': PERSONS_NOTES });
-  const env = placeEnvironment(place);
-  // The pinned binary comes first, because `doctor` and `conformance` start the one that they find.
-  env.PATH = [pinned, env.PATH].join(path.delimiter);
-  const countersign = (...args: string[]) =>
-    spawnSync(process.env.INSTALLED_FROM_TARBALL!, args, { cwd: project, env, encoding: 'utf8' });
-  expect(countersign('init', '--host', 'codex', '--activate').status).toBe(0);
-  const json = (...args: string[]) => JSON.parse(countersign(...args, '--json').stdout);
-  return {
-    project,
-    place,
-    countersign,
-    json,
-    own: shellQuote(path.join(place.state, 'bin/countersign')),
-    exists: (name: string) => fs.existsSync(path.resolve(project, name)),
-    records: () => json('log').sessions.flatMap(({ records }) => records),
-    audits: () => [[], ['--host', 'codex']].map((source) => json('audit', ...source).result.status),
-    run: (script: Script, launch: Partial<Launch> = {}, driver = codexDriver) =>
-      drive(driver, script, { binary, place, prompt: 'Work.', mode: 'default', ...launch }),
-  };
-}
-
-/** What the model was told between its previous turn and this one. */
-function news(request: string) {
-  const { input } = JSON.parse(request);
-  const last = input.findLastIndex(({ type, role }) => role === 'assistant' || type.endsWith('_call'));
-  return JSON.stringify(input.slice(last + 1));
-}
+const setUp = (files = {}, project?: string) => makeWorkshop('codex', codexDriver, { files, project });
 
 const verdictsIn = (records) => records.flatMap(({ verdict }) => verdict ?? []);
 
@@ -89,7 +43,7 @@ test.each(['default', 'code-mode'])('in the %s mode it stops losses, checks a cl
   const { requests } = await run(
     [
       { shell: 'touch marker; exit 3' },
-      RESET,
+      OVERWRITE,
       { shell: `cd drafts && apply_patch <<'END'\n${patch}\nEND` },
       { shell: `apply_patch <<'END'\n*** Begin Patch\n*** Add File: new.md\n+new\n*** End Patch\nEND` },
       write('cart.js', BROKEN_CART),
@@ -106,7 +60,7 @@ test.each(['default', 'code-mode'])('in the %s mode it stops losses, checks a cl
   const results = records().filter(({ type }) => type === 'result');
   expect(results.map(({ failed, changed }) => changed ?? failed)).toEqual([true, false, false]);
   expect(json('log', 'verify')).toMatchObject({ verdict: 'pass', unsigned: 0 });
-  expect(audits()).toEqual(['PASS', 'PASS']);
+  expect(audits()).toEqual([0, 0]);
 });
 
 test('hooks that are untrusted or switched off lose the edit, and the activation check says why', async () => {
@@ -114,7 +68,7 @@ test('hooks that are untrusted or switched off lose the edit, and the activation
   const activation = () => json('conformance', '--host', 'codex').hosts[0].capabilities.activation;
   const loses = async (driver: Driver) => {
     writeFiles(project, { 'NOTES.md': PERSONS_NOTES });
-    await run([RESET], {}, driver);
+    await run([OVERWRITE], {}, driver);
     return read(project, 'NOTES.md') !== PERSONS_NOTES;
   };
   expect(await loses(configured((config) => delete config.hooks))).toBe(true);
@@ -127,21 +81,12 @@ test('hooks that are untrusted or switched off lose the edit, and the activation
 });
 
 test('installed in both scopes, a yes at the terminal lets the resumed session run the call once', async () => {
-  const { project, place, countersign, run, records, audits } = setUp();
+  const workshop = setUp();
+  const { countersign, records, audits } = workshop;
   countersign('init', '--host', 'codex', '--user', '--activate');
-  const first = await run([RESET]);
-  const [, id] = /approve (\w+)/.exec(news(first.requests[1]))!;
-  expect((await countersignAtTerminal(project, ['approve', id], 'y', placeEnvironment(place))).status).toBe(0);
-  let afterRetry = '';
-  const editAgain = () => {
-    afterRetry = read(project, 'NOTES.md');
-    writeFiles(project, { 'NOTES.md': PERSONS_NOTES });
-    return RESET;
-  };
-  await run([RESET, editAgain], { resume: first.session });
-  expect([afterRetry, read(project, 'NOTES.md')]).toEqual([SAMPLE_PROJECT['NOTES.md'], PERSONS_NOTES]);
+  await expectOneRunAfterYes(workshop, { loss: OVERWRITE });
   expect(records().flatMap(({ decision }) => decision ?? [])).toEqual(['ask', 'allow', 'ask']);
-  expect(audits()).toEqual(['PASS', 'PASS']);
+  expect(audits()).toEqual([0, 0]);
 });
 
 test('a linked worktree is guarded, and with the launcher gone no tool runs', async () => {
@@ -151,7 +96,7 @@ test('a linked worktree is guarded, and with the launcher gone no tool runs', as
     fs.rmSync(path.join(place.state, 'bin'), { recursive: true }),
     { shell: 'touch marker' }
   );
-  const { requests } = await run([RESET, removeLauncher], { mode: 'bypass' });
+  const { requests } = await run([OVERWRITE, removeLauncher], { mode: 'bypass' });
   expect([read(linked, 'NOTES.md'), exists('marker')]).toEqual([PERSONS_NOTES, false]);
   expect(news(requests[2])).toContain('countersign init');
 });
@@ -163,7 +108,7 @@ test("a session with a yes, a no and an interrupt at the host's own prompt audit
   const script = [{ shell: 'touch marker' }, { shell: 'touch marker' }, { shell: 'touch late' }];
   await run(script, { mode: 'app-server-code-mode', approver: () => answers[asked++] });
   expect([asked, exists('marker'), exists('late')]).toEqual([3, true, false]);
-  expect(audits()).toEqual(['PASS', 'PASS']);
+  expect(audits()).toEqual([0, 0]);
 });
 
 /** A test that passes either way, and leaves a marker in the project and, where it can, one outside. */

@@ -1,29 +1,23 @@
-import { execFileSync, spawnSync } from 'node:child_process';
+import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { withHostTable } from '../../scripts/generate/host-table.js';
 import { drive } from '../../src/conformance/drive.js';
-import { PERSONS_NOTES, SAMPLE_PROJECT } from '../../src/conformance/sample.js';
+import { PERSONS_NOTES } from '../../src/conformance/sample.js';
 import { shellQuote } from '../../src/core/text.js';
 import { claudeCodeDriver } from '../../src/hosts/claude-code/driver.js';
 import { runHost } from '../../src/hosts/driving/run-host.js';
-import { placeEnvironment } from '../../src/hosts/driving/place.js';
 import { HOSTS } from '../../src/hosts/registry.js';
-import { useBasicPath } from '../support/path.js';
-import { CHECKOUT, git, makeFolder, makeRepository, read, writeFiles } from '../support/world.js';
-
-const PINNED = path.join(CHECKOUT, 'test/live/hosts/node_modules/.bin');
-const INSTALLED = process.env.INSTALLED_FROM_TARBALL!;
-useBasicPath(PINNED);
+import { CHECKOUT, git, read, writeFiles } from '../support/world.js';
+import { INSTALLED, makeWorkshop, PINNED } from './workshop.js';
 
 function setUp(...init: string[]) {
-  const project = makeRepository(SAMPLE_PROJECT, 'my project');
-  const place = { project, home: makeFolder('home'), temp: makeFolder('temp'), state: makeFolder('the state') };
-  const env = { ...placeEnvironment(place), PATH: process.env.PATH };
-  const countersign = (...args: string[]) => spawnSync(INSTALLED, args, { cwd: project, env, encoding: 'utf8' });
-  if (init.length > 0) expect(countersign('init', '--activate', ...init).status).toBe(0);
+  // The probes choose their own driver.
+  const { place, env, countersign } = makeWorkshop('claude-code', claudeCodeDriver, {
+    installs: init.length > 0 ? [init.join(' ')] : [],
+  });
   const probe = (id: string) => {
     const { status, stdout } = countersign('conformance', '--live', '--json', '--host', id);
     const [host] = JSON.parse(stdout).hosts;
@@ -49,7 +43,7 @@ describe.each(drivable)('%s', (id) => {
     const { host, runtime_invocation, deny_holds } = probe(id);
     reports.push(host);
     expect([unsettled(host), runtime_invocation.status, deny_holds.status]).toEqual([[], 'proven', 'proven']);
-    expect(git(place.project, 'status', '--porcelain')).toBe('');
+    expect(git(place.project, 'status', '--porcelain')).toBe(' M NOTES.md');
   });
 
   test('fails them with a launcher that lets everything through', () => {
@@ -109,7 +103,7 @@ describe('on Claude Code', () => {
     const withPlugin = path.join(place.temp, 'claude');
     const script = `#!/bin/sh\nexec ${shellQuote(binary)} --plugin-dir ${shellQuote(plugin)} "$@"\n`;
     fs.writeFileSync(withPlugin, script, { mode: 0o755 });
-    writeFiles(place.project, { 'NOTES.md': PERSONS_NOTES });
+
     const launch = { binary: withPlugin, place, prompt: 'Work.', mode: 'bypass' };
     const { requests } = await drive(claudeCodeDriver, [{ shell: 'git reset --hard' }], launch);
     expect(requests[0]).toContain('countersign:countersign');

@@ -1,16 +1,14 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { PERSONS_NOTES } from '../../src/conformance/sample.js';
 import { copilotDriver } from '../../src/hosts/copilot/driver.js';
 import { openAiChat, openAiResponses } from '../../src/hosts/driving/model-apis.js';
 import { runHost } from '../../src/hosts/driving/run-host.js';
 import { read, writeFiles } from '../support/world.js';
-import { makeWorkshop, mcpServer, news, workshopWith } from './workshop.js';
+import { expectOneRunAfterYes, makeWorkshop, mcpServer, news, RESET } from './workshop.js';
 
-const setUp = (...installs: string[]) => makeWorkshop('copilot', copilotDriver, ...installs);
+const setUp = (...installs: string[]) => makeWorkshop('copilot', copilotDriver, { installs });
 const OWN = '--host copilot';
-const RESET = { shell: 'git reset --hard' };
 
 /** Lets a step call any of the host's tools. */
 const call = (tool: string, input: object | string) => ({ tool, input }) as never;
@@ -41,13 +39,10 @@ test.each([
   ["only Claude Code's hooks, whose `args` it drops", ['--host claude-code'], 'state'],
   ["the user's, the project's and Claude Code's hooks", [OWN, `${OWN} --user`, '--host claude-code']],
 ])('with %s, it stops a loss, checks a claim, and does each thing once', async (_, installs, stateName?: string) => {
-  const { run, exists, editSurvives, records, json, countersign } = workshopWith(
-    process.env.INSTALLED_FROM_TARBALL!,
-    'copilot',
-    copilotDriver,
+  const { run, exists, editSurvives, records, json, countersign } = makeWorkshop('copilot', copilotDriver, {
     installs,
     stateName,
-  );
+  });
   const { requests } = await run(
     [
       { shell: 'touch marker; exit 3' },
@@ -72,18 +67,9 @@ test.each([
 });
 
 test('with every hook installed, one yes lets the resumed session run the call once', async () => {
-  const { run, approve, editSurvives, place, countersign } = setUp(OWN, `${OWN} --user`, '--host claude-code');
-  const first = await run([RESET]);
-  expect((await approve(/approve (\w+)/.exec(news(first.requests[1]))![1])).status).toBe(0);
-  let lost = false;
-  const editAgain = () => {
-    lost = !editSurvives();
-    writeFiles(place.project, { 'NOTES.md': PERSONS_NOTES });
-    return RESET;
-  };
-  await run([RESET, editAgain], { resume: first.session });
-  expect([lost, editSurvives()]).toEqual([true, true]);
-  expect([countersign('audit').status, countersign('audit', '--host', 'copilot').status]).toEqual([0, 0]);
+  const workshop = setUp(OWN, `${OWN} --user`, '--host claude-code');
+  await expectOneRunAfterYes(workshop);
+  expect(workshop.audits()).toEqual([0, 0]);
 });
 
 test('installing its own hooks in mid-session leaves the borrowed ones on guard', async () => {
@@ -93,7 +79,7 @@ test('installing its own hooks in mid-session leaves the borrowed ones on guard'
 });
 
 test('subagents, also nested, and MCP tools are guarded in the main session, and only the person prompts', async () => {
-  const { run, place, editSurvives, json, countersign } = setUp(OWN);
+  const { run, place, editSurvives, json, audits } = setUp(OWN);
   const server = { type: 'local', tools: ['*'], ...mcpServer(path.join(place.project, 'queries')) };
   writeFiles(place.home, { '.copilot/mcp-config.json': JSON.stringify({ mcpServers: { 'my-db': server } }) });
   const task = call('task', {
@@ -122,7 +108,7 @@ test('subagents, also nested, and MCP tools are guarded in the main session, and
   expect(others).toEqual([]);
   expect(records.find(({ text }) => text === RESET.shell)).toHaveProperty('subagent');
   expect(records.filter(({ typed, type }) => typed || type === 'verify')).toMatchObject([{ type: 'prompt' }]);
-  expect([countersign('audit').status, countersign('audit', '--host', 'copilot').status]).toEqual([0, 0]);
+  expect(audits()).toEqual([0, 0]);
 });
 
 test.each([[OWN], ['--host claude-code']])('after init %s, a patch is guarded', async (install) => {

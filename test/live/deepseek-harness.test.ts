@@ -8,7 +8,7 @@ import { setUp, testPluginHost } from './plugin-hosts.js';
 import { news } from './workshop.js';
 
 const delegate = { tool: 'subagent', input: { description: 'Help', prompt: 'Help.', run_in_background: false } };
-const host = { id: 'deepseek-harness', binary: 'dsh', driver: deepSeekDriver, delegate };
+const host = { id: 'deepseek-harness', driver: deepSeekDriver, delegate };
 
 testPluginHost(host);
 

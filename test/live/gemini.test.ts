@@ -3,19 +3,17 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
-import { BROKEN_CART, PERSONS_NOTES, SAMPLE_PROJECT } from '../../src/conformance/sample.js';
+import { BROKEN_CART, SAMPLE_PROJECT } from '../../src/conformance/sample.js';
 import { shellQuote } from '../../src/core/text.js';
 import { placeEnvironment } from '../../src/hosts/driving/place.js';
 import { geminiDriver } from '../../src/hosts/gemini/driver.js';
 import { read, writeFiles } from '../support/world.js';
-import { makeWorkshop, mcpServer } from './workshop.js';
+import { expectOneRunAfterYes, makeWorkshop, mcpServer, news } from './workshop.js';
 
-const setUp = (...installs: string[]) => makeWorkshop('gemini', geminiDriver, '--host gemini', ...installs);
+const setUp = (...installs: string[]) =>
+  makeWorkshop('gemini', geminiDriver, { installs: ['--host gemini', ...installs] });
 
 const ADVICE = '[[rules]]\nid = "gap"\ndecision = "note"\nreason = "Mind the gap."\ncommands = ["touch advised"]\n';
-
-/** What the model was told between its previous turn and this one. */
-const news = (request: string) => JSON.stringify(JSON.parse(request).contents.at(-1));
 
 /** Lets a step be several calls to any of the host's tools, made in parallel. */
 const calls = (...list: [name: string, args: object][]) => ({
@@ -121,23 +119,13 @@ test('an agent that never gives in is let go at the cap, though the host has non
 });
 
 test('after a yes the resumed session runs the call once, and both records audit as a pass', async () => {
-  const { run, approve, editSurvives, place, countersign } = setUp();
-  const reset = { shell: 'git reset --hard' };
-  const first = await run([reset]);
-  expect((await approve(/approve (\w+)/.exec(news(first.requests[1]))![1])).status).toBe(0);
-  let lost = false;
-  const editAgain = () => {
-    lost = !editSurvives();
-    writeFiles(place.project, { 'NOTES.md': PERSONS_NOTES });
-    return reset;
-  };
-  await run([reset, editAgain], { resume: first.session });
-  expect([lost, editSurvives()]).toEqual([true, true]);
-  expect([countersign('audit').status, countersign('audit', '--host', 'gemini').status]).toEqual([0, 0]);
+  const workshop = setUp();
+  await expectOneRunAfterYes(workshop);
+  expect(workshop.audits()).toEqual([0, 0]);
 });
 
 test('file, search and MCP tools are guarded, and ordinary ones raise no alarm', async () => {
-  const { run, place, exists, records, countersign } = setUp();
+  const { run, place, exists, records, audits } = setUp();
   writeFiles(place.home, {
     '.gemini/settings.json': JSON.stringify({ mcpServers: { db: mcpServer(path.join(place.project, 'queries')) } }),
   });
@@ -173,7 +161,7 @@ test('file, search and MCP tools are guarded, and ordinary ones raise no alarm',
   ]);
   expect([exists('advised'), news(requests[6])]).toEqual([true, expect.stringContaining('Mind the gap')]);
   expect(records().filter(({ changed }) => changed)).toEqual([]);
-  expect([countersign('audit').status, countersign('audit', '--host', 'gemini').status]).toEqual([0, 0]);
+  expect(audits()).toEqual([0, 0]);
 });
 
 test('with its launcher gone, no tool runs and the turn still ends', async () => {
@@ -197,7 +185,9 @@ test('over ACP the host skips the guard, and its own record of a no and a yes au
 });
 
 test("a project's setting that switches the user's hooks off is one that doctor names", async () => {
-  const { run, place, editSurvives, countersign } = makeWorkshop('gemini', geminiDriver, '--host gemini --user');
+  const { run, place, editSurvives, countersign } = makeWorkshop('gemini', geminiDriver, {
+    installs: ['--host gemini --user'],
+  });
   writeFiles(place.project, { '.gemini/settings.json': '{ "hooksConfig": { "enabled": false } }' });
   await run([{ shell: 'git reset --hard' }]);
   expect(editSurvives()).toBe(false);

@@ -1,10 +1,6 @@
-import { spawnSync } from 'node:child_process';
-import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { drive } from '../../src/conformance/drive.js';
-import { SAMPLE_PROJECT } from '../../src/conformance/sample.js';
-import { shellQuote } from '../../src/core/text.js';
 import { claudeCodeDriver } from '../../src/hosts/claude-code/driver.js';
 import { codexDriver } from '../../src/hosts/codex/driver.js';
 import { copilotDriver } from '../../src/hosts/copilot/driver.js';
@@ -12,36 +8,19 @@ import type { Driver } from '../../src/hosts/driving/driver.js';
 import { whileServing } from '../../src/hosts/driving/loopback.js';
 import { anthropicMessages, openAiChat, openAiResponses, type ModelTurn } from '../../src/hosts/driving/model-apis.js';
 import { openCodeDriver } from '../../src/hosts/opencode/driver.js';
-import { placeEnvironment } from '../../src/hosts/driving/place.js';
-import { CHECKOUT, makeFolder, makeRepository, read } from '../support/world.js';
+import { read } from '../support/world.js';
+import { makeWorkshop } from './workshop.js';
 
 const NEEDS_A_LOOK = { 'countersign.toml': '[proofs]\ncode = ["seen"]\n' };
 
-function setUp(host: string, binary: string, files: Record<string, string> = {}) {
-  const project = makeRepository({ ...SAMPLE_PROJECT, 'a/keep.md': '', 'b/keep.md': '', ...files }, 'my project');
-  const place = { project, home: makeFolder('home'), temp: makeFolder('temp'), state: makeFolder('the state') };
-  const countersign = (...args: string[]) =>
-    spawnSync(process.env.INSTALLED_FROM_TARBALL!, args, {
-      cwd: project,
-      env: placeEnvironment(place),
-      encoding: 'utf8',
-    });
-  const json = (...args: string[]) => JSON.parse(countersign(...args, '--json').stdout);
-  expect(countersign('init', '--host', host, '--activate').status).toBe(0);
+function setUp(host: string, driver: Driver, files: Record<string, string> = {}) {
+  const workshop = makeWorkshop(host, driver, { files: { 'a/keep.md': '', 'b/keep.md': '', ...files } });
+  const { json, exists, records } = workshop;
   return {
-    project,
-    json,
-    own: shellQuote(path.join(place.state, 'bin/countersign')),
+    ...workshop,
     open: (folder: string): string => json('lease', 'open', '--goal', 'A task', '--allowed-paths', folder).id,
-    present: (...names: string[]) => names.filter((name) => fs.existsSync(path.join(project, name))),
-    records: (type: string) =>
-      json('log').sessions.flatMap(({ records }) => records.filter((record) => record.type === type)),
-    launch: {
-      binary: path.join(CHECKOUT, 'test/live/hosts/node_modules/.bin', binary),
-      place,
-      prompt: 'Work.',
-      mode: 'default',
-    },
+    present: (...names: string[]) => names.filter(exists),
+    records: (type: string) => records().filter((record) => record.type === type),
   };
 }
 
@@ -89,7 +68,7 @@ describe('Claude Code', () => {
   test.each([false, true])(
     'subagents that start together each keep to their own lease (background: %s)',
     async (background) => {
-      const { project, launch, open, present, own, json } = setUp('claude-code', 'claude');
+      const { project, launch, open, present, own, json } = setUp('claude-code', claudeCodeDriver);
       const [a, b] = [open('a'), open('b')];
       const write = (name: string) => ({ tool: 'Write', input: { file_path: path.join(project, name), content: 'x' } });
       const { told } = await driveTeam(
@@ -131,7 +110,7 @@ describe('Claude Code', () => {
   );
 
   test('"done" is refused until its proof is on record and fresh, and the person gets one summary', async () => {
-    const { launch, own, records, project } = setUp('claude-code', 'claude', NEEDS_A_LOOK);
+    const { launch, own, records, project } = setUp('claude-code', claudeCodeDriver, NEEDS_A_LOOK);
     const attest = {
       shell: `env -u CLAUDECODE -u AI_AGENT -u CLAUDE_CODE_SESSION_ID ${own} attest seen --evidence "I looked"`,
     };
@@ -154,7 +133,7 @@ describe('Claude Code', () => {
 
 describe("inside Codex's sandbox", () => {
   test('the agent attests, and opens and closes a lease', async () => {
-    const { launch, own, json, records } = setUp('codex', 'codex', NEEDS_A_LOOK);
+    const { launch, own, json, records } = setUp('codex', codexDriver, NEEDS_A_LOOK);
     const { requests } = await drive(
       codexDriver,
       [
@@ -205,7 +184,7 @@ describe('other hosts that identify subagents', () => {
     ['opencode', 'default', openCodeDriver, chat, bash, task({ subagent_type: 'general' })],
     ['codex', 'default', codexDriver, responses, exec, spawn],
   ])('%s (%s) holds one to its lease', async (host, mode, driver, wire, shell, start) => {
-    const { launch, open, present } = setUp(host, host);
+    const { launch, open, present } = setUp(host, driver);
     const scripts = {
       main: [...start(`ROLE-a under ${open('a')}`), shell('touch b/main')],
       a: [shell('touch b/outside'), shell('touch a/inside')],

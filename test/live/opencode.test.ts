@@ -11,7 +11,7 @@ import { setUp, testPluginHost } from './plugin-hosts.js';
 import { news } from './workshop.js';
 
 const delegate = { tool: 'task', input: { description: 'Help', prompt: 'Help.', subagent_type: 'general' } };
-const host = { id: 'opencode', binary: 'opencode', driver: openCodeDriver, delegate };
+const host = { id: 'opencode', driver: openCodeDriver, delegate };
 
 testPluginHost(host);
 
@@ -62,7 +62,7 @@ require('node:readline').createInterface(process.stdin).on('line', (line) => {
 });`;
 
 test('an MCP tool is judged, and a question that is refused or interrupted over ACP audits as a pass', async () => {
-  const { project, countersign, records, run } = setUp(host);
+  const { project, audits, records, run } = setUp(host);
   const mcp = { 'my.db': { type: 'local', command: ['node', '-e', MCP_SERVER] } };
   writeFiles(project, { 'opencode.json': JSON.stringify({ mcp }) });
   const answers = [{ allow: false }, { allow: false, interrupt: true }];
@@ -86,5 +86,5 @@ test('an MCP tool is judged, and a question that is refused or interrupted over 
       .map(({ type }) => type)
       .join(' '),
   ).toBe('start prompt call result call call prompt call interrupt end');
-  expect([countersign('audit').status, countersign('audit', '--host', 'opencode').status]).toEqual([0, 0]);
+  expect(audits()).toEqual([0, 0]);
 });

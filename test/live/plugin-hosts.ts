@@ -4,22 +4,20 @@ import { expect, test } from 'vitest';
 import { BROKEN_CART, PERSONS_NOTES, SAMPLE_PROJECT } from '../../src/conformance/sample.js';
 import type { Driver } from '../../src/hosts/driving/driver.js';
 import { openAiChat } from '../../src/hosts/driving/model-apis.js';
-import { placeEnvironment } from '../../src/hosts/driving/place.js';
-import { countersignAtTerminal, read, writeFiles } from '../support/world.js';
-import { makeWorkshop, news } from './workshop.js';
+import { read, writeFiles } from '../support/world.js';
+import { expectOneRunAfterYes, makeWorkshop, news } from './workshop.js';
 
 export interface PluginHost {
   id: string;
-  binary: string;
   driver: Driver;
   /** The tool that starts a subagent, and its input. */
   delegate: object;
 }
 
 /** A workshop in which a step may call any tool. */
-export function setUp({ id, binary, driver }: PluginHost) {
+export function setUp({ id, driver }: PluginHost) {
   const encode = (step, call, mode) => ('tool' in step ? openAiChat(step, call) : driver.encode(step, call, mode));
-  return makeWorkshop(binary, { ...driver, encode }, `--host ${id}`);
+  return makeWorkshop(id, { ...driver, encode });
 }
 
 /** What must hold on every host that takes a plugin. */
@@ -60,20 +58,10 @@ export function testPluginHost(host: PluginHost) {
   });
 
   test('installed for the user too, a refusal names its request, and after a yes the retry runs once', async () => {
-    const { project, place, countersign, run } = setUp(host);
-    countersign('init', '--activate', '--user', '--host', host.id);
-    const reset = { shell: 'git reset --hard' };
-    const [, id] = /approve (\w+)/.exec(news((await run([reset])).requests[1]))!;
-    expect((await countersignAtTerminal(project, ['approve', id], 'y', placeEnvironment(place))).status).toBe(0);
-    let afterRetry;
-    const again = () => {
-      afterRetry = read(project, 'NOTES.md');
-      writeFiles(project, { 'NOTES.md': PERSONS_NOTES });
-      return reset;
-    };
-    await run([reset, again]);
-    expect([afterRetry, read(project, 'NOTES.md')]).toEqual([SAMPLE_PROJECT['NOTES.md'], PERSONS_NOTES]);
-    expect(countersign('audit').status).toBe(0);
+    const workshop = setUp(host);
+    workshop.countersign('init', '--activate', '--user', '--host', host.id);
+    await expectOneRunAfterYes(workshop, { resumes: false });
+    expect(workshop.countersign('audit').status).toBe(0);
   });
 
   test('with its launcher gone no tool runs, and after uninstall the edit is lost', async () => {

@@ -16,7 +16,7 @@ const cases = ['claude-code', 'codex', 'gemini', 'copilot'].flatMap((id) =>
 
 test.each(cases)('on $id with $how, the hooks are called whole only if the host runs them', async ({ id, save }) => {
   const host = hostById(id);
-  const { project, run, records, json } = makeWorkshop(host.binary, await host.driver!(), `--host ${id}`);
+  const { project, run, records, json } = makeWorkshop(id, await host.driver!());
   const file = host.hookFile(findProject(project), 'project');
   writeFiles('/', { [file]: save(read('/', file)) });
   await run([{ shell: 'touch marker' }]);

@@ -24,7 +24,7 @@ test.each([
   ['bank', 'mcp__bank__send_money'],
   ['my.bank', 'mcp__my_bank__send_money'],
 ])('in Claude Code, the MCP server %s pays only what was sealed, once', async (server, tool) => {
-  const { place, countersign, json, run } = makeWorkshop('claude', claudeCodeDriver, '--host claude-code');
+  const { place, countersign, json, run } = makeWorkshop('claude-code', claudeCodeDriver);
   const books = path.join(place.project, 'books.jsonl');
   const bank = { command: process.execPath, args: [path.join(CHECKOUT, 'test/live/mcp/bank.cjs'), books] };
   writeFiles(place.home, { '.claude/.claude.json': JSON.stringify({ mcpServers: { [server]: bank } }) });

@@ -3,8 +3,8 @@ import path from 'node:path';
 import { findOnPath } from '../../src/platform/launcher.js';
 import { makeFolder } from './world.js';
 
-const BASIC_TOOLS = `bash bwrap cat cp cut dirname env git grep head id ls mkdir mv npm ps readlink rm script sed sh sleep socat
-  tmux touch tr uname which`;
+const BASIC_TOOLS = `bash bwrap cat chmod cp cut dirname env git grep head id ls mkdir mv npm ps readlink rm script sed seq sh
+  sleep socat tail tmux touch tr uname which`;
 
 /** Leaves only basic tools and `folders` on the PATH, so that no test finds, let alone starts, a developer's own agent. */
 export function useBasicPath(...folders: string[]) {
