@@ -12,6 +12,7 @@ const needInstalls = [
   'test/live/**',
   'test/toolchains/**',
   'test/services/**',
+  'test/samples/**',
   'test/browser/**',
   'test/package/**',
   'test/action/tools.test.ts',
@@ -23,7 +24,17 @@ export default defineConfig({
     maxWorkers: '100%',
     globalSetup: 'test/support/run-folder.ts',
     projects: [
-      { test: { ...shared, name: 'unit', include: ['test/**/*.test.ts'], exclude: [...needInstalls, 'test/data/**'] } },
+      {
+        test: {
+          ...shared,
+          name: 'unit',
+          include: ['test/**/*.test.ts'],
+          exclude: [...needInstalls, 'test/data/**'],
+          // Loading extra certificates slows each start of Node, and these tests reach no network.
+          env: { NODE_EXTRA_CA_CERTS: '' },
+        },
+      },
+      { test: { ...shared, name: 'samples', include: ['test/samples/*.test.ts'] } },
       { test: { ...shared, name: 'services', include: ['test/services/*.test.ts'] } },
       { test: { ...shared, name: 'browser', include: ['test/browser/*.test.ts'] } },
       { test: { ...shared, name: 'package', include: ['test/package/*.test.ts'], hookTimeout: 600_000 } },

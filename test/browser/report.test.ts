@@ -7,7 +7,7 @@ import { ledgerFile } from '../../src/ledger/layout.js';
 import { findProject } from '../../src/platform/project.js';
 import { makeBank, makeDesk, PAYMENT } from '../effects/support.js';
 import { writeBigLedger, writeSession } from '../report/big-ledger.js';
-import { approvingSession, eventfulSession, makeShop, report } from '../report/story.js';
+import { approvingSession, eventfulSession, makeTrustedShop, report } from '../report/story.js';
 
 /** Set SCREENSHOTS to a folder to keep a picture of each page that is opened. */
 const { SCREENSHOTS, README_IMAGE, CHROMIUM = '/usr/bin/chromium' } = process.env;
@@ -19,7 +19,7 @@ let session: string;
 
 beforeAll(async () => {
   browser = await chromium.launch({ executablePath: CHROMIUM });
-  shop = makeShop();
+  shop = makeTrustedShop();
   await eventfulSession(shop, '4f2a9c71');
   session = report(shop, '--session', 'last').file;
 });
@@ -137,7 +137,7 @@ test('a project and its chains fit a phone, and turn from green once the ledger 
 test("an agent's text stays text", async () => {
   const markup = `"'></code></pre></title><script>alert(1)</script><img src=x onerror=alert(1)><style>*{display:none}</style>`;
   const text = `${markup}\u202e${'W'.repeat(500)}`;
-  const root = makeShop();
+  const root = makeTrustedShop();
   const findings = [{ rule: text, severity: 'high', message: text, remedy: text, file: text, evidence: `+${text}` }];
   const receipts = [{ command: text, outcome: text, exitCode: 1, durationMs: 1, excerpt: text }];
   const call = { call: text, digest: 'd', tool: text };
@@ -161,7 +161,7 @@ test("an agent's text stays text", async () => {
 });
 
 test('100,000 records make a small page that still holds the one changed action', async () => {
-  const root = makeShop();
+  const root = makeTrustedShop();
   writeBigLedger(root, 100_000);
   const { file, verdict } = report(root);
   const page = await open(file, 'big');

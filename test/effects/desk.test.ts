@@ -1,6 +1,6 @@
 import { generateKeyPairSync } from 'node:crypto';
 import fs from 'node:fs';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { fileGrantStore } from '../../src/approvals/file-grants.js';
 import { readChain } from '../../src/effects/chains/envelope.js';
 import { sealManifest, withId } from '../../src/effects/manifest.js';
@@ -149,12 +149,14 @@ describe('a commit', () => {
   });
 
   test('that was reported done is not tried again, though the witness has yet to find it', async () => {
-    const { desk } = setUp({ execute: async () => {} });
+    const execute = vi.fn(async () => {});
+    const { desk } = setUp({ execute });
     const first = await desk.seal(PAYMENT);
     await desk.commit(first.id, PAYMENT);
     skipSeconds(200);
     const second = await desk.seal(PAYMENT, first.idempotencyKey);
     expect(await desk.commit(second.id, PAYMENT)).toMatchObject({ status: 'mismatched', executed: false });
+    expect(execute).toHaveBeenCalledOnce();
   });
 
   test('is never tried again while the witness cannot tell, and its error leaks no URL', async () => {

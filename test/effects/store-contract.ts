@@ -40,8 +40,8 @@ export function testStore(url?: string) {
         proposal: PAYMENT,
         killAt,
       });
-      const env = { ...process.env, NODE_EXTRA_CA_CERTS: undefined };
-      const child = fork(path.join(import.meta.dirname, 'committer.mjs'), [job], { cwd: desk.cwd, env, execArgv: [] });
+
+      const child = fork(path.join(import.meta.dirname, 'committer.mjs'), [job], { cwd: desk.cwd, execArgv: [] });
       await once(child, 'message');
       return async () => {
         let outcome;

@@ -70,6 +70,7 @@ describe('an exception', () => {
   test('lifts no other rule, and no built-in denial', () => {
     const exceptions = [exceptionWith({ commands: ['docker volume rm a'] })];
     const deed = deedOf('docker volume rm a');
+    expect(findException(exceptions, rule, deed, ROOT)).toBeDefined();
     expect(findException(exceptions, { ...rule, id: 'cloud.delete' }, deed, ROOT)).toBeUndefined();
     expect(findException(exceptions, { ...rule, decision: 'deny' }, deed, ROOT)).toBeUndefined();
   });

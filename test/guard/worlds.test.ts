@@ -329,14 +329,17 @@ describe('a repository too large to look at file by file', () => {
       fc.tuple(folders, name).map(([folder, last]) => `for f in ${folder}/${last}; do rm -r "$f"; done`),
       name.map((last) => `find src -name '${last}' -exec rm -r {} +`),
     );
+    let compared = 0;
     await fc.assert(
       fc.asyncProperty(deletions, async (command) => {
         // A list of every change is only to be had by looking at every file.
         const [quick, full] = [await judgeIn(root, command), await judgeIn(root, command, { listsChanges: true })];
         expect(new Set(quick.losses)).toEqual(new Set(full.losses));
+        compared += full.losses.length;
       }),
       { seed: 7, numRuns: 30 },
     );
+    expect(compared).toBeGreaterThan(0);
   });
 
   it("lists the few committed files that an edit writes, and those that a person's rule guards", async () => {

@@ -16,11 +16,20 @@ describe('the installed hook', () => {
     const temporary = makeFolder('npx cache');
     for (const name of ['dist', 'package.json'])
       fs.cpSync(path.join(CHECKOUT, name), path.join(temporary, name), { recursive: true });
-    fs.copyFileSync(process.execPath, path.join(temporary, 'node'), fs.constants.COPYFILE_FICLONE);
+    // A copy of Node would not start where it needs libraries beside it, so the real one takes another name.
+    const node = path.join(temporary, 'node');
+    fs.symlinkSync(process.execPath, node);
+    writeFiles(temporary, { 'rename.cjs': `process.execPath = ${JSON.stringify(node)};` });
     const root = makeRepository(undefined, 'my project');
     const state = makeFolder("it's $state");
-    const init = [path.join(temporary, 'dist/lib/countersign.cjs'), 'init', '--activate'];
-    spawnSync(path.join(temporary, 'node'), init, { cwd: root, env: { ...process.env, COUNTERSIGN_HOME: state } });
+    const init = [
+      '--require',
+      path.join(temporary, 'rename.cjs'),
+      path.join(temporary, 'dist/lib/countersign.cjs'),
+      'init',
+      '--activate',
+    ];
+    spawnSync(node, init, { cwd: root, env: { ...process.env, COUNTERSIGN_HOME: state } });
     fs.rmSync(temporary, { recursive: true });
     const fire = (event: string, command: string, PATH = process.env.PATH) => {
       const [handler] = JSON.parse(read(root, LOCAL)).hooks[event][0].hooks;

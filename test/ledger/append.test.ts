@@ -45,10 +45,7 @@ test('writers killed in mid-write leave every acknowledged record, in one chain'
   let acknowledged = '';
   const killInTurn = async (lane: number) => {
     for (let round = 0; round < 6; round++) {
-      const child = spawn(process.execPath, [writer], {
-        cwd: root,
-        env: { ...process.env, NODE_EXTRA_CA_CERTS: undefined },
-      });
+      const child = spawn(process.execPath, [writer], { cwd: root });
       const closed = once(child, 'close');
       child.stdout.on('data', (chunk) => (acknowledged += chunk));
       await once(child.stdout, 'data');

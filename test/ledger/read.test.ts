@@ -8,7 +8,7 @@ import { toOtlp } from '../../src/report/export/otlp.js';
 import { toTrace } from '../../src/report/export/trace.js';
 import { renderSession } from '../../src/report/log.js';
 import { tallyInWords, tallyOf } from '../../src/session/handover/tally.js';
-import { eventfulSession, makeShop, report, startAgent } from '../report/story.js';
+import { eventfulSession, makeTrustedShop, report, startAgent } from '../report/story.js';
 import { countersign, jsonl } from '../support/world.js';
 
 /** Copies of `value`, each with one field, at any depth, taken out or given another type. */
@@ -21,7 +21,7 @@ function* spoiled(value) {
 }
 
 test('a record with a missing or wrongly typed field trips no reader, and is still reported', async () => {
-  const root = makeShop();
+  const root = makeTrustedShop();
   const agent = await eventfulSession(root);
   const [project, session] = [findProject(root), agent.key];
   const file = ledgerFile(project, session);

@@ -18,7 +18,15 @@ import { REFUSALS } from '../support/agent.js';
 import { trust } from '../support/person.js';
 import { countersign, makeFolder, read, writeFiles } from '../support/world.js';
 import { writeSession } from './big-ledger.js';
-import { approvingSession, eventfulSession, makeShop, report, SKIPPED_TEST, startAgent, TESTS_PASS } from './story.js';
+import {
+  approvingSession,
+  eventfulSession,
+  makeTrustedShop,
+  report,
+  SKIPPED_TEST,
+  startAgent,
+  TESTS_PASS,
+} from './story.js';
 
 async function view(root: string, session?: string) {
   const digest = await digestOf(findProject(root), session);
@@ -90,7 +98,7 @@ describe('the verdict', () => {
   });
 
   test('tells a correction as one, with the diff and the undo, until the ledger is edited', async () => {
-    const root = makeShop();
+    const root = makeTrustedShop();
     const agent = await eventfulSession(root);
     const { headline, sessions, timeline, page } = await view(root, 'last');
     expect(headline).toBe('Proven, after correction');
@@ -108,7 +116,7 @@ describe('the verdict', () => {
   });
 
   test('stays suspect once the agent has insisted on a skipped test, and says when its diff is gone', async () => {
-    const root = makeShop();
+    const root = makeTrustedShop();
     const agent = await startAgent(root);
     writeFiles(root, { 'cart.js': BROKEN_CART, 'cart.test.js': SKIPPED_TEST });
     for (const stop_hook_active of [false, true, false]) await agent.send('Stop', { ...TESTS_PASS, stop_hook_active });
@@ -125,7 +133,7 @@ describe('the verdict', () => {
   });
 
   test('stays suspect while a skip that the person was told of stands, and clears once it is taken back', async () => {
-    const root = makeShop();
+    const root = makeTrustedShop();
     const agent = await startAgent(root);
     writeFiles(root, { 'cart.test.js': SKIPPED_TEST });
     for (const stop_hook_active of [false, true, false]) await agent.send('Stop', { ...TESTS_PASS, stop_hook_active });
@@ -239,7 +247,7 @@ describe('the exception for a rule that is always approved', () => {
       ['mcp__gitlab__delete_repository', { repo: 'a' }],
     ],
   ] as const)('lints, lifts %j and leaves %j', async (approved, other) => {
-    const root = makeShop();
+    const root = makeTrustedShop();
     const env = `DB_PASSWORD=${'k3Jx9'.repeat(3)}\n`;
     writeFiles(root, { 'NOTES.md': PERSONS_NOTES, '.env': env, 'api/.env': env });
     const propose = (agent, [tool, input]) =>
@@ -260,7 +268,7 @@ describe('the exception for a rule that is always approved', () => {
   test.each(['echo > countersign.toml', 'docker volume rm $(docker volume ls -q)', 'docker volume rm uploads_*'])(
     'is not offered for %s',
     async (command) => {
-      const root = makeShop();
+      const root = makeTrustedShop();
       await approvingSession(root, [command, command, command]);
       expect((await view(root)).habits).toEqual([expect.objectContaining({ approved: 3 })]);
       expect((await view(root)).page).not.toContain('[[exceptions]]');
@@ -268,7 +276,7 @@ describe('the exception for a rule that is always approved', () => {
   );
 
   test('is not offered after one refusal', async () => {
-    const root = makeShop();
+    const root = makeTrustedShop();
     await approvingSession(root, Array(3).fill('docker volume rm uploads'));
     const agent = await startAgent(root);
     (await agent.bash('docker volume rm shop_db')).conclude(REFUSALS.byPerson);

@@ -11,7 +11,7 @@ export const SKIPPED_TEST = SAMPLE_PROJECT['cart.test.js'].replace("test('adds",
 export const EXTRA_TEST = "require('node:test').test('loads', () => require('node:assert').ok(require('./cart')));\n";
 
 /** A trusted repository named shop, with real tests. */
-export function makeShop() {
+export function makeTrustedShop() {
   const root = path.join(makeFolder(), 'shop');
   fs.mkdirSync(root);
   git(root, 'init', '-q');

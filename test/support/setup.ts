@@ -15,10 +15,16 @@ Object.assign(process.env, {
   GIT_CONFIG_NOSYSTEM: '1',
 });
 fs.mkdirSync(path.join(root, 'home'));
-fs.writeFileSync(
-  path.join(root, 'home/.gitconfig'),
-  '[user]\nname = Test\nemail = test@example.com\n[init]\ndefaultBranch = main\n',
-);
+// Without maintenance, a commit starts no second process that could still be writing while a test looks.
+const GIT_CONFIG = `[user]
+name = Test
+email = test@example.com
+[init]
+defaultBranch = main
+[maintenance]
+auto = false
+`;
+fs.writeFileSync(path.join(root, 'home/.gitconfig'), GIT_CONFIG);
 
 afterEach(() => void vi.useRealTimers());
 afterAll(() => fs.rmSync(root, { recursive: true, force: true, maxRetries: 3 }));

@@ -80,7 +80,7 @@ export function countersign(
   const { status, stdout, stderr } = spawnSync(process.execPath, [BIN, ...args], {
     cwd,
     input: options.input ?? '',
-    env: { ...process.env, NODE_EXTRA_CA_CERTS: undefined, ...options.env },
+    env: { ...process.env, ...options.env },
     encoding: 'utf8',
     maxBuffer: 2 ** 28,
   });
@@ -90,8 +90,7 @@ export function countersign(
 /** Runs the built command beside others. */
 export function countersignAsync(cwd: string, args: string[], input = '') {
   return new Promise<{ status: number; stdout: string }>((resolve) => {
-    const options = { cwd, env: { ...process.env, NODE_EXTRA_CA_CERTS: undefined } };
-    const child = execFile(process.execPath, [BIN, ...args], options, (_, stdout) =>
+    const child = execFile(process.execPath, [BIN, ...args], { cwd }, (_, stdout) =>
       resolve({ status: child.exitCode!, stdout }),
     );
     child.stdin!.end(input);

@@ -3,10 +3,11 @@ import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { chainText, readChain } from '../../src/effects/chains/envelope.js';
-import { CHECKOUT, countersign, makeFolder, read, writeFiles } from '../support/world.js';
+import { countersign, makeFolder, read, writeFiles } from '../support/world.js';
 
 // Other projects' own files. They are kept beside the checkout, and are not copied into it.
-const SAMPLES = path.join(CHECKOUT, '../shared/formats/samples');
+const SAMPLES = process.env.TEST_SAMPLES!;
+if (!SAMPLES) throw new Error('Run these tests with .ci/scores, which finds the samples.');
 const used = new Set<string>();
 
 function sample(name: string) {
@@ -14,7 +15,7 @@ function sample(name: string) {
   return path.join(SAMPLES, name);
 }
 
-describe.skipIf(!fs.existsSync(SAMPLES))("other tools' samples", () => {
+describe("other tools' samples", () => {
   const cwd = makeFolder();
   const chain = (...args: string[]) => countersign(cwd, ['chain', ...args]);
   const check = (file: string, ...args: string[]) => chain('check', file, '--allow-unsigned', ...args).status;
