@@ -93,7 +93,9 @@ test('the excerpt of a long run holds the first failure and the summary, without
     suite(`${noise('a')} test('bad', () => { throw new Error('the cause'); }); ${noise('b')}`),
   );
   expect(failedTests).toEqual(['a.test.js > bad']);
-  expect(excerpt).toMatch(/the cause[^]*# fail 1/);
+  // Their order depends on the reporter, and so on the version of Node.
+  expect(excerpt).toContain('the cause');
+  expect(excerpt).toMatch(/^[#ℹ] fail 1$/m);
   expect(excerpt).not.toMatch(/[^\P{Cc}\n]/u);
 });
 
