@@ -65,19 +65,17 @@ export function pendingChanges(git: Git, stagings: readonly Staging[]): Change[]
 function changesSince(git: Git, base: string, stagings: readonly Staging[]): Map<string, Change> {
   const staged = parseRaw(git.fields(['diff-index', '--cached', '--ita-invisible-in-index', ...RAW, base, '--']));
   const changes = new Map(staged.map((change) => [change.file, change]));
+  const stored = new Set(staged.map(({ blob }) => blob));
+  // To look for renames, git hashes files in the work tree, and then names blobs that it has not stored.
+  const inWorkTree = (change: Change): Change => (stored.has(change.blob) ? change : { ...change, blob: undefined });
   for (const { pathspecs, reach } of stagings) {
     const list = (...flags: string[]): string[] => git.fields(['ls-files', '-z', ...flags, '--', ...pathspecs]);
     if (changes.size > 0) for (const replaced of list('--cached')) changes.delete(replaced);
     const edited = parseRaw(git.fields(['diff-index', ...RAW, base, '--', ...pathspecs]));
     const added = reach === 'tracked' ? [] : list('--others', ...(reach === 'ignored' ? [] : ['--exclude-standard']));
-    for (const change of [...edited.map(inWorkTreeIfRenamed), ...added.map(newFile)]) changes.set(change.file, change);
+    for (const change of [...edited.map(inWorkTree), ...added.map(newFile)]) changes.set(change.file, change);
   }
   return changes;
-}
-
-/** To find a rename, git hashes the file in the work tree, and then names a blob that it has not stored. */
-function inWorkTreeIfRenamed(change: Change): Change {
-  return change.before.some(({ file }) => file !== change.file) ? { ...change, blob: undefined } : change;
 }
 
 /** What each commit changes, newest first. A merge counts only for what none of its parents has. */

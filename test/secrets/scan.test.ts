@@ -147,13 +147,16 @@ test('the command masks what it prints, and a waiver covers one finding wherever
   });
 });
 
-test('a file that was renamed and then edited is read from the work tree', async () => {
-  const text = 'const line = 1;\n'.repeat(20);
-  const root = makeRepository({ 'old.js': text });
-  git(root, 'mv', 'old.js', 'new.js');
-  writeFiles(root, { 'new.js': text + leak() });
-  expect(await scanForSecrets(new Git(root), committing('untracked'), defaults)).toMatchObject({
-    findings: [{ file: 'new.js', line: 21 }],
-    unread: [],
-  });
-});
+test.each(['line = 1', 'wholly = different'])(
+  'a renamed and edited file is read from the work tree: %s',
+  async (line) => {
+    const text = 'const line = 1;\n'.repeat(20);
+    const root = makeRepository({ 'old.js': text });
+    git(root, 'mv', 'old.js', 'new.js');
+    writeFiles(root, { 'new.js': text.replaceAll('line = 1', line) + leak() });
+    expect(await scanForSecrets(new Git(root), committing('untracked'), defaults)).toMatchObject({
+      findings: [{ file: 'new.js', line: 21 }],
+      unread: [],
+    });
+  },
+);
