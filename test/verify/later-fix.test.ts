@@ -93,6 +93,12 @@ describe('several fixes in one message', () => {
     expect(await begin().turn({ ...FIX, ...REGRESSION }, message)).toEqual(QUIET);
   });
 
+  it('need as many red tests as the message counts', async () => {
+    const { toPerson } = await begin().turn(BOTH, 'I fixed three bugs.');
+    expect(toPerson).toContain('3 fixes are claimed, and only 2 tests failed without them.');
+    expect(await begin().turn(BOTH, 'I fixed two small bugs.')).toEqual(QUIET);
+  });
+
   it('stay apart when only one is handed back', async () => {
     const { turn } = begin();
     const message = `${FIRST} ${SECOND}\n\nRepro: \`node rounding.js\``;

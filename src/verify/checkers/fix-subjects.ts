@@ -22,6 +22,9 @@ const OBJECT = /\bfixed (.*?)(?:\b(?:by|so|which|that|where|when|because|between
 const JOINT = /(?:,? and|,) (?:also )?(?:fixed )?(?=(?:the|an?) )/i;
 const IS_A_CLAUSE = /\b(is|are|was|were|has|have|can|will|now|pass\w*|works?|succeeds?|no longer)\b/i;
 
+const NUMBERS = ['two', 'three', 'four', 'five', 'six', 'seven', 'eight', 'nine', 'ten'];
+const COUNT = new RegExp(`(?<![#.\\w-])([1-9]\\d?|${NUMBERS.join('|')}) (?:[a-z-]+ )?(?:bugs|issues|problems)\\b`, 'i');
+
 /** One of a message's fixes, and the words that state it. */
 export interface StatedFix {
   claim: FixClaim;
@@ -32,6 +35,12 @@ export interface StatedFix {
 export function mayBeSameFix(one: string, other: string): boolean {
   const [first, second] = [stemsOf(one), stemsOf(other)];
   return first.length === 0 || second.length === 0 || first.some((stem) => second.includes(stem));
+}
+
+/** How many a sentence such as "I fixed three bugs" counts. */
+export function countedFixes(sentence: string): number {
+  const count = COUNT.exec(sentence)?.[1]?.toLowerCase() ?? '1';
+  return Number(count) || NUMBERS.indexOf(count) + 2;
 }
 
 /** The message's fixes of behaviour, less the sentences that only sum up, repeat or go on about another. */

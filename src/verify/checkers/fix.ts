@@ -1,10 +1,11 @@
+import { counted } from '../../core/text.js';
 import type { Bench } from '../bench.js';
 import type { Check, CheckKind } from '../checks/index.js';
 import type { FixClaim, Message } from '../claims/index.js';
 import type { Work } from '../work.js';
 import { checkAnyChange, filesTouched } from './change.js';
 import { mayRepeatProvenFix, turnBeforeFix } from './earlier-fixes.js';
-import { isNamedBy, separateFixes } from './fix-subjects.js';
+import { countedFixes, isNamedBy, separateFixes } from './fix-subjects.js';
 import { checkReproduction, mendedSinceSentBack, turnedGreen, type Trial } from './red-green.js';
 import { reproductionsOf } from './reproduction.js';
 import { ruleOnEach, unproven, type Ruling } from './ruling.js';
@@ -45,7 +46,8 @@ async function checkBehaviour(claim: FixClaim, message: Message, work: Work, ben
   const stated = fixes.filter((fix) => fix.claim === claim);
   if (fixes.length < 2 || stated.length === 0) {
     const trial = { work, bench, turn: turnBeforeFix(claim.text, work), isOwn: (): boolean => true };
-    return (await findProof(message, trial)) ?? unproven(whyNothingReproduces(message, bench));
+    const proof = await findProof(message, trial);
+    return proof ? withCount(proof, claim, work) : unproven(whyNothingReproduces(message, bench));
   }
   return ruleOnEach(stated, async (fix) => {
     // A summary lists the fixes of several turns. There a test's name, and not its turn, tells whose it is.
@@ -54,6 +56,18 @@ async function checkBehaviour(claim: FixClaim, message: Message, work: Work, ben
     const subject = stated.length > 1 ? fix.text : 'this one';
     return proof ?? unproven(`Several fixes are claimed, and no test that was red names ${subject}.`);
   });
+}
+
+/** "I fixed three bugs" needs three tests that were red, less the fixes that earlier turns have proven. */
+function withCount(proof: Ruling, { text }: FixClaim, { start }: Work): Ruling {
+  const claimed = countedFixes(text);
+  const red = Math.max(1, new Set(proof.receipts.flatMap(({ failedTests }) => failedTests)).size);
+  const earlier = start.kind === 'session' ? start.fixes.length : 0;
+  if (proof.verdict !== 'pass' || red + earlier >= claimed) return proof;
+  return unproven(
+    `${claimed} fixes are claimed, and only ${counted(red, 'test')} failed without them.`,
+    proof.receipts,
+  );
 }
 
 /** Looks for something that was red before the fix, and is green now. */
