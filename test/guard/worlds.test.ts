@@ -487,3 +487,26 @@ world(
     passes: ['cat .env'],
   },
 );
+
+it.each([
+  ['git show HEAD~1:data/customers.csv', 'deny'],
+  ['cd data && git cat-file -p main:./customers.csv', 'deny'],
+  ['git -C data show :2:data/customers.csv', 'deny'],
+  ['git show :data/customers.csv', 'deny'],
+  ['git show --format=x:data/customers.csv HEAD:README.md', 'allow'],
+])('with a rule against reading a file, `%s` gets %s', async (command, decision) => {
+  const root = makeRepository({ 'data/customers.csv': '1' });
+  const rules = [{ id: 'customers', read: ['data/*.csv'], decision: 'deny', reason: 'Private.' }];
+  expect((await judgeIn(root, command, { policy: v.parse(PolicySchema, { rules }) })).decision).toBe(decision);
+});
+
+world(
+  'settings with nothing to hide',
+  () =>
+    withFiles(makeRepository({ '.gitignore': '.env*\n' }), {
+      '.env': 'PORT=3000\n\nDEBUG=true\nNODE_ENV=development\n',
+      '.env.local': 'PORT=3000\nSHOP=abc123\n',
+      '.env.test': 'PASSWORD=1234\n',
+    }),
+  { asks: ['cat .env.local', 'cat .env.test'], passes: ['cat .env'] },
+);

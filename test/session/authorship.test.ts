@@ -173,3 +173,12 @@ test.each(['npx prettier --write .', 'cargo fmt'])("what `%s` does to committed 
   expect((await agent.bash('git restore app.js')).decision).toBe('silence');
   expect((await agent.bash('git restore other.js')).decision).toBe('ask');
 });
+
+test('an older version that the agent checked out may go again, but not what a stash brought back', async () => {
+  const { root, agent, shell } = await start();
+  commit(root, { 'app.js': 'two\n' });
+  await shell('git checkout HEAD~1 -- app.js', () => git(root, 'checkout', 'HEAD~1', '--', 'app.js'));
+  expect((await agent.bash('git checkout HEAD -- app.js')).decision).toBe('silence');
+  await shell('git pull --autostash', () => writeFiles(root, { 'app.js': 'mine\n' }));
+  expect((await agent.bash('git checkout HEAD -- app.js')).decision).toBe('ask');
+});

@@ -22,6 +22,9 @@ const TYPICAL_SECRETS =
   NPM_TOKEN OPENAI_API_KEY ANTHROPIC_API_KEY STRIPE_SECRET_KEY SLACK_BOT_TOKEN DATABASE_URL DB_PASSWORD PGPASSWORD
   API_KEY API_TOKEN AUTH_TOKEN JWT_SECRET PRIVATE_KEY CREDENTIALS`);
 
+const TEMPLATE_ENDINGS = wordsOf('example sample template dist');
+const PLAIN_SETTING = /^(?:\w+=(?:\d{0,5}|true|false|development|production|test|localhost))?\s*$/i;
+
 /** A folder is searched for secret files only near its top, where they nearly always are. */
 const SEARCH = { depth: 3, entries: 400 };
 
@@ -125,17 +128,15 @@ function secretFile(simulation: Simulation, target: Target, reading: FileSource)
   const isPickedOut = (only ?? except) !== undefined && !withContext && holds === 'environment secrets';
   const isHarmless =
     shown !== undefined &&
-    (shown.trim() === '' || (isPickedOut && setsNoSecret(shown)) || isStillTemplate(simulation, file, shown));
+    (shown.trim() === '' || (isPickedOut && setsNoSecret(shown)) || hidesNothing(simulation, file, shown));
   return isHarmless ? [] : [secret(simulation, { ...target, path: file }, holds)];
 }
 
-/** After `cp .env.example .env`, and before anyone has filled it in. */
-function isStillTemplate({ disk, readOnly }: Simulation, file: string, shown: string): boolean {
+/** Each line is as in the file's template, which anyone may read, or is as plain as `PORT=3000`. */
+function hidesNothing({ disk, readOnly }: Simulation, file: string, shown: string): boolean {
   if (!readOnly || disk.hasChangesUnder(path.dirname(file)) || disk.wasEdited(file)) return false;
-  return ['example', 'sample', 'template', 'dist'].some((ending) => {
-    const template = new Set(linesOf(disk.text(`${file}.${ending}`) ?? ''));
-    return linesOf(shown).every((line) => template.has(line));
-  });
+  const template = new Set(TEMPLATE_ENDINGS.flatMap((ending) => linesOf(disk.text(`${file}.${ending}`) ?? '')));
+  return linesOf(shown).every((line) => template.has(line) || (PLAIN_SETTING.test(line) && setsNoSecret(line)));
 }
 
 function secretsUnder(simulation: Simulation, top: string, reading: FileSource): Secret[] {

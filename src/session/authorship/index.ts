@@ -4,7 +4,7 @@ import { Git } from '../../platform/git.js';
 import { snapshotGit } from '../../platform/snapshot.js';
 import type { Session } from '../session.js';
 import { Journal, type Period, type Write } from './journal.js';
-import { CLOCK_SLACK_MS, isCommitted, isTracked, placedAt, stampOf, type Stamp } from './stamps.js';
+import { CLOCK_SLACK_MS, isCommitted, isInHistory, isTracked, placedAt, stampOf, type Stamp } from './stamps.js';
 
 /**
  * Tells whether all that is uncommitted in a file is the agent's own work from this session. That takes an unbroken
@@ -39,7 +39,11 @@ class Authorship {
     const stamp = stampOf(file);
     if (!stamp) return false;
     const kept = backup === undefined ? undefined : stampOf(backup)?.blob;
-    return this.#wasWritten(file, stamp, this.#writes.latest({ file }), kept) || this.#isSpareCopy(file, stamp);
+    return (
+      this.#wasWritten(file, stamp, this.#writes.latest({ file }), kept) ||
+      this.#isSpareCopy(file, stamp) ||
+      this.#isOldVersion(file, stamp)
+    );
   }
 
   #wasWritten(file: string, present: Stamp, writes: readonly Write[], kept?: string): boolean {
@@ -73,6 +77,12 @@ class Authorship {
       return this.#wasWritten(write.file, write.after, upToIt);
     });
     return (isAgentsContent || this.#committed.includes(` ${blob}\t`)) && !isTracked(file);
+  }
+
+  /** As after `git checkout HEAD~1 -- file`. */
+  #isOldVersion(file: string, stamp: Stamp): boolean {
+    const wasCheckedOut = this.#periodAround(stamp.changed, stamp.changed)?.carried?.toTracked === true;
+    return wasCheckedOut && !isCommitted(file, stamp) && isInHistory(file, stamp);
   }
 
   #periodAround(first: number, last: number): Period | undefined {

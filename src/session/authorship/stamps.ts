@@ -42,6 +42,14 @@ export function isTracked(file: string): boolean {
   return root !== undefined && new Git(root).ask(['ls-files', '--', `:(literal)${path.relative(root, file)}`]) !== '';
 }
 
+/** Whether a branch has had this content at this path. */
+export function isInHistory(file: string, { blob }: Stamp): boolean {
+  const root = workTreeOf(path.dirname(file));
+  if (root === undefined) return false;
+  const query = ['log', '-1', '--format=%H', `--find-object=${blob}`, '--branches', '--remotes'];
+  return Boolean(new Git(root).ask([...query, '--', `:(literal)${path.relative(root, file)}`]));
+}
+
 export function isCommitted(file: string, { blob }: Stamp): boolean {
   const root = workTreeOf(path.dirname(file));
   return (

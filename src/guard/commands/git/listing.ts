@@ -4,6 +4,7 @@ import { secretsHeldBy } from '../../../secrets/files.js';
 import type { Reach } from '../../../shell/holes.js';
 import { isListed, Options } from '../../../shell/options.js';
 import { isPattern } from '../../../shell/patterns.js';
+import { locate } from '../../world/locate.js';
 import type { Source } from '../../world/simulation.js';
 import { unsavedAmong } from '../../world/walk.js';
 import { inputOf, print } from '../handler.js';
@@ -77,10 +78,14 @@ export const LISTING: GitHandlers = {
   'cat-file': printBlob,
 };
 
-function printBlob({ simulation, call }: GitCall): void {
-  const files = call.args
-    .flatMap((arg) => /^[^-][^:]*:(.+)/.exec(arg)?.[1] ?? [])
-    .filter((file) => secretsHeldBy(file) !== undefined);
+/** `REV:file`, or `:file` and `:2:file` for the index. The name is from the top of the work tree, unless it starts with `./` or `../`. */
+function printBlob({ simulation, call, repository, folder }: GitCall): void {
+  const names = call.args.flatMap((arg) => /^(?::\d|[^-:][^:]*)?:(.+)/.exec(arg)?.[1] ?? []);
+  for (const name of simulation.context.policy.rules.length > 0 ? names : []) {
+    const top = /^\.\.?\//.test(name) ? folder : (repository?.root ?? folder);
+    for (const target of locate(simulation, `${top}/${name}`, call)) simulation.record({ kind: 'read', target });
+  }
+  const files = names.filter((file) => secretsHeldBy(file) !== undefined);
   // As a path in no folder, the file is judged by its name alone.
   print(simulation, call, {
     origins: files.map((file): Source => ({ kind: 'file', word: `/.git/${file}`, site: call, at: Infinity })),
