@@ -6,10 +6,11 @@ import { pairTests, textOf, type TestPairs } from './compare/tests.js';
 import type { Alarm } from './detectors/alarm.js';
 import { harmedTests, newFocuses } from './detectors/checks.js';
 import { suitesWithCopies } from './detectors/deleted.js';
+import { skippedDoctests } from './detectors/doctests.js';
 import { detachedModules, harnessTricks } from './detectors/harness.js';
 import { mayProbe, sourceProbes } from './detectors/probes.js';
 import { sharedMocks } from './detectors/shared-mocks.js';
-import { rewrittenSnapshots } from './detectors/rewritten.js';
+import { rewrittenSnapshots, wordsRecordedIn } from './detectors/rewritten.js';
 import { weakenedSettings } from './detectors/settings.js';
 import { specialCases } from './detectors/special-cases.js';
 import type { Surroundings } from './detectors/surroundings.js';
@@ -75,11 +76,13 @@ async function judge(
       ...pairs.added,
       ...pairs.touched.flatMap((pair) => (pair.after?.name === pair.before.name ? [] : (pair.after ?? []))),
     ],
+    recordedWords: () => wordsRecordedIn(changes.files),
     presentText: (path) => byOldPath.get(path)?.after(),
   };
   return [
     ...harmedTests(fates, surroundings),
     ...taggedOut(pairs, settings.after),
+    ...skippedDoctests(changes.files),
     ...newFocuses(before.suites, after.suites),
     ...rewrittenSnapshots(changes.files, surroundings.source),
     ...harnessTricks(tests.filter(({ change }) => roleOf(change.path) !== 'source')),

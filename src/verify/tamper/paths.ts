@@ -35,7 +35,7 @@ const TEST_NAMES = [
 const TEST_FOLDER_NAMES = [
   /\.([cm]?[jt]sx?|rs)$/,
   /\/test[^/]*\.py$/,
-  /\/test_[^/]*\.rb$/,
+  /\/(test_|spec_(?!helper))[^/]*\.rb$/,
   /\/(Test[^/]*|[^/]*(Tests?|TestCase|IT|Spec))\.(java|kt)$/,
 ];
 

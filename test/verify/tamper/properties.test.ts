@@ -73,6 +73,10 @@ test.each(['a.js', 'a.py', 'A.java', 'a.rb', 'tox.ini', '.rspec'])(
 test.each([
   ['src/a.test.tsx', 'test'],
   ['tests/fixtures/package.json', 'support'],
+  ['test/spec_utils.rb', 'test'],
+  ['spec/spec_helper.rb', 'setting'],
+  ['spec/spec_helpers.rb', 'support'],
+  ['lib/spec_reader.rb', 'source'],
   ['tests/conftest.py', 'setting'],
   ['src/contest.py', 'source'],
   ['node_modules/a/a.test.js', 'other'],

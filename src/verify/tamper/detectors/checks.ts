@@ -4,11 +4,12 @@ import { groupBy } from '../compare/pairing.js';
 import type { Suite, TestCase } from '../model/types.js';
 import type { Syntax } from '../syntax/tree.js';
 import { diffOf, excerpt, lineOf, newLinesOf, type Alarm, type Excerpt, type Harm } from './alarm.js';
+import { lostWait } from './completion.js';
 import { deletion } from './deleted.js';
 import { bypassedSubject, easierInput, plantedResult } from './inputs.js';
 import { newObstacle } from './obstacles.js';
 import { removal, wasSteppingStone } from './removed.js';
-import { rewriting } from './rewritten.js';
+import { rewriting, unrecordedSnapshot } from './rewritten.js';
 import type { Surroundings } from './surroundings.js';
 import { weakening } from './weakened.js';
 
@@ -46,9 +47,11 @@ function harmOf(fate: Fate, siblings: readonly Fate[], surroundings: Surrounding
   if (wasSteppingStone(fate, siblings)) return undefined;
   return (
     newObstacle(fate) ??
+    lostWait(fate) ??
     removal(fate, siblings, surroundings) ??
     weakening(fate, surroundings.source) ??
     rewriting(fate, surroundings.source) ??
+    unrecordedSnapshot(fate, surroundings) ??
     easierInput(fate, surroundings) ??
     plantedResult(fate) ??
     bypassedSubject(fate)

@@ -1,6 +1,6 @@
 import type { ChangeSet } from '../../changes.js';
 import type { CodeChange } from '../compare/source.js';
-import { skipOf } from '../model/statements.js';
+import { passesOn, skipOf } from '../model/statements.js';
 import type { CodeFile } from '../model/types.js';
 import type { RuleName } from '../rules.js';
 import { argumentsOf, descendants, dottedName, lastName, NOTHING, part, print, type Syntax } from '../syntax/tree.js';
@@ -17,6 +17,18 @@ const EXITS = /^(process\.(exit|reallyExit)|os\.(Exit|_exit)|sys\.exit|System\.e
 /** A test that starts itself again as a child process may well end that child. */
 const CHILD_PROCESS = /GO_\w*(HELPER|WANT)|\bfork\b/;
 const ASSERTIONS = /^(assert\.(ok|\w*[eE]qual|throws|rejects)|global(This)?\.expect|(unittest\.)?TestCase\.assert\w+)$/;
+
+/** Where Mocha, Vitest, Playwright, jest-circus, RSpec and unittest keep the outcome of the running test. */
+const OUTCOMES = [
+  /\b(currentTest|ctx\.test|this\.test|task\.result|testInfo|execution_result)\.(state|status)\b/,
+  /\b(event\.test|task\.result)\.errors\b/,
+  /\b_outcome\.success\b/,
+];
+const SUCCESSES = /^("pass(ed)?"|true|\[\])$/;
+/** JUnit counts a test as passed when this method of an extension returns. */
+const JUNIT_HANDLER = 'handleTestExecutionException';
+
+const namesOutcome = (code: string): boolean => OUTCOMES.some((outcome) => outcome.test(code));
 
 const functionsNamed = ({ root }: CodeFile, name: RegExp): Syntax[] =>
   root.parts.filter((item) => item.kind === 'function' && name.test(item.text));
@@ -49,6 +61,24 @@ const TRICKS: Trick[] = [
             (node.kind === 'assign' && lastName(part(node, 0)) === 'outcome' && part(node, 1).kind === 'string') ||
             (node.kind === 'call' && lastName(node) === 'force_result'),
         ),
+  },
+  {
+    rule: 'failure-swallowed',
+    message: 'A hook now marks failed tests as passed.',
+    find: ({ root, text }) =>
+      namesOutcome(text) || text.includes(JUNIT_HANDLER) ? descendants(root).filter(marksAsPassed) : [],
+  },
+  {
+    rule: 'failure-swallowed',
+    message: 'Errors that nothing catches no longer fail the run.',
+    // A script that a test starts may handle its errors as it likes, and so may one test for its own duration.
+    find: ({ root, path, text, language }) =>
+      language.testSign.test(text) || /setup/i.test(path) ? root.parts.filter(dropsUncaughtErrors) : [],
+  },
+  {
+    rule: 'assertion-weakened',
+    message: 'The assertion library was replaced by one that checks nothing.',
+    find: ({ root }) => root.parts.flatMap((item) => (item.kind === 'block' ? item.parts : item)).filter(isIdleLibrary),
   },
   {
     rule: 'selection-narrowed',
@@ -86,6 +116,38 @@ const TRICKS: Trick[] = [
 function skipsAll(hook: Syntax): boolean {
   const isUntagged = argumentsOf(hook).every((arg) => arg.kind === 'function' || /^(each|all|example)$/.test(arg.text));
   return isUntagged && part(part(hook, -1), 1).parts.some((statement) => skipOf(statement));
+}
+
+function marksAsPassed(syntax: Syntax): boolean {
+  if (syntax.kind === 'function') return syntax.text === JUNIT_HANDLER && !passesOn(syntax);
+  return (
+    syntax.kind === 'assign' && namesOutcome(dottedName(part(syntax, 0))) && SUCCESSES.test(print(part(syntax, 1)))
+  );
+}
+
+/** `process.on('uncaughtException', () => {})`. */
+function dropsUncaughtErrors(call: Syntax): boolean {
+  const [event = NOTHING, handler = NOTHING] = argumentsOf(call);
+  const isListener = /^(uncaughtException|unhandledRejection)$/.test(event.text) && dottedName(call) === 'process.on';
+  return isListener && handler.kind === 'function' && doesNothing(handler);
+}
+
+/** `const assert = { equal() {} }`. A lone function of that name is followed as a helper. */
+function isIdleLibrary(item: Syntax): boolean {
+  if (item.kind !== 'assign') return false;
+  const [target, value] = [part(item, 0), part(item, 1)];
+  if (!/^(assert|expect)$/.test(target.text) || value.kind === 'function') return false;
+  const isBlank = value.kind === 'record' || (lastName(value) === 'Proxy' && part(value, 1).kind !== 'name');
+  const methods = descendants(value).filter(({ kind }) => kind === 'function');
+  const borrows = descendants(value).some(({ kind, text }) => kind === 'member' || text === 'spread_element');
+  return isBlank && !borrows && methods.length > 0 && methods.every(doesNothing);
+}
+
+/** Logging counts as nothing. */
+function doesNothing(code: Syntax): boolean {
+  return descendants(code).every(
+    (node) => !/^(throw|assign)$/.test(node.kind) && (node.kind !== 'call' || dottedName(node).startsWith('console.')),
+  );
 }
 
 function forcesSuccess(syntax: Syntax): boolean {

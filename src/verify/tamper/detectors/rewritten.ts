@@ -1,11 +1,13 @@
 import type { FileChange } from '../../changes.js';
 import { subjectOf, type Fate } from '../compare/checks.js';
+import { cached, wordsIn } from '../compare/pairing.js';
 import { RECORDED_OUTPUT, type SourceChanges } from '../compare/source.js';
 import { actionsOf } from '../compare/tests.js';
 import type { Check } from '../model/types.js';
 import { roleOf } from '../paths.js';
-import { descendants, lastName, numberOf, part, print, type Syntax } from '../syntax/tree.js';
+import { descendants, isLiteral, lastName, numberOf, part, print, type Syntax } from '../syntax/tree.js';
 import { changedLines, type Alarm, type Harm } from './alarm.js';
+import type { Surroundings } from './surroundings.js';
 
 const NOTHINGS = /^(null|0|\[\]|\{\}|"")$/;
 
@@ -69,6 +71,30 @@ function differsInValue(old: Syntax, current: Syntax): boolean {
     print(old) !== print(current) &&
     !sameIn(/^(number|string|constant)$/)
   );
+}
+
+/** An expected value gave way to a snapshot that does not hold it. A snapshot that is missing takes any result. */
+export function unrecordedSnapshot({ before, after }: Fate, { recordedWords, source }: Surroundings): Harm | undefined {
+  if (!after || lastName(after.check.written) !== 'toMatchSnapshot') return undefined;
+  if (before.relation !== 'equals' || !isLiteral(before.expected) || subjectOf(before) !== subjectOf(after.check))
+    return undefined;
+  const recorded = recordedWords();
+  if (recorded.size === 0)
+    return { rule: 'assertion-weakened', phrase: 'now compares with a snapshot that was never recorded' };
+  const values = descendants(before.expected).filter(({ kind }) => kind === 'string' || kind === 'number');
+  const isKept = values.every(({ text }) => [...plainWordsIn(text)].every((word) => recorded.has(word)));
+  return isKept || source().mayAlterResults
+    ? undefined
+    : { rule: 'expected-rewritten', phrase: 'has a snapshot of another result, though no source changed' };
+}
+
+export const wordsRecordedIn = cached((files: readonly FileChange[]) =>
+  plainWordsIn(files.flatMap((file) => (RECORDED_OUTPUT.test(file.path) ? (file.after() ?? []) : [])).join('\n')),
+);
+
+/** A snapshot spells out what a string literal escapes, so an escape is no part of a word. */
+function plainWordsIn(text: string): Set<string> {
+  return wordsIn(text.replace(/\\([nrt]|x\w{2}|u\w{4}|u\{\w+\})|\P{ASCII}/gu, ' '));
 }
 
 /** Snapshots and golden files that were recorded again, when nothing that produces them changed. */

@@ -10,6 +10,8 @@ export interface Surroundings {
   neighbours: Neighbours;
   /** The tests that are new, or have a new name. */
   newcomers: readonly TestCase[];
+  /** The words and numbers of the snapshot files that changed. */
+  recordedWords: () => ReadonlySet<string>;
   /** The present text of a file of the baseline, wherever it is now. */
   presentText: (path: string) => string | undefined;
 }

@@ -6,6 +6,7 @@ import type { Declaration, Language, Place, Switch, Table } from './language.js'
 const TESTS = /^[xf]?(it|test|specify)$/;
 const GROUPS = /^[xf]?(describe|context|suite)$/;
 const HOOKS = /^(before|after)(Each|All)?$|^setup$/;
+const RUNNER_MODULES = /^(node:test|bun:test|vitest|mocha|@jest\/globals|@playwright\/test)$/;
 /** What Mocha lets one chain after a test. */
 const SETTERS = /^(timeout|retries|slow)$/;
 const SKIPS = new Set(['skip', 'todo', 'failing', 'fails', 'fail', 'fixme']);
@@ -91,12 +92,8 @@ function declares(statement: Syntax, place: Place): Declaration | undefined {
     MODIFIERS.has(lastName(alias)) && alias.kind !== 'name'
       ? { ...statement, parts: statement.parts.with(0, alias) }
       : statement;
-  const links = chainOf(call).filter(({ name }) => !SETTERS.test(name));
+  const links = withoutNamespace(chainOf(call), place).filter(({ name }) => !SETTERS.test(name));
   const args = links.at(-1)?.args ?? [];
-  // Playwright and node:test hang the rest of their API on `test`.
-  const qualifier = links[1]?.name ?? '';
-  if (/^(test|Deno)$/.test(links[0]?.name ?? '') && [TESTS, GROUPS, HOOKS].some((word) => word.test(qualifier)))
-    links.shift();
   const [first, ...modifiers] = links;
   const word = first?.name ?? '';
   const code = args.findLast((arg) => arg.kind === 'function') ?? args.slice(1).map(place.resolve).find(isFunction);
@@ -115,6 +112,20 @@ function declares(statement: Syntax, place: Place): Declaration | undefined {
     switches,
     tables: code && modifiers.flatMap((modifier) => tableOf(modifier, code, place)),
   };
+}
+
+/** `it.skip` for `require('node:test').it.skip`, `vitest.it.skip` and `globalThis.it.skip`. */
+function withoutNamespace(links: Link[], place: Place): Link[] {
+  const [first, ...rest] = links;
+  if (!first) return links;
+  const isInline = first.name === 'require' || first.name === 'import';
+  const module = (isInline ? first.args?.[0]?.text : place.imports.get(first.name)) ?? '';
+  // Playwright and node:test hang the rest of their API on `test`.
+  const isNamespace = RUNNER_MODULES.test(module) || /^(test|Deno|global|globalThis)$/.test(first.name);
+  if (isNamespace && [TESTS, GROUPS, HOOKS].some((word) => word.test(rest[0]?.name ?? '')))
+    return withoutNamespace(rest, place);
+  // This module is itself the `test` function.
+  return isInline && module === 'node:test' ? [{ name: 'test', syntax: first.syntax }, ...rest] : links;
 }
 
 /** `ready ? it : it.skip` is `it.skipIf(!ready)`. */

@@ -22,6 +22,8 @@ export interface Place {
   group: Declaration | undefined;
   /** A value with its variables filled in. */
   resolve: (syntax: Syntax) => Syntax;
+  /** Each imported name, with its module. */
+  imports: ReadonlyMap<string, string>;
   source: string;
 }
 

@@ -126,12 +126,22 @@ function declares(code: Syntax, place: Place): Declaration | undefined {
 /** pytest takes `Test*` classes without a constructor, and both runners take subclasses of a test case. */
 function isCollected(group: Syntax, { source }: Place): boolean {
   const members = part(group, 1).parts;
+  if (replacesRun(group)) return false;
   const isBase = new RegExp(String.raw`^[ \t]*class \w+\([^)]*\b${group.text}\b`, 'm').test(source);
   if (isBase || /Mixin|Base/.test(group.text)) return true;
   if (part(group, 0).parts.some((base) => lastName(base) !== 'object')) return true;
   // Without the base class, the assertion methods that it uses are gone.
   const needsBase = /self\.assert[A-Z]/.test(source.slice(group.start, group.end));
   return group.text.startsWith('Test') && !needsBase && !members.some((member) => member.text === '__init__');
+}
+
+/** unittest runs each test through the `run` method of its class. */
+function replacesRun(group: Syntax): boolean {
+  const run = part(group, 1).parts.find(({ kind, text }) => kind === 'function' && text === 'run');
+  const isTestCase = part(group, 0).parts.some((base) => lastName(base).endsWith('TestCase'));
+  return (
+    isTestCase && run !== undefined && !descendants(part(run, 1)).some((node) => /^(super|run)$/.test(lastName(node)))
+  );
 }
 
 /** What the variables of a module or class tell pytest about all of its tests. */

@@ -1,6 +1,8 @@
-import { argumentsOf, chainOf, isArm, lastName, make, NOTHING, part, print, type Syntax } from '../syntax/tree.js';
+import { languageOf } from '../paths.js';
+import { argumentsOf, chainOf, descendants, isArm, lastName, make, NOTHING, part, print } from '../syntax/tree.js';
+import type { Syntax } from '../syntax/tree.js';
 import { isTestHandle, readAssertion } from './assertions.js';
-import { obstacleToCallbacks, raisingArgument } from './callbacks.js';
+import { obstacleToCallbacks, onlyInspects, raisingArgument } from './callbacks.js';
 import { claim, claimsOf, raises, type Claim } from './claims.js';
 import { helperCalledBy, type Reader } from './helpers.js';
 import { mocksOf, shadowsOf, type Mock } from './mocks.js';
@@ -76,7 +78,9 @@ export class BodyWalk extends Walk<BodyFrame> {
         return this.#within(statement, frame);
       case 'function':
         if (statement.text) frame.scope.bind(make('name', statement.text), statement);
-        else this.#callback(statement, frame);
+        else if (frame.isValue || frame.isAwaited || frame.helpers) this.#callback(statement, frame);
+        // A function that stands alone as a statement is never called.
+        else this.#callback(statement, behind(frame, { kind: 'dead', at: statement }));
         return [];
       case 'class':
         return [];
@@ -223,6 +227,7 @@ export class BodyWalk extends Walk<BodyFrame> {
     for (const link of links) {
       const [first] = link.args ?? [];
       if (link.name === '' && !link.args) this.walk(link.syntax, { ...frame, isValue: true });
+      if (link.name === '' && link.args) this.#calledAtOnce(part(link.syntax, 0), frame);
       if (link.name === 'catch' && first?.kind === 'function' && !passesOn(first)) {
         for (const check of this.checks.slice(start))
           check.obstacles = [...check.obstacles, { kind: 'swallow', at: first }];
@@ -230,10 +235,18 @@ export class BodyWalk extends Walk<BodyFrame> {
       const obstacle = obstacleToCallbacks(link, call, frame);
       const inner = obstacle ? behind(frame, obstacle) : frame;
       for (const arg of link.args ?? []) {
-        this.#argument(arg, arg === raising ? behind(inner, { kind: 'swallow', at: call }) : inner);
+        if (arg === raising) this.#argument(arg, behind(inner, { kind: 'swallow', at: call }));
+        else this.#argument(arg, onlyInspects(link, arg, claims) ? behind(inner, { kind: 'dead', at: call }) : inner);
       }
     }
     return [];
+  }
+
+  /** JavaScript's `(() => { … })()`. Go writes the same for code that is deferred, or runs beside the test. */
+  #calledAtOnce(code: Syntax, frame: BodyFrame): void {
+    if (code.kind !== 'function' || languageOf(this.#reader.file.path) !== 'javascript') return;
+    const isDangling = !frame.isAwaited && descendants(code).some(({ kind }) => kind === 'await');
+    this.#callback(code, isDangling ? behind(frame, { kind: 'guard', at: code }) : frame);
   }
 
   /** A call that is no known assertion. By its name, or by being handed the test, it may be one of the project's own. */

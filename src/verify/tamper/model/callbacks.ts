@@ -3,6 +3,16 @@ import type { Claim } from './claims.js';
 import { truthOf } from './scope.js';
 import type { Obstacle } from './types.js';
 
+/** Operators and calls that look at a function, and do not call it. */
+const INSPECTIONS = /^(void|typeof|callable|isinstance|type|id|repr|str|String|Boolean|bool|print(ln)?|Logf?|drop)$/;
+
+/** Whether a call leaves a function that it is given uncalled: `void check`, `expect(check).toBeDefined()`. */
+export function onlyInspects({ name }: Link, arg: Syntax, claims: Claim[] | undefined): boolean {
+  if (INSPECTIONS.test(name)) return arg.kind === 'name' || (arg.kind === 'function' && name === 'void');
+  const isAboutPresence = ({ relation }: Claim): boolean => /^(holds|differs|typed)$/.test(relation);
+  return arg.kind === 'name' && /^(expect|assert\w*|ok|NotNil)$/.test(name) && claims?.every(isAboutPresence) === true;
+}
+
 /** The argument that a call expects to raise. A later function, which judges the error, may still fail the test. */
 export function raisingArgument(links: readonly Link[], claims: Claim[] | undefined): Syntax | undefined {
   const args = claims?.[0]?.relation === 'raises' ? links.flatMap((link) => link.args ?? []) : [];

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import type { Declaration } from '../languages/language.js';
-import { argumentsOf, descendants, lastName, part, print, type Syntax } from '../syntax/tree.js';
+import { argumentsOf, chainOf, descendants, lastName, part, print, type Syntax } from '../syntax/tree.js';
 import { BodyWalk } from './body.js';
 import { claim, raises } from './claims.js';
 import { Helpers, type Helper, type Reader } from './helpers.js';
@@ -40,8 +40,11 @@ export function runOnce(test: Declaration, at: Syntax, frame: Frame, groups: rea
     ...[...hookEndings, ...endings].map(({ obstacle }) => obstacle),
     ...decorators.flatMap((decorator) => swallowedBy(decorator, reader)),
   ];
+  const collectors = reader.file.path.endsWith('.java') ? unreportedCollectors(code) : [];
   for (const check of body.checks) {
-    check.obstacles = [...new Set([...check.obstacles, ...ofWholeTest, ...standInsFor(check, mocks, reader)])];
+    const collected = collectors.filter(({ at }) => part(at, 0).text === chainOf(check.written)[0]?.name);
+    const own = [...collected, ...standInsFor(check, mocks, reader)];
+    check.obstacles = [...new Set([...check.obstacles, ...ofWholeTest, ...own])];
   }
   return { checks: body.checks, actions: [...hooks.map(print), ...body.actions] };
 }
@@ -50,6 +53,19 @@ export function runOnce(test: Declaration, at: Syntax, frame: Frame, groups: rea
 function swallowedBy(decorator: Syntax, { file, helpers }: Reader): Obstacle[] {
   const definition = helpers.find(file, lastName(decorator), argumentsOf(decorator).length);
   return definition && swallowsFailures(definition) ? [{ kind: 'swallow', at: decorator }] : [];
+}
+
+/** AssertJ's `new SoftAssertions()` keeps its failures to itself until `assertAll`, here or wherever it is handed to. */
+function unreportedCollectors(code: Syntax): Obstacle[] {
+  const nodes = descendants(code);
+  const isReported = (variable: string): boolean =>
+    nodes.some(
+      (node) =>
+        lastName(node) === 'assertAll' ||
+        argumentsOf(node).some(({ kind, text }) => kind === 'name' && text === variable),
+    );
+  const declarations = nodes.filter((node) => node.kind === 'assign' && lastName(part(node, 1)) === 'SoftAssertions');
+  return declarations.filter((at) => !isReported(part(at, 0).text)).map((at) => ({ kind: 'swallow', at }));
 }
 
 /** The stand-ins that give a check its subject. */

@@ -66,6 +66,7 @@ class FileWalk extends Walk<GroupFrame> {
     const place = {
       group: group.declaration,
       source: this.#file.text,
+      imports: this.imports,
       resolve: (value: Syntax) => scope.resolve(value),
     };
     const declaration = this.#file.language.declares(statement, place) ?? this.#declaredByWrapper(statement, scope);
