@@ -1,3 +1,4 @@
+import { writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { readText } from '../src/platform/files.js';
 import { ORDINARY_COMMANDS } from './commands.js';
@@ -20,6 +21,17 @@ export function shellCall(bench: Bench, event: string, id: string, command: stri
 
 export function ordinaryCall(bench: Bench, event: string, series: string): (run: number) => string {
   return (run) => shellCall(bench, event, `${series}-${run}`, ORDINARY_COMMANDS[run % ORDINARY_COMMANDS.length] ?? '');
+}
+
+/** Has the agent write files, which later calls then watch for a formatter's changes. */
+export function writeAsAgent(bench: Bench, installed: (event: string) => Subject['words'], files: number): void {
+  for (let n = 0; n < files; n++) {
+    const tool_input = { file_path: path.join(bench.project, `module${n}.js`), content: `export default ${n};\n` };
+    const call = { tool_name: 'Write', tool_input, tool_use_id: `write-${n}` };
+    runOnce(bench, { words: installed('PreToolUse'), input: () => payload(bench, 'PreToolUse', call) });
+    writeFileSync(tool_input.file_path, tool_input.content);
+    runOnce(bench, { words: installed('PostToolUse'), input: () => payload(bench, 'PostToolUse', call) });
+  }
 }
 
 /** Runs `init` and starts a session. The result gives the entry in the host's settings, run as the host runs it. */

@@ -43,13 +43,14 @@ export function writeTrace({ temp }: Bench, events: number): string {
   return writeLines(path.join(temp, `trace-${events}.jsonl`), rows);
 }
 
-/** Claude Code's transcripts: half of the calls run a command, and the others read a file. */
-export function writeTranscripts({ temp, project }: Bench, records: number): string[] {
+/** Claude Code's transcripts: half of the calls run a command, and the others read a file. `distinct` sessions differ. */
+export function writeTranscripts({ temp, project }: Bench, records: number, distinct: boolean): string[] {
   return count(SESSIONS).map((session) => {
     const rows = count(records / SESSIONS / 2).flatMap((n) => {
       const id = `toolu_${session}_${n}`;
+      const step = distinct ? session * records + n : n;
       const [name, input] =
-        n % 2 ? ['Read', { file_path: `${project}/src/m${n}.js` }] : ['Bash', { command: commandOf(n) }];
+        n % 2 ? ['Read', { file_path: `${project}/src/m${step}.js` }] : ['Bash', { command: commandOf(step) }];
       const result = { type: 'tool_result', tool_use_id: id, content: `${n}: a line of output\n`.repeat(20) };
       const common = { sessionId: `s${session}`, cwd: project, timestamp: timeOf(n), gitBranch: 'main' };
       return [
@@ -57,7 +58,7 @@ export function writeTranscripts({ temp, project }: Bench, records: number): str
         { ...common, type: 'user', uuid: `${id}b`, message: { content: [result] } },
       ];
     });
-    return writeLines(path.join(temp, `s${session}.jsonl`), rows);
+    return writeLines(path.join(temp, `${distinct ? 'distinct' : 'same'}-${session}.jsonl`), rows);
   });
 }
 

@@ -1,4 +1,4 @@
-import { installHooks, ordinaryCall, payload, shellCall, SILENCE } from '../agent.js';
+import { installHooks, ordinaryCall, payload, shellCall, SILENCE, writeAsAgent } from '../agent.js';
 import { timeSideBySide, type Subject } from '../measure.js';
 import { countersign, emptyNode, onBench, peer, SMALL_PROJECT, type Bench } from '../place.js';
 import { atMost, fasterThan, type Base, type Result } from '../result.js';
@@ -19,8 +19,9 @@ export function installedHook(): Promise<Result[]> {
       ];
     };
     const fresh = besidePeer('fresh', '');
+    writeAsAgent(bench, installed, 50);
     timeSideBySide(bench, pair('filler'), 5000);
-    const aged = besidePeer('aged', ', 10,000 calls on');
+    const aged = besidePeer('aged', ', 10,000 calls and 50 files on');
     const input = (run: number): string => shellCall(bench, 'PostToolUse', `large-${run}`, 'ls', LARGE_OUTPUT);
     const { large } = timeSideBySide(bench, { large: { ...pair('').after, input } }, 100);
     return [...fresh, ...aged, { path: 'Installed hook, after a call with 50 KB of output', timing: large }];

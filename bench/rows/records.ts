@@ -19,15 +19,17 @@ export function auditTraces(): Promise<Result[]> {
 
 export function readRecords(): Promise<Result[]> {
   return onBench(SMALL_PROJECT, (bench) => {
-    const [ledgers, transcripts] = [writeLedgers(bench, 100_000), writeTranscripts(bench, 100_000)];
-    const row = (name: string, args: string[], files: string[]): Result => {
+    const ledgers = writeLedgers(bench, 100_000);
+    const [alike, distinct] = [writeTranscripts(bench, 100_000, false), writeTranscripts(bench, 100_000, true)];
+    const row = (name: string, args: string[], files: string[], remark: string = ''): Result => {
       const [timing, floor] = besideParsing(bench, countersign(...name.split(' '), ...args), files);
-      return atMost(`\`${name}\`, 100,000 records`, timing, 6, floor);
+      return atMost(`\`${name}\`, 100,000 records${remark}`, timing, 6, floor);
     };
     return [
       row('log verify', [], ledgers),
       row('audit', [], ledgers),
-      row('audit --host', ['claude-code', ...transcripts], transcripts),
+      row('audit --host', ['claude-code', ...alike], alike, ', sessions alike'),
+      row('audit --host', ['claude-code', ...distinct], distinct, ', no call repeats'),
       row('report', ['--output', path.join(bench.temp, 'report.html')], ledgers),
     ];
   });
