@@ -6,7 +6,7 @@ import { argumentsOf, descendants, lastName, NOTHING, part, type Syntax } from '
 import type { Harm } from './alarm.js';
 
 /** Calls that count a test's assertions, or that run its timers before it ends. */
-const OTHER_WAITS = /^(assertions|hasAssertions|plan|tick|runAll\w*|(run|advance)\w*Timers\w*)$/;
+const OTHER_WAITS = /^(assertions|hasAssertions|plan|mustCall|tick|runAll\w*|(run|advance)\w*Timers\w*)$/;
 
 /** A JavaScript test waited for the callback that holds its assertion to call `done`, and now ends without it. */
 export function lostWait({ test, heir, before, after }: Fate): Harm | undefined {
@@ -45,7 +45,12 @@ const waits = cached((test: TestCase): boolean => {
   const nodes = descendants(body);
   const isHandedOn = (call: Syntax): boolean =>
     argumentsOf(call).some(({ kind, text }) => kind === 'name' && signals.includes(text));
+  // tap and tape wait for `t.end()`.
+  const endsItself = nodes.some(
+    (node) => node.kind === 'member' && node.text === 'end' && signals.includes(part(node, 0).text),
+  );
   return (
+    endsItself ||
     body.parts.some(({ kind }) => kind === 'exit') ||
     nodes.some(
       (node) =>

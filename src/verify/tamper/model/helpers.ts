@@ -51,6 +51,11 @@ export function helperCalledBy(call: Syntax, scope: Scope, { file, imports, help
     const local = scope.lookUp(first.name);
     return local?.kind === 'function' ? local : helpers.find(file, first.name, first.args.length);
   }
+  // Ruby and Java run a lambda through a method of it.
+  if (first && second && /^(call|run)$/.test(second.name) && !second.args?.length && rest.length === 0) {
+    const local = scope.lookUp(first.name);
+    if (local?.kind === 'function') return local;
+  }
   if (!first || first.args || !second?.args || rest.length > 0) return undefined;
   const module = OWN_OBJECT.test(first.name) ? undefined : (imports.get(first.name) ?? first.name);
   return helpers.find(file, second.name, second.args.length, module);
