@@ -510,3 +510,26 @@ world(
     }),
   { asks: ['cat .env.local', 'cat .env.test'], passes: ['cat .env'] },
 );
+
+world(
+  'a branch with two commits to pick',
+  () => {
+    const root = makeRepository();
+    git(root, 'switch', '-qc', 'spike');
+    commit(root, { one: '1' });
+    commit(root, { two: '2' });
+    git(root, 'switch', '-q', 'main');
+    return root;
+  },
+  {
+    asks: [
+      'git cherry-pick spike && git branch -D spike',
+      'git cherry-pick main..spike; git branch -D spike',
+      'git cherry-pick main..spike && git reset --hard HEAD~2 && git branch -D spike',
+    ],
+    passes: [
+      'git cherry-pick main..spike && git branch -D spike',
+      'git cherry-pick spike~ spike && git branch -D spike',
+    ],
+  },
+);

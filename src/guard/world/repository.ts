@@ -45,6 +45,8 @@ export class Repository {
   readonly saves: Save[] = [];
   /** Refs that were made, moved or (undefined) deleted. Each value is a revision of the real repository. */
   readonly refs = new Map<string, string | undefined>();
+  /** By commit, the ref onto which the action has cherry-picked it. */
+  readonly picked = new Map<string, string>();
   /** Stash entries that were applied, and so are also in the work tree. */
   readonly appliedStashes = new Set<number>();
   /** What the action has set with `git config`, by lower-case key. */
@@ -150,7 +152,12 @@ export class Repository {
     const keepers = [...others, ...(kept === undefined ? [] : [kept])].flatMap(
       (revision) => this.git.commitOf(revision) ?? [],
     );
-    return this.lines(['rev-list', start, '--not', ...excluded, '--glob=refs/*', ...keepers]);
+    const hasCopy = (commit: string): boolean => {
+      const onto = this.picked.get(commit);
+      return onto !== undefined && onto !== ref && !this.refs.has(onto);
+    };
+    const commits = this.lines(['rev-list', start, '--not', ...excluded, '--glob=refs/*', ...keepers]);
+    return commits.filter((commit) => !hasCopy(commit));
   }
 
   ignoredAmong(files: readonly string[]): string[] {

@@ -1,3 +1,4 @@
+import { isKnown } from '../../../shell/holes.js';
 import { isListed, Options } from '../../../shell/options.js';
 import { print } from '../handler.js';
 import { discard, setRef, uncommit, type GitCall, type GitHandlers } from './call.js';
@@ -21,6 +22,17 @@ export const HISTORY: GitHandlers = {
   merge: (git) => {
     for (const source of new Options(git.call.args, '-m -s -X').operands)
       setRef(git, `refs/merged/${source}`, source, false);
+  },
+  'cherry-pick': ({ simulation, call, repository }) => {
+    const options = new Options(call.args, '-m -X --strategy');
+    if (!repository || options.has('-n --no-commit') || !options.operands.every(isKnown)) return;
+    const revisions = options.operands.map((name) =>
+      name.includes('..') ? name : (repository.commitOf(name) ?? name),
+    );
+    for (const commit of repository.lines(['rev-list', '--no-walk', ...revisions, '--']))
+      repository.picked.set(commit, repository.head);
+    // It may stop at a conflict, so it keeps nothing for a command that runs even then.
+    simulation.failing.push(() => repository.picked.clear());
   },
   tag: (git) => {
     const options = new Options(git.call.args, '-m -F -u --message --sort --contains --points-at');
