@@ -90,7 +90,7 @@ describe('a session', () => {
     await page.keyboard.press('Tab');
     expect(await page.evaluate('getComputedStyle(document.activeElement).outlineStyle')).toBe('solid');
     await page.keyboard.press('Enter');
-    expect(page.url()).toMatch(/#claims$/);
+    await page.waitForURL(/#claims$/);
     const output = page.locator('#claims pre').first();
     expect(await output.isVisible()).toBe(false);
     await page.keyboard.press('Tab');

@@ -14,6 +14,7 @@ async function start(uncommitted: Record<string, string> = {}) {
   const shell = async (command: string, effect: () => void) => {
     await sleep(15);
     const call = await agent.bash(command);
+    await sleep(15);
     effect();
     await call.finish();
     await sleep(15);
