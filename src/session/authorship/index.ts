@@ -89,7 +89,8 @@ class Authorship {
     // Most files are older than the session, and so than any of its calls.
     if (first < Date.parse(this.#session.startedAt) - CLOCK_SLACK_MS) return undefined;
     this.#periods ??= new Journal(this.#session, 'periods').latest();
-    return this.#periods.find(({ from, to }) => from <= first && last <= to);
+    // A period ends on a whole millisecond, and a file time may be finer.
+    return this.#periods.find(({ from, to }) => from <= first && Math.floor(last) <= to);
   }
 }
 
