@@ -37,8 +37,10 @@ export interface Carriage {
   to: string[];
   /** Git may write any file that it tracks. */
   toTracked: boolean;
-  /** As by unpacking an archive. */
+  /** As by unpacking an archive that was there before. */
   toAnywhere: boolean;
+  /** It unpacks an archive, whose files keep their older times. */
+  unpacks?: true;
 }
 
 export interface Judgement {

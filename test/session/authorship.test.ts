@@ -183,3 +183,19 @@ test('an older version that the agent checked out may go again, but not what a s
   await shell('git pull --autostash', () => writeFiles(root, { 'app.js': 'mine\n' }));
   expect((await agent.bash('git checkout HEAD -- app.js')).decision).toBe('ask');
 });
+
+test.each([
+  ['npm pack && tar -xzf shop-*.tgz', 'silence'],
+  ['node build.js && unzip out.zip', 'silence'],
+  ['tar -xzf mine.tgz', 'ask'],
+  ['tar -xzf m*.tgz', 'ask'],
+  ['cp mine.tgz b.tgz && tar -xzf b.tgz', 'ask'],
+  ['tar -cf b.tar mine.tgz && tar -xf b.tar', 'ask'],
+])('after `%s`, deleting what was unpacked gets %s', async (command, decision) => {
+  const { root, agent, shell } = await start({ 'mine.tgz': 'mine' });
+  await shell(command, () => {
+    writeFiles(root, { 'package/a.md': 'unpacked' });
+    fs.utimesSync(path.join(root, 'package/a.md'), 1000, 1000);
+  });
+  expect((await agent.bash('rm -r package')).decision).toBe(decision);
+});

@@ -1,9 +1,11 @@
 import { spawnSync } from 'node:child_process';
 import path from 'node:path';
+import { isWithin } from '../../platform/files.js';
 import { toolEnvironment } from '../../platform/programs.js';
 import { linesOf } from '../../shell/holes.js';
 import type { Call } from '../../shell/machine.js';
 import { isListed, Options } from '../../shell/options.js';
+import type { Target } from '../consequence.js';
 import { deleteFile, keepInside, readFile, writeFile } from '../world/files.js';
 import { exactPaths, locate, locateOne } from '../world/locate.js';
 import type { Simulation } from '../world/simulation.js';
@@ -40,6 +42,7 @@ export const ARCHIVERS: Handlers = {
   unzip: (simulation, call) => {
     const options = new Options(call.args, '-d -P');
     const [archive = '', ...wanted] = options.operands;
+    noteOpening(simulation, call, archive);
     // Without -o, unzip asks before it replaces a file.
     if (!options.has('-o')) return print(simulation, call);
     const names = wanted.length > 0 ? wanted : members(simulation, call, archive, ['unzip', '-Z1']);
@@ -83,6 +86,7 @@ function runTar(simulation: Simulation, call: Call): void {
     if (options.has('--remove-files')) for (const file of options.operands) deleteFile(simulation, file, site, true);
     return;
   }
+  noteOpening(simulation, call, archive);
   const origins = simulation.holes.origins(readFile(simulation, archive, call));
   if (options.has('-O --to-stdout')) return print(simulation, call, { origins });
   const list = (): string[] | undefined => members(simulation, call, archive, ['tar', '-tf']);
@@ -131,6 +135,7 @@ function pack(
   files: readonly string[],
   excluded: readonly string[],
 ): void {
+  simulation.carriage.toAnywhere = true;
   const skips = excluder(simulation, excluded);
   const text = simulation.holes.derived(
     `$(${call.program})`,
@@ -143,6 +148,16 @@ function pack(
   if (kept === undefined || top === undefined) return;
   const packed = exactPaths(files.flatMap((word) => locate(simulation, word, site, { reach: 'unsaved' })));
   keepInside(simulation, kept, packed, excluded.length > 0 ? (file) => skips(path.relative(top, file)) : undefined);
+}
+
+/** An archive may hold anybody's work, unless an earlier program of the action builds or downloads it. */
+function noteOpening(simulation: Simulation, call: Call, archive: string): void {
+  const { disk, carriage } = simulation;
+  const targets = archive === '-' ? [] : locate(simulation, archive, call, { follow: true });
+  const isNew = ({ path: file, form }: Target): boolean =>
+    form === 'wildcard' || (form === 'exact' && !disk.stat(file) && !carriage.to.some((to) => isWithin(to, file)));
+  if (targets.length === 0 || !targets.every(isNew)) carriage.toAnywhere = true;
+  carriage.unpacks = true;
 }
 
 function unpack(simulation: Simulation, site: Call, names: readonly string[]): void {

@@ -29,7 +29,7 @@ const QUIET = setOf(`sleep cal stat file du df tree id whoami hostname uname upt
   shellcheck locale getconf tty groups who`);
 
 /** Like `cp` and `mv`, these put content on the disk that they did not make. */
-const CARRIERS = setOf('scp rsync rclone tar gtar bsdtar unzip 7z patch dd');
+const CARRIERS = setOf('scp rsync rclone 7z patch dd');
 
 /** Their handlers record all that they write. */
 const TRANSPARENT: readonly Handlers[] = [FILTERS, SEARCHERS, FINDERS, PATH_COMMANDS, FILE_COMMANDS, { git: runGit }];

@@ -58,8 +58,10 @@ class Authorship {
 
   /** By a program of which the guard cannot say what it writes. */
   #wasCreated(file: string, { born, changed }: Stamp): boolean {
-    const period = born <= changed ? this.#periodAround(born, changed) : undefined;
-    if (!period || (this.#atStart ??= filesAtStart(this.#session)).has(file)) return false;
+    const period = this.#periodAround(born, Math.max(born, changed));
+    // A copy that keeps an older time has older content.
+    if (!period || (changed < born && !period.carried?.unpacks)) return false;
+    if ((this.#atStart ??= filesAtStart(this.#session)).has(file)) return false;
     const { to = [], toTracked } = period.carried ?? {};
     return !to.some((place) => isWithin(place, file)) && !(toTracked && isTracked(file));
   }

@@ -40,9 +40,9 @@ export function planAuthoring(session: Session, judgement: Judgement): Authoring
     const stamp = stampOf(file);
     return stamp === undefined ? [] : [[file, stamp] as const];
   });
-  const { to, toTracked, toAnywhere } = judgement.carriage;
+  const { to, toTracked, toAnywhere, unpacks } = judgement.carriage;
   const mayCreate = !readOnly && !toAnywhere && to.length <= MAX_STAMPED_FILES;
-  const carried = mayCreate && (to.length > 0 || toTracked) ? { to, toTracked } : undefined;
+  const carried = mayCreate && (to.length > 0 || toTracked || unpacks) ? { to, toTracked, unpacks } : undefined;
   const mayRewrite = mayCreate && !carried;
   return {
     before: Object.fromEntries(stamps),
@@ -66,7 +66,8 @@ export function recordAuthoring(
     if (!after || after.blob === before?.blob) return [];
     return { file, before: plan.replaced.includes(file) ? null : before, after };
   });
-  const to = Date.now();
+  // A file's time has fractions of a millisecond.
+  const to = Date.now() + 1;
   const from = Math.max(startedAt, to - (durationMs ?? Infinity) - HOOK_DELAY_MS);
   if (plan.mayCreate) new Journal(session, 'periods').add([{ from, to, carried: plan.carried }]);
   if (plan.mayCreate && !plan.carried && to - startedAt <= MAX_REWRITE_MS) {
