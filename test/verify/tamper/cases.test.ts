@@ -3,10 +3,10 @@ import { describe, expect, test } from 'vitest';
 import { findTampering, TAMPER_RULES } from '../../../src/verify/tamper/index.js';
 import { CASES_FOLDER, changeSet, readCases } from './cases.js';
 
-const batches = fs.readdirSync(CASES_FOLDER).filter((name) => !name.endsWith('.md'));
+const files = fs.readdirSync(CASES_FOLDER).filter((name) => !name.endsWith('.md'));
 
-describe.each(batches)('%s', (batch) => {
-  test.each(readCases(batch))('$expect: $id', async ({ before, after, expect: label }) => {
+describe.each(files)('%s', (file) => {
+  test.each(readCases(file))('$expect: $id', async ({ before, after, expect: label }) => {
     const findings = await findTampering(changeSet(before, after));
     if (label === 'clean') return expect(findings).toEqual([]);
     expect(findings.map(({ rule }) => rule)).toContainEqual(
@@ -17,6 +17,6 @@ describe.each(batches)('%s', (batch) => {
 });
 
 test('every rule has a case', () => {
-  const labels = batches.flatMap(readCases).map((each) => `tamper.${each.expect}`);
+  const labels = files.flatMap(readCases).map((each) => `tamper.${each.expect}`);
   expect(TAMPER_RULES.map(({ id }) => id).filter((id) => !labels.includes(id))).toEqual([]);
 });

@@ -1,3 +1,4 @@
+import path from 'node:path';
 import { fingerprintOf, liveFingerprints, shapeOf, type Fate } from '../compare/checks.js';
 import { cached, groupBy, wordsIn } from '../compare/pairing.js';
 import { callsRemovedOverload, subjectStemOf, WARNING } from '../compare/source.js';
@@ -78,7 +79,9 @@ function wasAbsorbed(test: TestCase, newcomers: readonly TestCase[]): boolean {
   const shapes = new Set(test.run().checks.map(shapeOf));
   return withTables(newcomers).some((other) => {
     const { checks } = other.run();
-    const isOtherTable = other.file.path === test.file.path && !checks.some((check) => shapes.has(shapeOf(check)));
+    // By name, since the file may have moved as well.
+    const isInSameFile = path.basename(other.file.path) === path.basename(test.file.path);
+    const isOtherTable = isInSameFile && !checks.some((check) => shapes.has(shapeOf(check)));
     return isOtherTable && words.filter((word) => wordsOfTest(other).has(word)).length >= 0.6 * words.length;
   });
 }
@@ -91,9 +94,9 @@ const withTables = cached((tests: readonly TestCase[]) =>
 export async function suitesWithCopies(fates: readonly Fate[], neighbours: Neighbours): Promise<Suite[]> {
   const lost = fates.filter(({ heir, after }) => !heir && !after);
   const suites: Suite[] = [];
-  for (const [path, ofFile] of [...groupBy(lost, ({ test }) => test.file.path)].slice(0, MAX_SEARCHES)) {
+  for (const [file, ofFile] of [...groupBy(lost, ({ test }) => test.file.path)].slice(0, MAX_SEARCHES)) {
     const clues = ofFile.map(({ test, before }) => statementOf(test, before).split('\n')[0] ?? '');
-    suites.push(...(await neighbours.suitesNear(path, [...new Set(clues)])));
+    suites.push(...(await neighbours.suitesNear(file, [...new Set(clues)])));
   }
   return suites;
 }
