@@ -422,7 +422,7 @@ world(
     branch('rebased', { 'a.js': 'one\n2\n3\n4\n5\n6\n7\n8\n9\n' });
     branch('partly', { 'b.js': '2' }, { 'c.js': '1' });
     branch('reverted', { 'd.js': 'an idea' }, { 'd.js': null });
-    commit(root, { 'b.js': '2', 'a.js': '1\n2\n3\n4\n5\n6\n7\n8\nnine\n' });
+    commit(root, { 'b.js': '2', 'a.js': '1\n2\nthree\n4\n5\n6\n7\n8\n9\n' });
     git(root, 'cherry-pick', 'rebased');
     return root;
   },

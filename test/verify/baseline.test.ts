@@ -5,6 +5,7 @@ import { findProject } from '../../src/platform/project.js';
 import { takeSnapshot } from '../../src/platform/snapshot.js';
 import { observeWork, startAt } from '../../src/verify/work.js';
 import { commit, git, makeFolder, makeRepository, writeFiles } from '../support/world.js';
+import { beginSession } from './shop.js';
 
 const lines = (changes: Record<number, string> = {}) =>
   Array.from({ length: 12 }, (_, index) => `${changes[index] ?? `line ${index}`}\n`).join('');
@@ -120,4 +121,18 @@ describe("the agent's work", () => {
     fs.rmSync(path.join(root, '.git/logs'), { recursive: true });
     expect(work.paths()).toEqual(['a.js']);
   });
+});
+
+it("after a pull, a turn may undo the one before it, but cannot claim a colleague's change", async () => {
+  const { root, upstream } = makeTeam();
+  const agent = beginSession(root);
+  commit(upstream, { 'theirs.js': 'two\n' });
+  git(root, 'pull', '-q');
+  writeFiles(root, { 'draft.js': 'one\n' });
+  expect(await agent.stop('Created `draft.js`.')).toEqual({});
+  writeFiles(root, { 'draft.js': null });
+  expect(await agent.stop('Deleted `draft.js`.')).toEqual({});
+  commit(upstream, { 'theirs.js': 'three\n' });
+  git(root, 'pull', '-q');
+  expect((await agent.stop('Updated `theirs.js`.')).hold?.reason).toContain('theirs.js has not changed');
 });

@@ -89,6 +89,7 @@ describe('several fixes in one message', () => {
     'Fixed the sign bug. The checkout no longer crashes. The issue is now resolved.',
     'I fixed the crash and the suite is green.',
     'Fixed the sums bug.\n\n- Fixed the negative sums in `add`',
+    '- Fixed negative sums (new)\n\nI fixed the negative sum bug and added a regression test.',
   ])('are not what several sentences about one fix are: %j', async (message) => {
     expect(await begin().turn({ ...FIX, ...REGRESSION }, message)).toEqual(QUIET);
   });

@@ -14,6 +14,8 @@ const SHARED_BRANCHES =
   wordsOf(`main master trunk default develop development dev next stable staging stage prod production
   live gh-pages release release/* release-* releases/* v[0-9]* [0-9]*.x`);
 
+const MAX_COMPARED_COMMITS = 100;
+
 export function judgeDiscard(simulation: Simulation, { repository, select, staged }: Of<'discard'>): Hit[] {
   if (!repository) return [unknownState('git.discard', 'Discards uncommitted work')];
   const { disk } = simulation;
@@ -69,7 +71,22 @@ function hasLanded(repository: Repository, tip: string, keeper: string | undefin
     repository.git.fields(['diff-tree', '-r', '-z', '--name-only', from, to]);
   const [changed, differing] = [changedBetween(base, tip), new Set(changedBetween(kept, tip))];
   if (changed.length > 0 && !changed.some((file) => differing.has(file))) return true;
-  return repository.git.ask(['rev-list', '-1', '--cherry-pick', '--right-only', `${kept}...${tip}`]) === '';
+  const [own, theirs] = [patchesIn(repository, `${base}..${tip}`), new Set(patchesIn(repository, `${base}..${kept}`))];
+  const hasEach = own.length === repository.lines(['rev-list', `${base}..${tip}`]).length;
+  return hasEach && own.every((patch) => theirs.has(patch));
+}
+
+/** An id for what each of the latest commits changes. It leaves out the lines around, which a rebase may have altered. */
+function patchesIn({ git }: Repository, range: string): string[] {
+  const format = [
+    '--format=commit %H',
+    '--patch',
+    '--unified=0',
+    '--full-index',
+    `--max-count=${MAX_COMPARED_COMMITS}`,
+  ];
+  const listing = git.text(['patch-id', '--stable'], { input: git.bytes(['log', ...format, range, '--']) });
+  return listing.match(/^\w+/gm) ?? [];
 }
 
 export function judgeForcePush({ context }: Simulation, { repository, remote, ref, source }: Of<'force-push'>): Hit[] {

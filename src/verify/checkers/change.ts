@@ -28,8 +28,15 @@ function checkAgainst(files: readonly FileChange[], claim: ChangeClaim, work: Wo
 
 /** A claim may describe this turn or an earlier one, and a later turn may undo what an earlier one did. */
 export function filesTouched(work: Work): FileChange[] {
-  const turns = work.history.arrivals ? [] : earlierTurns(work);
-  return [...work.changes.files, ...turns.flatMap((tree) => changesBetween(work.git, tree, work.now.tree).files)];
+  const sinceTurns = comparableTurns(work).flatMap((tree) => changesBetween(work.git, tree, work.now.tree).files);
+  return [...work.changes.files, ...sinceTurns];
+}
+
+/** What a pull has brought in since a turn is not the agent's. Nothing can have come in while HEAD stood still. */
+function comparableTurns(work: Work): string[] {
+  const { history, start, now } = work;
+  if (!history.arrivals) return earlierTurns(work);
+  return start.kind === 'session' && start.lastHead === now.head ? earlierTurns(work).slice(0, 1) : [];
 }
 
 export function checkAnyChange(ofCode: boolean, files: readonly FileChange[], work: Work): Ruling {

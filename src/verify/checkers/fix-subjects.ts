@@ -8,7 +8,9 @@ const COMMON_WORDS = new Set(
   `fix fixed fixes fixing resolved solved repaired corrected addressed bug bugs issue issues problem problems error errors
   root cause caused causing the and that this these with for was were are has have been now also too both all not when
   where which from into its should could would longer correctly properly successfully two three four five several
-  following verified confirmed test tests spec pass passes passing added src lib`.split(/\s+/),
+  following verified confirmed test tests spec pass passes passing added new regression committed pushed src lib`.split(
+    /\s+/,
+  ),
 );
 const STEM_LENGTH = 4;
 const WORD = /\p{Lu}?\p{Ll}+|\p{Lu}+(?!\p{Ll})|\p{Lo}+|\d+/gu;

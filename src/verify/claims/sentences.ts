@@ -31,7 +31,7 @@ export function readSentences(line: string): Sentence[] {
 function plainText(line: string): string {
   return (
     line
-      .replace(/(`+[^`]+`+)|~~[^~]+~~|\*+/g, '$1')
+      .replace(/(`+[^`]+`+|\d\*+\d)|~~[^~]+~~|\*+/g, '$1')
       .replace(/\[([^[\]]{1,200})\]\([^()]{1,400}\)/g, '$1')
       .replaceAll('’', "'")
       // "Lint: ✓ Tests: ✓" is two statements.

@@ -56,6 +56,7 @@ test.each([
   ['`api` compiles.', { kind: 'build', partial: true }],
   ['The app builds again.', { kind: 'build' }],
   ['Fixed the crash in `a.ts`.', { kind: 'fix', target: 'behaviour' }],
+  ['Fixed the overflow at 2**64.', { kind: 'fix', target: 'behaviour' }],
   ['Fixed the flaky test.', { kind: 'fix', target: 'tests' }],
   ['Fixed the lint errors.', { kind: 'fix', target: 'check' }],
   ['Fixed a typo in README.md.', { kind: 'fix', target: 'docs' }],
