@@ -47,7 +47,7 @@ export const ruby: Ecosystem = {
     const found = isProject && ((kind === 'tests' && findTests(folder)) || (kind === 'lint' && linter));
     if (!found) return undefined;
     // Bundler leaves a lock file, which git may ignore. With none, the gems were installed in some other way.
-    const usesBundler = folder.has('Gemfile') && folder.text('Gemfile.lock') !== '';
+    const usesBundler = folder.has('Gemfile') && (folder.has('Gemfile.lock') || folder.hasOnDisk('Gemfile.lock'));
     return usesBundler ? { ...found, command: `bundle exec ${found.command}` } : found;
   },
   sources: /\.rb$/,
