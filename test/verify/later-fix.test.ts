@@ -41,6 +41,15 @@ describe('a fix in a later turn', () => {
     expect(await turn({}, SECOND)).toEqual(TOLD);
   });
 
+  it('may be restated after other work, for as long as its test passes', async () => {
+    const { turn, verdict } = begin();
+    await turn({ ...FIX, ...REGRESSION }, FIRST);
+    await turn({ 'src/more.js': 'exports.more = 1;\n' }, 'I added `src/more.js`.');
+    expect([await turn(ROUND, 'Fixed negative sums.'), verdict()]).toEqual([QUIET, 'pass']);
+    expect((await turn({}, 'Fixed the sum of huge numbers.')).toPerson).toContain('Unproven');
+    expect((await turn({ 'src/add.js': BUGGY }, 'Fixed negative sums.')).hold).toBeDefined();
+  });
+
   it('is proven by a test that was still red when the turn began', async () => {
     const { turn, verdict } = begin();
     await turn(REGRESSION, 'I added a test in `test/sums.test.js`.');

@@ -3,7 +3,7 @@ import type { Receipt } from '../checks/index.js';
 import { roleOf } from '../tamper/paths.js';
 import { diffTrees } from '../trees.js';
 import { isTesting, mixedTree, type Work } from '../work.js';
-import { mayBeSameFix } from './fix-subjects.js';
+import { mayBeSameFix, restates } from './fix-subjects.js';
 import { ofTests } from './reproduction.js';
 
 /** Whether an earlier turn has proven what may be the same fix. */
@@ -18,6 +18,8 @@ export function mayRepeatProvenFix(sentence: string, { start }: Work): boolean {
 export function turnBeforeFix(sentence: string, work: Work): string | undefined {
   if (work.start.kind !== 'session') return undefined;
   const { turns, fixes } = work.start;
+  // A summary after other work still means the fix that was proven, whose tests are run again.
+  if (fixes.some(({ text }) => restates(sentence, text))) return undefined;
   const isAnotherFix = !mayRepeatProvenFix(sentence, work) && fixes.some(({ tree }) => hasPresentCode(tree, work));
   return turns.find((tree) => isAnotherFix || !hasPresentCode(tree, work));
 }

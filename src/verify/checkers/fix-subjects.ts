@@ -39,6 +39,12 @@ export function mayBeSameFix(one: string, other: string): boolean {
   return first.length === 0 || second.length === 0 || first.some((stem) => second.includes(stem));
 }
 
+/** Whether a sentence names its subject in several words, all of which `earlier` has too. */
+export function restates(sentence: string, earlier: string): boolean {
+  const [stems, known] = [stemsOf(sentence), stemsOf(earlier)];
+  return stems.length > 1 && stems.every((stem) => known.includes(stem));
+}
+
 /** How many a sentence such as "I fixed three bugs" counts. */
 export function countedFixes(sentence: string): number {
   const count = COUNT.exec(sentence)?.[1]?.toLowerCase() ?? '1';
