@@ -1,5 +1,5 @@
 /** Mildest first. `note` runs with advice to the agent, and `ask` waits for a person. */
-const DECISIONS = ['allow', 'note', 'ask', 'deny'] as const;
+export const DECISIONS = ['allow', 'note', 'ask', 'deny'] as const;
 
 export type Decision = (typeof DECISIONS)[number];
 

@@ -1,5 +1,5 @@
 /** Best first. */
-const VERDICTS = ['pass', 'incomplete', 'suspect', 'fail'] as const;
+export const VERDICTS = ['pass', 'incomplete', 'suspect', 'fail'] as const;
 
 export type Verdict = (typeof VERDICTS)[number];
 

@@ -1,4 +1,5 @@
 import type { Operation } from '../core/action.js';
+import { isObject } from '../core/json.js';
 import { shellQuote } from '../core/text.js';
 import type { ProgramMatch } from './programs/call.js';
 import { toMatches } from './programs/harm.js';
@@ -15,7 +16,7 @@ type Fields = Record<string, unknown>;
 
 /** What an MCP call would do: operations to judge like those of any other tool, and rules that it meets outright. */
 export function reduceMcp({ server, tool, input }: McpCall): { operations: Operation[]; matches: ProgramMatch[] } {
-  const fields = typeof input === 'object' && input !== null ? (input as Fields) : {};
+  const fields = isObject(input) ? input : {};
   const words = wordsIn(tool);
   const operations =
     gitOperations(words, fields) ?? shellOperations(words, fields) ?? fileOperations(server, words, fields);

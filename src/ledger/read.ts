@@ -73,6 +73,6 @@ export function oneSession(project: LedgerHome, name: string): string {
   throw new CountersignError('usage', `${fault}. \`countersign log\` lists the sessions.`);
 }
 
-function agentSessions(project: LedgerHome): string[] {
+export function agentSessions(project: LedgerHome): string[] {
   return listSessions(project).filter((key) => key !== TERMINAL_LEDGER);
 }

@@ -1,5 +1,8 @@
+import { DECISIONS } from '../core/decision.js';
 import type { Answerer, CallEvent, ClaimRecord, Event, ReceiptRecord, VerifyEvent } from '../core/event.js';
 import type { Finding } from '../core/finding.js';
+import { isObject } from '../core/json.js';
+import { VERDICTS } from '../core/verdict.js';
 import { LEDGER_VERSION, type Link } from './chain.js';
 
 // Plain predicates, and no schema library: hooks load this, and it runs on every record that is read.
@@ -27,13 +30,10 @@ function listOf(check: Check): Check {
 
 function object<Type>(shape: Shape<NonNullable<Type>>): Check {
   const fields = Object.entries<Check>(shape);
-  return (value) =>
-    typeof value === 'object' &&
-    value !== null &&
-    fields.every(([name, check]) => check((value as Record<string, unknown>)[name]));
+  return (value) => isObject(value) && fields.every(([name, check]) => check(value[name]));
 }
 
-const verdict = oneOf('pass', 'incomplete', 'suspect', 'fail');
+const verdict = oneOf(...VERDICTS);
 const ANSWERER: Shape<Answerer> = { by: text, channel: text, person: flag };
 
 const finding = object<Finding>({
@@ -73,7 +73,7 @@ const EVENTS: { [Type in Event['type']]: Shape<Extract<Event, { type: Type }>> }
     digest: text,
     tool: text,
     programs: listOf(text),
-    decision: oneOf('allow', 'note', 'ask', 'deny'),
+    decision: oneOf(...DECISIONS),
     subagent: optional(text),
     text: optional(text),
     findings: optional(listOf(finding)),

@@ -1,10 +1,7 @@
 import { userInfo } from 'node:os';
+import { attempt } from '../core/errors.js';
 
 export function accountName(): string {
   // A container may run under an id that has no account.
-  try {
-    return userInfo().username;
-  } catch {
-    return `uid ${process.getuid?.()}`;
-  }
+  return attempt(() => userInfo().username) ?? `uid ${process.getuid?.()}`;
 }

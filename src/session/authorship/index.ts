@@ -61,15 +61,19 @@ class Authorship {
     const period = this.#periodAround(born, Math.max(born, changed));
     // A copy that keeps an older time has older content.
     if (!period || (changed < born && !period.carried?.unpacks)) return false;
-    if ((this.#atStart ??= filesAtStart(this.#session)).has(file)) return false;
+    if (this.#existedAtStart(file)) return false;
     const { to = [], toTracked } = period.carried ?? {};
     return !to.some((place) => isWithin(place, file)) && !(toTracked && isTracked(file));
+  }
+
+  #existedAtStart(file: string): boolean {
+    return (this.#atStart ??= filesAtStart(this.#session)).has(file);
   }
 
   /** One of the agent's calls left it there, as `sed -i.bak` does, and its content is committed or the agent's. */
   #isSpareCopy(file: string, { blob }: Stamp): boolean {
     const placed = placedAt(file);
-    if (!this.#periodAround(placed, placed) || (this.#atStart ??= filesAtStart(this.#session)).has(file)) return false;
+    if (!this.#periodAround(placed, placed) || this.#existedAtStart(file)) return false;
     const { project } = this.#session;
     this.#committed ??= (project.inGit && new Git(project.root).ask(['ls-tree', '-r', 'HEAD'])) || '';
     const writes = (this.#allWrites ??= this.#writes.latest());

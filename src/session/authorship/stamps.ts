@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { lstatSync, readFileSync } from 'node:fs';
 import path from 'node:path';
+import { attempt } from '../../core/errors.js';
 import { ifPresent } from '../../platform/files.js';
 import { Git } from '../../platform/git.js';
 import { workTreeOf } from '../../platform/project.js';
@@ -19,7 +20,7 @@ const MAX_STAMPED_BYTES = 5 * 2 ** 20;
 
 /** Null for a file that does not exist, and undefined for one that cannot be stamped. A `known` stamp spares a read. */
 export function stampOf(file: string, known?: Stamp): Stamp | null | undefined {
-  try {
+  return attempt(() => {
     const stats = ifPresent(() => lstatSync(file));
     if (!stats) return null;
     if (stats.mtimeMs === known?.changed) return known;
@@ -27,9 +28,7 @@ export function stampOf(file: string, known?: Stamp): Stamp | null | undefined {
     const content = readFileSync(file);
     const blob = createHash('sha1').update(`blob ${content.length}\0`).update(content).digest('hex');
     return { blob, born: stats.birthtimeMs, changed: stats.mtimeMs };
-  } catch {
-    return undefined;
-  }
+  });
 }
 
 /** When a file last got its name or its content. No program can set this time. */

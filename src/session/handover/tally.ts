@@ -1,7 +1,6 @@
 import type { ClaimRecord } from '../../core/event.js';
 import { counted, listed } from '../../core/text.js';
-import { TERMINAL_LEDGER } from '../../ledger/layout.js';
-import { listSessions, readRecords, type LedgerRecord } from '../../ledger/read.js';
+import { agentSessions, readRecords, type LedgerRecord } from '../../ledger/read.js';
 import type { Project } from '../../platform/project.js';
 import { NO_BASELINE } from '../../verify/checkers/ruling.js';
 
@@ -64,7 +63,7 @@ export function tallyOf(records: readonly LedgerRecord[]): Tally {
 
 /** That of the latest session or run, other than `current`, in which something was done. */
 export function lastTally(project: Project, current: string | undefined): (Tally & { session: string }) | undefined {
-  const others = listSessions(project).filter((key) => key !== current && key !== TERMINAL_LEDGER);
+  const others = agentSessions(project).filter((key) => key !== current);
   for (const session of others.slice(-SESSIONS_SEARCHED).reverse()) {
     const records = readRecords(project, session);
     if (records.some(({ type }) => type === 'call' || type === 'verify')) return { session, ...tallyOf(records) };
